@@ -1,0 +1,159 @@
+package dev.trimtab.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What policies know of the cluster. Informers, the simulator or a test fill its tables; policies only read. It may
+ * change between two reads, so a policy that needs one picture reads each list once.
+ */
+public final class ClusterView {
+    /** Owner chains are two or three long; a longer one is a cycle. */
+    private static final int LONGEST_OWNER_CHAIN = 8;
+
+    private record Labelled(String namespace, Map<String, String> labels) {}
+
+    private final Table<Pod> pods = new Table<>();
+    private final Table<Node> nodes = new Table<>();
+    private final Table<Namespace> namespaces = new Table<>();
+    private final Table<PodDisruptionBudget> budgets = new Table<>();
+    private final Table<LimitRange> limitRanges = new Table<>();
+    private final Table<Quota> quotas = new Table<>();
+    private final Map<WorkloadKind, Table<Workload>> workloads = new EnumMap<>(WorkloadKind.class);
+
+    private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
+    private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
+    private final Table<Pod>.Index<Labelled> podsByLabels =
+            pods.index(pod -> new Labelled(pod.key().namespace(), pod.labels()));
+    private final Table<PodDisruptionBudget>.Index<String> budgetsByNamespace =
+            budgets.index(budget -> budget.key().namespace());
+    private final Table<LimitRange>.Index<String> limitRangesByNamespace =
+            limitRanges.index(range -> range.key().namespace());
+    private final Table<Quota>.Index<String> quotasByNamespace =
+            quotas.index(quota -> quota.key().namespace());
+    private final List<Table<Workload>.Index<Ref.Id>> workloadsByOwner = new ArrayList<>();
+
+    private volatile Usage usage = Usage.NOT_YET;
+
+    public ClusterView() {
+        for (WorkloadKind kind : WorkloadKind.values()) {
+            Table<Workload> table = new Table<>();
+            workloads.put(kind, table);
+            workloadsByOwner.add(table.index(workload -> ownerId(workload.owner())));
+        }
+    }
+
+    public Table<Pod> pods() {
+        return pods;
+    }
+
+    public Table<Node> nodes() {
+        return nodes;
+    }
+
+    public Table<Namespace> namespaces() {
+        return namespaces;
+    }
+
+    public Table<PodDisruptionBudget> budgets() {
+        return budgets;
+    }
+
+    public Table<LimitRange> limitRanges() {
+        return limitRanges;
+    }
+
+    public Table<Quota> quotas() {
+        return quotas;
+    }
+
+    public Table<Workload> workloads(WorkloadKind kind) {
+        return requireNonNull(workloads.get(kind));
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
+    public void usage(Usage latest) {
+        usage = latest;
+    }
+
+    public Optional<Node> node(String name) {
+        return nodes.get(Key.clusterWide(name));
+    }
+
+    /** Empty for a kind that is not built in. */
+    public Optional<Workload> workload(Ref.Id id) {
+        return WorkloadKind.named(id.kind()).flatMap(kind -> workloads(kind).get(id.key()));
+    }
+
+    public List<Pod> podsOn(String nodeName) {
+        return podsByNode.get(nodeName);
+    }
+
+    public List<Pod> unboundPods() {
+        return podsByNode.get("");
+    }
+
+    /** The pods whose direct controller this is. */
+    public List<Pod> podsControlledBy(Ref.Id controller) {
+        return podsByOwner.get(controller);
+    }
+
+    /** The pods below an owner, also through built-in workloads that it owns. Costs only their number. */
+    public List<Pod> podsOf(Ref.Id owner) {
+        List<Pod> found = new ArrayList<>();
+        collectPods(owner, LONGEST_OWNER_CHAIN, found);
+        return found;
+    }
+
+    /** Tests each distinct label set of the cluster once. Prefer {@link #podsOf} where owners will do. */
+    public List<Pod> podsMatching(String namespace, Selector selector) {
+        return podsByLabels.values().stream()
+                .filter(group -> group.namespace().equals(namespace) && selector.matches(group.labels()))
+                .flatMap(group -> podsByLabels.get(group).stream())
+                .toList();
+    }
+
+    /** A pod's controller, that one's controller and so on, as far as the view knows them. */
+    public List<Ref> ownersOf(Pod pod) {
+        List<Ref> chain = new ArrayList<>(2);
+        Ref owner = pod.owner();
+        while (owner != null && chain.size() < LONGEST_OWNER_CHAIN) {
+            chain.add(owner);
+            owner = workload(owner.id()).map(Workload::owner).orElse(null);
+        }
+        return chain;
+    }
+
+    public List<PodDisruptionBudget> budgetsIn(String namespace) {
+        return budgetsByNamespace.get(namespace);
+    }
+
+    public List<LimitRange> limitRangesIn(String namespace) {
+        return limitRangesByNamespace.get(namespace);
+    }
+
+    public List<Quota> quotasIn(String namespace) {
+        return quotasByNamespace.get(namespace);
+    }
+
+    private void collectPods(Ref.Id owner, int depthLeft, List<Pod> found) {
+        found.addAll(podsByOwner.get(owner));
+        if (depthLeft > 0) {
+            workloadsByOwner.forEach(index ->
+                    index.get(owner).forEach(child -> collectPods(child.ref().id(), depthLeft - 1, found)));
+        }
+    }
+
+    private static Ref.@Nullable Id ownerId(@Nullable Ref owner) {
+        return owner == null ? null : owner.id();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.trimtab.model;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A Kubernetes quantity, exact to a nano-unit. Two spellings of one value are equal. */
+public final class Quantity implements Comparable<Quantity> {
+    /** The family of suffixes in which a quantity prints. */
+    public enum Notation {
+        DECIMAL,
+        BINARY,
+        EXPONENT
+    }
+
+    public static final Quantity ZERO = of(0, Notation.DECIMAL);
+
+    private static final Pattern SYNTAX = Pattern.compile(
+            "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\\d{1,2}))?");
+    private static final List<String> DECIMAL_SUFFIXES = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
+    private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
+    private static final int NANO_DIGITS = 9;
+
+    private final BigDecimal value;
+    private final Notation notation;
+    private final long milli;
+    private final long units;
+
+    private Quantity(BigDecimal value, Notation notation) {
+        this.value = value.setScale(NANO_DIGITS, RoundingMode.UP).stripTrailingZeros();
+        this.notation = notation;
+        this.milli = roundedUp(this.value.movePointRight(3));
+        this.units = roundedUp(this.value);
+    }
+
+    /** Throws {@link IllegalArgumentException} for anything else, also for an exponent of over two digits. */
+    public static Quantity parse(String text) {
+        Matcher parts = SYNTAX.matcher(text.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a quantity such as 250m, 2 or 512Mi");
+        }
+        BigDecimal number = new BigDecimal(parts.group(1));
+        if (parts.group(2) != null) {
+            return of(
+                    number.multiply(BigDecimal.valueOf(1024).pow(BINARY_SUFFIXES.indexOf(parts.group(2)))),
+                    Notation.BINARY);
+        }
+        if (parts.group(4) != null) {
+            return of(number.scaleByPowerOfTen(Integer.parseInt(parts.group(4))), Notation.EXPONENT);
+        }
+        int exponent = 3 * DECIMAL_SUFFIXES.indexOf(Objects.toString(parts.group(3), "")) - NANO_DIGITS;
+        return of(number.scaleByPowerOfTen(exponent), Notation.DECIMAL);
+    }
+
+    public static Quantity of(BigDecimal value, Notation notation) {
+        return new Quantity(value, notation);
+    }
+
+    public static Quantity of(long units, Notation notation) {
+        return of(BigDecimal.valueOf(units), notation);
+    }
+
+    public static Quantity ofMilli(long milli, Notation notation) {
+        return of(BigDecimal.valueOf(milli, 3), notation);
+    }
+
+    public static Quantity millicores(long millicores) {
+        return ofMilli(millicores, Notation.DECIMAL);
+    }
+
+    public static Quantity bytes(long bytes) {
+        return of(bytes, Notation.BINARY);
+    }
+
+    public BigDecimal value() {
+        return value;
+    }
+
+    public Notation notation() {
+        return notation;
+    }
+
+    /** Thousandths, rounded up; saturates at the ends of {@code long}. */
+    public long milli() {
+        return milli;
+    }
+
+    /** Whole units, rounded up; saturates at the ends of {@code long}. */
+    public long units() {
+        return units;
+    }
+
+    public int signum() {
+        return value.signum();
+    }
+
+    /** The sum keeps this notation, unless this is zero. */
+    public Quantity plus(Quantity other) {
+        return signum() == 0 ? other : of(value.add(other.value), notation);
+    }
+
+    public Quantity minus(Quantity other) {
+        return of(value.subtract(other.value), notation);
+    }
+
+    public Quantity times(long factor) {
+        return of(value.multiply(BigDecimal.valueOf(factor)), notation);
+    }
+
+    public Quantity max(Quantity other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+
+    public Quantity min(Quantity other) {
+        return compareTo(other) <= 0 ? this : other;
+    }
+
+    @Override
+    public int compareTo(Quantity other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Quantity quantity && compareTo(quantity) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(milli);
+    }
+
+    /** The API server's canonical form: the largest suffix of the notation that leaves an integer. */
+    @Override
+    public String toString() {
+        if (signum() == 0) {
+            return "0";
+        }
+        if (notation == Notation.BINARY && value.scale() <= 0 && value.abs().compareTo(BigDecimal.valueOf(1024)) >= 0) {
+            BigInteger whole = value.toBigIntegerExact();
+            int power = Math.min(whole.getLowestSetBit() / 10, BINARY_SUFFIXES.size() - 1);
+            return whole.shiftRight(10 * power) + BINARY_SUFFIXES.get(power);
+        }
+        int exponent = Math.min(Math.floorDiv(-value.scale(), 3) * 3, 18);
+        String digits = value.scaleByPowerOfTen(-exponent).toBigIntegerExact().toString();
+        if (notation == Notation.EXPONENT) {
+            return exponent == 0 ? digits : digits + "e" + exponent;
+        }
+        return digits + DECIMAL_SUFFIXES.get((exponent + NANO_DIGITS) / 3);
+    }
+
+    private static long roundedUp(BigDecimal number) {
+        BigInteger whole = number.setScale(0, RoundingMode.UP).toBigInteger();
+        if (whole.bitLength() < Long.SIZE) {
+            return whole.longValue();
+        }
+        return whole.signum() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.trimtab.model;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of one kind, with indexes. One thread writes and any may read. What a read returns is a copy, and
+ * never holds half an update.
+ */
+public final class Table<T> {
+    private final Map<Key, T> rows = new ConcurrentHashMap<>();
+    private final List<Index<?>> indexes = new CopyOnWriteArrayList<>();
+
+    public Optional<T> get(Key key) {
+        return Optional.ofNullable(rows.get(key));
+    }
+
+    public List<T> all() {
+        return List.copyOf(rows.values());
+    }
+
+    public Set<Key> keys() {
+        return Set.copyOf(rows.keySet());
+    }
+
+    public int size() {
+        return rows.size();
+    }
+
+    /** Stores a row, or removes it if null, and returns what was there. */
+    public synchronized @Nullable T put(Key key, @Nullable T row) {
+        T before = row == null ? rows.remove(key) : rows.put(key, row);
+        for (Index<?> index : indexes) {
+            index.move(key, before, row);
+        }
+        return before;
+    }
+
+    /** Adds an index. A row for which the function gives null is left out of it. */
+    public synchronized <I> Index<I> index(Function<T, @Nullable I> of) {
+        Index<I> index = new Index<>(of);
+        rows.forEach((key, row) -> index.move(key, null, row));
+        indexes.add(index);
+        return index;
+    }
+
+    public final class Index<I> {
+        private final Function<T, @Nullable I> of;
+        private final Map<I, Map<Key, T>> buckets = new HashMap<>();
+
+        private Index(Function<T, @Nullable I> of) {
+            this.of = of;
+        }
+
+        public synchronized List<T> get(I value) {
+            return List.copyOf(buckets.getOrDefault(value, Map.of()).values());
+        }
+
+        public synchronized Set<I> values() {
+            return Set.copyOf(buckets.keySet());
+        }
+
+        private synchronized void move(Key key, @Nullable T before, @Nullable T after) {
+            I from = before == null ? null : of.apply(before);
+            Map<Key, T> bucket = from == null ? null : buckets.get(from);
+            if (bucket != null && bucket.remove(key) != null && bucket.isEmpty()) {
+                buckets.remove(from);
+            }
+            I to = after == null ? null : of.apply(after);
+            if (after != null && to != null) {
+                buckets.computeIfAbsent(to, _ -> new HashMap<>(2)).put(key, after);
+            }
+        }
+    }
+}
