@@ -1,0 +1,123 @@
+package dev.trimtab.actuation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Pod;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The one door. Each call blocks, is sent at most once, and is checked after any wait for the rate limit. */
+public final class Writes {
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    private final ApiServer api;
+    private final Authority authority;
+    private final RateLimit limit;
+    private final boolean background;
+
+    public Writes(ApiServer api, Authority authority, RateLimit limit) {
+        this(api, authority, limit, false);
+    }
+
+    private Writes(ApiServer api, Authority authority, RateLimit limit, boolean background) {
+        this.api = api;
+        this.authority = authority;
+        this.limit = limit;
+        this.background = background;
+    }
+
+    /** The lane for status, Events and checkpoints, which gives way to scaling. */
+    public Writes background() {
+        return new Writes(api, authority, limit, true);
+    }
+
+    /** The same door onto another cluster, such as Cluster API's management cluster. */
+    public Writes to(ApiServer other) {
+        return new Writes(other, authority, limit, background);
+    }
+
+    /** Why a write would be withheld now. Ask it just before each call that changes something in a cloud. */
+    public Optional<String> refusal() {
+        return authority.refusal();
+    }
+
+    public Outcome create(Kind kind, JsonNode object) {
+        return send("POST", kind.path(Fields.key(object).namespace()), ApiServer.JSON, object);
+    }
+
+    public Outcome patch(Kind kind, Key key, Patch patch) {
+        return send("PATCH", kind.path(key), patch.contentType(), patch.body());
+    }
+
+    /** Patches a subresource: {@code status}, {@code scale} or {@code resize}. */
+    public Outcome patch(Kind kind, Key key, String subresource, Patch patch) {
+        return send("PATCH", kind.path(key) + "/" + subresource, patch.contentType(), patch.body());
+    }
+
+    /** Merges into an object of ours, or creates it if it is not there. */
+    public Outcome patchOrCreate(Kind kind, JsonNode object) {
+        Outcome patched = patch(kind, Fields.key(object), Patch.merge(object));
+        return patched.failedWith(404) ? create(kind, object) : patched;
+    }
+
+    /** Sets replicas through {@code /scale}. With a version that is not empty, a target that has moved on gives 409. */
+    public Outcome scale(Kind kind, Key key, int replicas, String resourceVersion) {
+        ObjectNode patch = Json.object();
+        patch.putObject("spec").put("replicas", replicas);
+        if (!resourceVersion.isEmpty()) {
+            patch.putObject("metadata").put("resourceVersion", resourceVersion);
+        }
+        return patch(kind, key, "scale", Patch.merge(patch));
+    }
+
+    /** Deletes an object of ours, and never a later one of the same name. Pods leave through {@link #evict}. */
+    public Outcome delete(Kind kind, Key key, String uid) {
+        if (kind.equals(Kind.POD) || kind.equals(Kind.NODE)) {
+            throw new IllegalArgumentException("Trimtab does not delete " + kind);
+        }
+        ObjectNode options = Json.object().put("propagationPolicy", "Background");
+        options.putObject("preconditions").put("uid", uid);
+        return send("DELETE", kind.path(key), ApiServer.JSON, options);
+    }
+
+    /**
+     * Evicts this very pod. A budget refuses with 429; 404 and 409 mean that the pod has gone already.
+     *
+     * @param grace replaces the pod's own grace period, unless null
+     */
+    public Outcome evict(Pod pod, @Nullable Duration grace) {
+        ObjectNode eviction = new Kind("policy/v1", "Eviction", "evictions").blank(pod.key());
+        ObjectNode options = eviction.putObject("deleteOptions");
+        options.putObject("preconditions").put("uid", pod.uid());
+        if (grace != null) {
+            options.put("gracePeriodSeconds", grace.toSeconds());
+        }
+        return send("POST", Kind.POD.path(pod.key()) + "/eviction", ApiServer.JSON, eviction);
+    }
+
+    private Outcome send(String method, String path, String contentType, JsonNode body) {
+        Optional<String> refusal = refusal().or(this::waitForTurn).or(this::refusal);
+        if (refusal.isPresent()) {
+            return new Outcome.Withheld(refusal.get());
+        }
+        Reply reply = api.send(method, path, contentType, body, TIMEOUT);
+        return reply.ok() ? new Outcome.Done(reply.body()) : new Outcome.Failed(reply);
+    }
+
+    private Optional<String> waitForTurn() {
+        try {
+            limit.acquire(background);
+            return Optional.empty();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return Optional.of("the process is stopping");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.trimtab.cluster;
+
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.subscription.BackPressureStrategy;
+import io.smallrye.mutiny.subscription.MultiEmitter;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** A hot stream with no buffer: subscribers run on the sender's thread, so they only note that work is due. */
+public final class Broadcast<T> {
+    private static final Logger LOG = Logger.getLogger(Broadcast.class);
+
+    private final List<MultiEmitter<? super T>> subscribers = new CopyOnWriteArrayList<>();
+
+    public Multi<T> stream() {
+        return Multi.createFrom()
+                .emitter(
+                        emitter -> {
+                            subscribers.add(emitter);
+                            emitter.onTermination(() -> subscribers.remove(emitter));
+                        },
+                        BackPressureStrategy.IGNORE);
+    }
+
+    /** Calls a listener for each item. Its failure on one item is logged and costs it no others. */
+    public void listen(Consumer<? super T> listener) {
+        stream().subscribe().with(item -> {
+            try {
+                listener.accept(item);
+            } catch (RuntimeException e) {
+                LOG.error("A listener failed", e);
+            }
+        });
+    }
+
+    public void send(T item) {
+        subscribers.forEach(subscriber -> subscriber.emit(item));
+    }
+}

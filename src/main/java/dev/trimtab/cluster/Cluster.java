@@ -1,0 +1,147 @@
+package dev.trimtab.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import dev.trimtab.cluster.decode.NamespaceRules;
+import dev.trimtab.cluster.decode.Nodes;
+import dev.trimtab.cluster.decode.Pods;
+import dev.trimtab.cluster.decode.Workloads;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.LimitRange;
+import dev.trimtab.model.Namespace;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDisruptionBudget;
+import dev.trimtab.model.Quota;
+import dev.trimtab.model.Table;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/** One cluster's informers. A built-in kind is watched once, from the first time that it is asked for. */
+public final class Cluster implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Cluster.class);
+
+    private final ApiServer api;
+    private final ListWatch.Timing timing;
+    private final Discovery discovery;
+    private final ClusterView view = new ClusterView();
+    private final List<Informer<?>> informers = new CopyOnWriteArrayList<>();
+    private final Supplier<Informer<Pod>> pods = once(Kind.POD, Pods::read, view.pods());
+    private final Supplier<Informer<Node>> nodes = once(Kind.NODE, Nodes::read, view.nodes());
+    private final Supplier<Informer<Namespace>> namespaces =
+            once(Kind.NAMESPACE, NamespaceRules::namespace, view.namespaces());
+    private final Supplier<Informer<PodDisruptionBudget>> budgets =
+            once(Kind.BUDGET, NamespaceRules::budget, view.budgets());
+    private final Supplier<Informer<LimitRange>> limitRanges =
+            once(Kind.LIMIT_RANGE, NamespaceRules::limitRange, view.limitRanges());
+    private final Supplier<Informer<Quota>> quotas = once(Kind.QUOTA, NamespaceRules::quota, view.quotas());
+    private final Map<WorkloadKind, Informer<Workload>> workloads = new ConcurrentHashMap<>();
+
+    public Cluster(ApiServer api) {
+        this(api, ListWatch.Timing.USUAL);
+    }
+
+    Cluster(ApiServer api, ListWatch.Timing timing) {
+        this.api = api;
+        this.timing = timing;
+        this.discovery = new Discovery(api);
+    }
+
+    public ApiServer api() {
+        return api;
+    }
+
+    public Discovery discovery() {
+        return discovery;
+    }
+
+    /** Holds the kinds that have been asked for below. */
+    public ClusterView view() {
+        return view;
+    }
+
+    public Informer<Pod> pods() {
+        return pods.get();
+    }
+
+    public Informer<Node> nodes() {
+        return nodes.get();
+    }
+
+    public Informer<Namespace> namespaces() {
+        return namespaces.get();
+    }
+
+    public Informer<PodDisruptionBudget> budgets() {
+        return budgets.get();
+    }
+
+    public Informer<LimitRange> limitRanges() {
+        return limitRanges.get();
+    }
+
+    public Informer<Quota> quotas() {
+        return quotas.get();
+    }
+
+    public Informer<Workload> workloads(WorkloadKind kind) {
+        return workloads.computeIfAbsent(
+                kind, _ -> builtIn(Kind.of(kind), object -> Workloads.read(kind, object), view.workloads(kind)));
+    }
+
+    public List<Informer<Workload>> allWorkloads() {
+        return Arrays.stream(WorkloadKind.values()).map(this::workloads).toList();
+    }
+
+    /** Watches a kind that the view does not hold. Items of a list come without {@code apiVersion} and {@code kind}. */
+    public <T> Informer<T> watch(Query query, Function<JsonNode, T> decoder) {
+        return start(query, decoder, new Table<>());
+    }
+
+    /** The first list that is not complete yet, of the kinds that the API server serves. */
+    public Optional<String> waitingFor() {
+        return Source.all(informers.stream()
+                        .filter(informer -> !informer.absent())
+                        .toList())
+                .waitingFor();
+    }
+
+    /** Why what the informers hold may be out of date, if it may. */
+    public Optional<String> staleness() {
+        return informers.stream()
+                .flatMap(informer -> informer.staleness().stream())
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        informers.forEach(informer -> informer.loop().stop());
+    }
+
+    private <T> Supplier<Informer<T>> once(Kind kind, Function<JsonNode, T> decoder, Table<T> table) {
+        return Suppliers.memoize(() -> builtIn(kind, decoder, table));
+    }
+
+    private <T> Informer<T> builtIn(Kind kind, Function<JsonNode, T> decoder, Table<T> table) {
+        Informer<T> informer = start(Query.all(kind), decoder, table);
+        informer.onUnreadable(
+                refusal -> LOG.warnf("%s is left out of the view: %s", refusal.object(), refusal.problem()));
+        return informer;
+    }
+
+    private <T> Informer<T> start(Query query, Function<JsonNode, T> decoder, Table<T> table) {
+        Informer<T> informer = new Informer<>(api, query, decoder, table, timing);
+        informers.add(informer);
+        informer.loop().start();
+        return informer;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.trimtab.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Table;
+import io.smallrye.mutiny.Multi;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The current objects of one kind, as records. An object that cannot be read is reported and left out, and stops
+ * nothing else. Subscribers see only what comes after they subscribe, so they read the table once they have.
+ */
+public final class Informer<T> implements Source {
+    /** An object that its decoder refused. */
+    public record Unreadable(Ref object, String problem) {}
+
+    private final Query query;
+    private final Function<JsonNode, T> decoder;
+    private final Table<T> table;
+    private final Map<Key, Unreadable> unreadable = new ConcurrentHashMap<>();
+    private final Broadcast<Change<T>> changes = new Broadcast<>();
+    private final Broadcast<Unreadable> refusals = new Broadcast<>();
+    private final ListWatch loop;
+
+    Informer(ApiServer api, Query query, Function<JsonNode, T> decoder, Table<T> table, ListWatch.Timing timing) {
+        this.query = query;
+        this.decoder = decoder;
+        this.table = table;
+        this.loop = new ListWatch(api, query, timing, new ListWatch.Sink() {
+            @Override
+            public void put(JsonNode object) {
+                read(object);
+            }
+
+            @Override
+            public void remove(Key key) {
+                unreadable.remove(key);
+                store(key, null);
+            }
+
+            @Override
+            public Set<Key> keys() {
+                return Sets.union(table.keys(), Set.copyOf(unreadable.keySet()));
+            }
+        });
+    }
+
+    public Kind kind() {
+        return query.kind();
+    }
+
+    public Table<T> table() {
+        return table;
+    }
+
+    public Optional<T> get(Key key) {
+        return table.get(key);
+    }
+
+    public List<T> all() {
+        return table.all();
+    }
+
+    /** Changes to the records. An update that leaves a record equal is none. */
+    public Multi<Change<T>> changes() {
+        return changes.stream();
+    }
+
+    /** The keys that are there at subscription, and then each key that changes. */
+    public Multi<Key> keys() {
+        return Multi.createBy()
+                .merging()
+                .withRequests(Integer.MAX_VALUE)
+                .streams(changes().map(Change::key), Multi.createFrom().items(() -> table.keys().stream()));
+    }
+
+    public void listen(Consumer<Change<T>> listener) {
+        changes.listen(listener);
+    }
+
+    /** Whether the object exists but is left out. What belongs to such an object must not be swept away. */
+    public boolean isUnreadable(Key key) {
+        return unreadable.containsKey(key);
+    }
+
+    public List<Unreadable> unreadable() {
+        return List.copyOf(unreadable.values());
+    }
+
+    /** Calls the listener for each object that is unreadable now or becomes so. */
+    public void onUnreadable(Consumer<Unreadable> listener) {
+        refusals.listen(listener);
+        unreadable().forEach(listener);
+    }
+
+    public boolean synced() {
+        return loop.synced();
+    }
+
+    /** Whether the API server does not serve this kind, as when its CRD is not installed. */
+    public boolean absent() {
+        return loop.absent();
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        return loop.synced() ? Optional.empty() : Optional.of(loop.problem());
+    }
+
+    /** Why the table may be out of date, if it may. */
+    public Optional<String> staleness() {
+        return loop.stale()
+                ? Optional.of("the watch of " + query.kind() + " is not current: " + loop.problem())
+                : Optional.empty();
+    }
+
+    ListWatch loop() {
+        return loop;
+    }
+
+    private void read(JsonNode object) {
+        Key key = Fields.key(object);
+        T decoded;
+        try {
+            decoded = decoder.apply(object);
+        } catch (RuntimeException e) {
+            Unreadable refusal = new Unreadable(
+                    query.kind().ref(key, Fields.uid(object)), Objects.toString(e.getMessage(), e.toString()));
+            boolean isNew = !refusal.equals(unreadable.put(key, refusal));
+            store(key, null);
+            if (isNew) {
+                refusals.send(refusal);
+            }
+            return;
+        }
+        store(key, decoded);
+        unreadable.remove(key);
+    }
+
+    private void store(Key key, @Nullable T after) {
+        T before = table.get(key).orElse(null);
+        if (!Objects.equals(before, after)) {
+            table.put(key, after);
+            changes.send(new Change<>(key, before, after));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.trimtab.cluster;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Something that must be ready before a scaler acts. */
+@FunctionalInterface
+public interface Source {
+    /** What is still missing, as a clause for a message; empty when nothing is. */
+    Optional<String> waitingFor();
+
+    static Source all(List<? extends Source> sources) {
+        return () ->
+                sources.stream().flatMap(source -> source.waitingFor().stream()).findFirst();
+    }
+}

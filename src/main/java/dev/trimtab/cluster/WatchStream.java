@@ -1,0 +1,103 @@
+package dev.trimtab.cluster;
+
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The body of a watch as a blocking stream. It asks for one chunk at a time, so a slow reader buffers nothing. */
+final class WatchStream extends InputStream {
+    private final BlockingQueue<Optional<ByteBuffer>> chunks = new LinkedBlockingQueue<>();
+    private final long deadlineNanos;
+    private final HttpResponse<AsyncBody> response;
+    private final CompletableFuture<Void> done;
+    private ByteBuffer chunk = ByteBuffer.allocate(0);
+    private boolean ended;
+
+    WatchStream(HttpClient http, HttpRequest request, Duration deadline) throws IOException {
+        deadlineNanos = System.nanoTime() + deadline.toNanos();
+        var opening = http.consumeBytes(
+                request, (buffers, _) -> buffers.forEach(buffer -> chunks.add(Optional.of(copy(buffer)))));
+        try {
+            response = opening.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            opening.cancel(true);
+            throw new IOException(e);
+        } catch (InterruptedException e) {
+            opening.cancel(true);
+            throw interrupted();
+        }
+        done = response.body().done();
+        var _ = done.whenComplete((_, _) -> chunks.add(Optional.empty()));
+    }
+
+    int code() {
+        return response.code();
+    }
+
+    @Override
+    public int read() throws IOException {
+        return fill() ? Byte.toUnsignedInt(chunk.get()) : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        if (!fill()) {
+            return -1;
+        }
+        int count = Math.min(length, chunk.remaining());
+        chunk.get(into, offset, count);
+        return count;
+    }
+
+    @Override
+    public void close() {
+        if (!done.isDone()) {
+            response.body().cancel();
+        }
+    }
+
+    private boolean fill() throws IOException {
+        while (!ended && !chunk.hasRemaining()) {
+            if (chunks.isEmpty()) {
+                response.body().consume();
+            }
+            Optional<ByteBuffer> next;
+            try {
+                next = chunks.poll(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            } catch (InterruptedException e) {
+                throw interrupted();
+            }
+            if (next == null) {
+                throw new IOException("the watch went silent");
+            }
+            ended = next.isEmpty();
+            chunk = next.orElse(chunk);
+            if (ended && done.isCompletedExceptionally()) {
+                throw new IOException("the watch was cut off");
+            }
+        }
+        return !ended;
+    }
+
+    private static ByteBuffer copy(ByteBuffer buffer) {
+        return ByteBuffer.allocate(buffer.remaining()).put(buffer).flip();
+    }
+
+    private static InterruptedIOException interrupted() {
+        Thread.currentThread().interrupt();
+        return new InterruptedIOException("interrupted");
+    }
+}

@@ -1,0 +1,159 @@
+package dev.trimtab.cluster.decode;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Condition;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Resources;
+import dev.trimtab.model.Selector;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Readers for the fields that many kinds share. Equal values come back as one instance. */
+public final class Fields {
+    private static final Interner<String> TEXTS = Interners.newWeakInterner();
+    private static final Interner<Map<String, String>> MAPS = Interners.newWeakInterner();
+    private static final Interner<Ref> OWNERS = Interners.newWeakInterner();
+
+    /** Keyed by spelling: equal amounts in other notations must not be merged, since results keep the notation. */
+    private static final Map<JsonNode, Resources> RESOURCES = CacheBuilder.newBuilder()
+            .maximumSize(4096)
+            .<JsonNode, Resources>build()
+            .asMap();
+
+    private Fields() {}
+
+    /** Empty where absent. */
+    public static String text(JsonNode value) {
+        return value.isValueNode() && !value.isNull() ? TEXTS.intern(value.asText()) : "";
+    }
+
+    public static List<String> texts(JsonNode array) {
+        return list(array, Fields::text);
+    }
+
+    public static <T> List<T> list(JsonNode array, Function<JsonNode, T> item) {
+        return array.isEmpty() ? List.of() : array.valueStream().map(item).toList();
+    }
+
+    public static Map<String, String> map(JsonNode object) {
+        return map(object, _ -> true);
+    }
+
+    public static Map<String, String> map(JsonNode object, Predicate<String> keep) {
+        Map<String, String> entries = new HashMap<>();
+        object.forEachEntry((name, value) -> {
+            if (keep.test(name)) {
+                entries.put(TEXTS.intern(name), text(value));
+            }
+        });
+        return MAPS.intern(Map.copyOf(entries));
+    }
+
+    public static @Nullable Instant timeOrNull(JsonNode value) {
+        return value.isTextual() ? Instant.parse(value.asText()) : null;
+    }
+
+    /** The epoch where absent. */
+    public static Instant time(JsonNode value) {
+        return Objects.requireNonNullElse(timeOrNull(value), Instant.EPOCH);
+    }
+
+    public static Resources resources(JsonNode object) {
+        if (object.isEmpty()) {
+            return Resources.NONE;
+        }
+        return RESOURCES.computeIfAbsent(
+                object.deepCopy(),
+                list -> new Resources(list.propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                entry -> Quantity.parse(entry.getValue().asText())))));
+    }
+
+    public static Key key(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        return new Key(text(metadata.path("namespace")), metadata.path("name").asText());
+    }
+
+    public static String uid(JsonNode object) {
+        return object.path("metadata").path("uid").asText();
+    }
+
+    public static String resourceVersion(JsonNode object) {
+        return object.path("metadata").path("resourceVersion").asText();
+    }
+
+    public static Map<String, String> labels(JsonNode object) {
+        return map(object.path("metadata").path("labels"));
+    }
+
+    /** All but kubectl's copy of the whole object. */
+    public static Map<String, String> annotations(JsonNode object) {
+        return map(
+                object.path("metadata").path("annotations"),
+                name -> !name.equals("kubectl.kubernetes.io/last-applied-configuration"));
+    }
+
+    /** The owner that is the object's controller. */
+    public static @Nullable Ref controller(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        for (JsonNode owner : metadata.path("ownerReferences")) {
+            if (owner.path("controller").asBoolean()) {
+                Key key = new Key(text(metadata.path("namespace")), text(owner.path("name")));
+                return OWNERS.intern(new Ref(
+                        text(owner.path("apiVersion")), text(owner.path("kind")), key, text(owner.path("uid"))));
+            }
+        }
+        return null;
+    }
+
+    /** A {@code LabelSelector}. An absent one selects nothing, an empty one everything. */
+    public static Selector selector(JsonNode selector) {
+        return selector.isObject()
+                ? Selector.matching(map(selector.path("matchLabels")))
+                        .and(expressions(selector.path("matchExpressions"), "key"))
+                : Selector.NOTHING;
+    }
+
+    public static Selector expressions(JsonNode array, String keyField) {
+        return new Selector(list(
+                array,
+                item -> new Selector.Requirement(
+                        text(item.path(keyField)),
+                        operator(item.path("operator").asText()),
+                        texts(item.path("values")))));
+    }
+
+    public static Condition condition(JsonNode condition) {
+        return new Condition(
+                text(condition.path("status")),
+                text(condition.path("reason")),
+                text(condition.path("message")),
+                time(condition.path("lastTransitionTime")));
+    }
+
+    private static Selector.Operator operator(String name) {
+        return switch (name) {
+            case "In" -> Selector.Operator.IN;
+            case "NotIn" -> Selector.Operator.NOT_IN;
+            case "Exists" -> Selector.Operator.EXISTS;
+            case "DoesNotExist" -> Selector.Operator.DOES_NOT_EXIST;
+            case "Gt" -> Selector.Operator.GT;
+            case "Lt" -> Selector.Operator.LT;
+            default -> throw new BadInput("'" + name + "' is not a selector operator");
+        };
+    }
+}

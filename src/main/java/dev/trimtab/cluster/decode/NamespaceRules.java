@@ -1,0 +1,53 @@
+package dev.trimtab.cluster.decode;
+
+import static dev.trimtab.cluster.decode.Fields.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.model.LimitRange;
+import dev.trimtab.model.Namespace;
+import dev.trimtab.model.PodDisruptionBudget;
+import dev.trimtab.model.Quota;
+import dev.trimtab.model.Selector;
+import java.util.List;
+
+/** Reads a namespace and the objects that constrain its pods. */
+public final class NamespaceRules {
+    private NamespaceRules() {}
+
+    public static Namespace namespace(JsonNode namespace) {
+        return new Namespace(Fields.key(namespace).name(), Fields.uid(namespace), Fields.labels(namespace));
+    }
+
+    public static PodDisruptionBudget budget(JsonNode budget) {
+        return new PodDisruptionBudget(
+                Fields.key(budget),
+                Fields.selector(budget.path("spec").path("selector")),
+                budget.path("status").path("disruptionsAllowed").asInt());
+    }
+
+    public static LimitRange limitRange(JsonNode range) {
+        return new LimitRange(
+                Fields.key(range),
+                Fields.list(
+                        range.path("spec").path("limits"),
+                        item -> new LimitRange.Item(
+                                Fields.text(item.path("type")),
+                                resources(item.path("min")),
+                                resources(item.path("max")),
+                                resources(item.path("default")),
+                                resources(item.path("defaultRequest")),
+                                resources(item.path("maxLimitRequestRatio")))));
+    }
+
+    public static Quota quota(JsonNode quota) {
+        JsonNode spec = quota.path("spec");
+        Selector scopes = new Selector(Fields.list(
+                spec.path("scopes"),
+                scope -> new Selector.Requirement(Fields.text(scope), Selector.Operator.EXISTS, List.of())));
+        return new Quota(
+                Fields.key(quota),
+                resources(spec.path("hard")),
+                resources(quota.path("status").path("used")),
+                scopes.and(Fields.expressions(spec.path("scopeSelector").path("matchExpressions"), "scopeName")));
+    }
+}

@@ -1,0 +1,166 @@
+package dev.trimtab.cluster.decode;
+
+import static dev.trimtab.cluster.decode.Fields.list;
+import static dev.trimtab.cluster.decode.Fields.resources;
+import static dev.trimtab.cluster.decode.Fields.text;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.trimtab.model.Container;
+import dev.trimtab.model.Placement;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Volume;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code spec} of a pod or pod template. */
+public final class PodSpecs {
+    /** Equal quantities may differ in notation, which limits keep when they are scaled. */
+    private record Spelled(PodSpec spec, List<Quantity.Notation> notations) {}
+
+    private static final Map<Spelled, PodSpec> SHARED = CacheBuilder.newBuilder()
+            .maximumSize(8192)
+            .<Spelled, PodSpec>build()
+            .asMap();
+    private static final Interner<Placement> PLACEMENTS = Interners.newWeakInterner();
+    private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+    private static final List<String> INLINE_DISKS = List.of(
+            "awsElasticBlockStore",
+            "azureDisk",
+            "cinder",
+            "gcePersistentDisk",
+            "iscsi",
+            "portworxVolume",
+            "rbd",
+            "vsphereVolume");
+
+    private PodSpecs() {}
+
+    public static PodSpec read(JsonNode spec) {
+        PodSpec read = new PodSpec(
+                list(spec.path("containers"), PodSpecs::container),
+                list(spec.path("initContainers"), PodSpecs::container),
+                resources(spec.path("resources").path("requests")),
+                resources(spec.path("resources").path("limits")),
+                resources(spec.path("overhead")),
+                PLACEMENTS.intern(placement(spec)),
+                spec.path("volumes")
+                        .valueStream()
+                        .flatMap(volume -> volume(volume).stream())
+                        .toList(),
+                spec.path("priority").asInt(),
+                text(spec.path("priorityClassName")),
+                !spec.path("preemptionPolicy").asText().equals("Never"),
+                spec.hasNonNull("schedulerName") ? text(spec.path("schedulerName")) : "default-scheduler",
+                Duration.ofSeconds(spec.path("terminationGracePeriodSeconds").asLong(30)),
+                !spec.path("resourceClaims").isEmpty());
+        List<Quantity.Notation> notations = read.containers().stream()
+                .flatMap(container -> Stream.of(container.requests(), container.limits()))
+                .flatMap(amounts -> amounts.names().stream()
+                        .map(name -> amounts.orZero(name).notation()))
+                .toList();
+        return SHARED.computeIfAbsent(new Spelled(read, notations), Spelled::spec);
+    }
+
+    /** The terms of a {@code NodeSelector}, as pods and volumes have them; null where it is absent. */
+    public static @Nullable List<Placement.NodeTerm> nodeTerms(JsonNode nodeSelector) {
+        return nodeSelector.isObject()
+                ? list(
+                        nodeSelector.path("nodeSelectorTerms"),
+                        term -> new Placement.NodeTerm(
+                                Fields.expressions(term.path("matchExpressions"), "key"),
+                                Fields.expressions(term.path("matchFields"), "key")))
+                : null;
+    }
+
+    private static Container container(JsonNode container) {
+        return new Container(
+                text(container.path("name")),
+                resources(container.path("resources").path("requests")),
+                resources(container.path("resources").path("limits")),
+                container.path("restartPolicy").asText().equals("Always"),
+                container
+                        .path("ports")
+                        .valueStream()
+                        .filter(port -> port.path("hostPort").asInt() > 0)
+                        .map(PodSpecs::hostPort)
+                        .toList(),
+                container
+                        .path("resizePolicy")
+                        .valueStream()
+                        .filter(policy -> policy.path("restartPolicy").asText().equals("RestartContainer"))
+                        .map(policy -> text(policy.path("resourceName")))
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    private static Container.HostPort hostPort(JsonNode port) {
+        String ip = text(port.path("hostIP"));
+        return new Container.HostPort(
+                port.path("hostPort").asInt(), port.path("protocol").asText("TCP"), ip.equals("0.0.0.0") ? "" : ip);
+    }
+
+    private static Optional<Volume> volume(JsonNode volume) {
+        if (volume.has("persistentVolumeClaim")) {
+            return Optional.of(
+                    new Volume.Claim(text(volume.path("persistentVolumeClaim").path("claimName"))));
+        }
+        if (volume.has("ephemeral")) {
+            return Optional.of(new Volume.Ephemeral(text(volume.path("name"))));
+        }
+        if (volume.has("hostPath")
+                || (volume.has("emptyDir")
+                        && !volume.path("emptyDir").path("medium").asText().equals("Memory"))) {
+            return Optional.of(new Volume.Local(text(volume.path("name"))));
+        }
+        return INLINE_DISKS.stream().filter(volume::has).findFirst().map(Volume.InlineDisk::new);
+    }
+
+    private static Placement placement(JsonNode spec) {
+        JsonNode affinity = spec.path("affinity");
+        return new Placement(
+                Fields.map(spec.path("nodeSelector")),
+                nodeTerms(affinity.path("nodeAffinity").path(REQUIRED)),
+                list(
+                        spec.path("tolerations"),
+                        item -> new Placement.Toleration(
+                                text(item.path("key")),
+                                text(item.path("operator")),
+                                text(item.path("value")),
+                                text(item.path("effect")))),
+                list(affinity.path("podAffinity").path(REQUIRED), PodSpecs::podTerm),
+                list(affinity.path("podAntiAffinity").path(REQUIRED), PodSpecs::podTerm),
+                spec.path("topologySpreadConstraints")
+                        .valueStream()
+                        .filter(item -> item.path("whenUnsatisfiable").asText().equals("DoNotSchedule"))
+                        .map(PodSpecs::spread)
+                        .toList());
+    }
+
+    private static Placement.PodTerm podTerm(JsonNode term) {
+        JsonNode namespaceSelector = term.path("namespaceSelector");
+        return new Placement.PodTerm(
+                Fields.selector(term.path("labelSelector")),
+                Fields.texts(term.path("namespaces")),
+                namespaceSelector.isObject() ? Fields.selector(namespaceSelector) : null,
+                text(term.path("topologyKey")));
+    }
+
+    private static Placement.Spread spread(JsonNode item) {
+        return new Placement.Spread(
+                item.path("maxSkew").asInt(),
+                text(item.path("topologyKey")),
+                Fields.selector(item.path("labelSelector")),
+                Fields.texts(item.path("matchLabelKeys")),
+                item.path("minDomains").asInt(1),
+                !item.path("nodeAffinityPolicy").asText().equals("Ignore"),
+                item.path("nodeTaintsPolicy").asText().equals("Honor"));
+    }
+}
