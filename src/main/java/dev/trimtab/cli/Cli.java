@@ -1,0 +1,146 @@
+package dev.trimtab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.cli.flags.GoSyntax;
+import dev.trimtab.cli.flags.UpstreamFlags;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Durations;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Quantity;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses a command line, runs it, and turns any failure into one line and an exit status. */
+public final class Cli {
+    private static final int FAILED = 1;
+    private static final int BAD_USAGE = 2;
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final Map<String, String> environment;
+
+    public Cli(PrintWriter out, PrintWriter err, Map<String, String> environment) {
+        this.out = out;
+        this.err = err;
+        this.environment = environment;
+    }
+
+    public int execute(String... arguments) {
+        boolean verbose = List.of(arguments).contains("--verbose");
+        CommandLine root = parser().setParameterExceptionHandler(
+                        (failure, _) -> report(usageMessage(failure), BAD_USAGE))
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, verbose));
+        try {
+            return root.execute(normalise(root, List.of(arguments)));
+        } catch (BadInput e) {
+            return report(e, verbose);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    CommandLine parser() {
+        return new CommandLine(new TrimtabCommand())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpAutoWidth(false)
+                .setUsageHelpWidth(120)
+                .setUsageHelpLongOptionsMaxWidth(44)
+                .setDefaultValueProvider(this::fromEnvironment)
+                .registerConverter(Duration.class, converter(Durations::parse))
+                .registerConverter(Quantity.class, converter(Quantity::parse))
+                .registerConverter(Path.class, converter(text -> Path.of(text)))
+                .registerConverter(Boolean.class, converter(GoSyntax::bool))
+                .registerConverter(boolean.class, converter(GoSyntax::bool));
+    }
+
+    private String[] normalise(CommandLine root, List<String> arguments) {
+        CommandLine command = root;
+        int depth = 0;
+        while (depth < arguments.size() && command.getSubcommands().containsKey(arguments.get(depth))) {
+            command = requireNonNull(command.getSubcommands().get(arguments.get(depth++)));
+        }
+        command.getCommandSpec()
+                .usageMessage()
+                .showDefaultValues(true)
+                .abbreviateSynopsis(true)
+                .sortOptions(false);
+        List<String> flags =
+                GoSyntax.normalise(command.getCommandSpec(), arguments.subList(depth, arguments.size()), warning -> {
+                    err.println("warning: " + warning);
+                    err.flush();
+                });
+        return Stream.concat(arguments.subList(0, depth).stream(), flags.stream())
+                .toArray(String[]::new);
+    }
+
+    private @Nullable String fromEnvironment(ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option)
+                || !(option.command().userObject() instanceof UpstreamFlags.Aware)) {
+            return null;
+        }
+        return Arrays.stream(option.names())
+                .filter(name -> name.startsWith("--"))
+                .map(name -> environment.get(
+                        "TRIMTAB_" + name.substring(2).replace('-', '_').toUpperCase(Locale.ROOT)))
+                // Kubernetes sets TRIMTAB_PORT=tcp://... in every pod that shares a namespace with our Service.
+                .filter(value -> value != null && !value.startsWith("tcp://"))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parse) {
+        return text -> {
+            try {
+                return parse.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
+    }
+
+    private static String usageMessage(ParameterException failure) {
+        String command = failure.getCommandLine().getCommandSpec().qualifiedName();
+        if (failure instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            // Only the name: the value of a mistyped flag may be a secret.
+            return "unknown flag " + unmatched.getUnmatched().getFirst().replaceFirst("(?s)=.*", "") + "; see `"
+                    + command + " --help`";
+        }
+        return failure.getMessage() + "; see `" + command + " --help`";
+    }
+
+    private int report(Exception failure, boolean verbose) {
+        if (verbose) {
+            failure.printStackTrace(err);
+        }
+        return switch (failure) {
+            case BadInput _ -> report(String.valueOf(failure.getMessage()), BAD_USAGE);
+            case Failure _ -> report(String.valueOf(failure.getMessage()), FAILED);
+            default -> report(failure + (verbose ? "" : " (--verbose shows where)"), FAILED);
+        };
+    }
+
+    private int report(String message, int status) {
+        err.println("trimtab: " + message.replaceAll("\\s*\\R\\s*", " "));
+        return status;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.trimtab.cli;
+
+import dev.trimtab.cli.flags.CoreFlags;
+import dev.trimtab.cli.flags.HorizontalFlags;
+import dev.trimtab.cli.flags.NodesFlags;
+import dev.trimtab.cli.flags.PredictiveFlags;
+import dev.trimtab.cli.flags.ResizerFlags;
+import dev.trimtab.cli.flags.ScalerFlags;
+import dev.trimtab.cli.flags.UpstreamFlags;
+import dev.trimtab.cli.flags.VerticalFlags;
+import dev.trimtab.runtime.Controller;
+import dev.trimtab.runtime.CoreConfig;
+import dev.trimtab.runtime.Host;
+import dev.trimtab.runtime.Services;
+import dev.trimtab.runtime.Wiring;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** The controller. */
+@RegisterForReflection
+@Command(
+        name = "run",
+        description = "Run the controller.",
+        footer = "%nEach flag can also be set in the environment: --scan-interval as TRIMTAB_SCAN_INTERVAL.")
+final class RunCommand implements Runnable, UpstreamFlags.Aware {
+    @Mixin
+    CommonOptions common = new CommonOptions();
+
+    @Mixin
+    CoreFlags core = new CoreFlags();
+
+    @Mixin
+    HorizontalFlags horizontal = new HorizontalFlags();
+
+    @Mixin
+    VerticalFlags vertical = new VerticalFlags();
+
+    @Mixin
+    NodesFlags nodes = new NodesFlags();
+
+    @Mixin
+    ResizerFlags resizer = new ResizerFlags();
+
+    @Mixin
+    PredictiveFlags predictive = new PredictiveFlags();
+
+    @Override
+    public UpstreamFlags upstream() {
+        return scalers().map(ScalerFlags::upstream).reduce(core.upstream(), UpstreamFlags::and);
+    }
+
+    @Override
+    public void run() {
+        CoreConfig config = core.config();
+        List<Function<Services, Wiring>> wirings = scalers()
+                .filter(flags -> core.runs(flags.scaler()))
+                .flatMap(flags -> flags.wiring(core.gates()).stream())
+                .toList();
+        Host.run(core.settings(common.verbose), platform -> Controller.run(config, wirings, platform));
+    }
+
+    private Stream<ScalerFlags> scalers() {
+        return Stream.of(horizontal, vertical, nodes, resizer, predictive);
+    }
+}

@@ -1,0 +1,215 @@
+package dev.trimtab.cli.flags;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import dev.trimtab.actuation.Election;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.runtime.CoreConfig;
+import dev.trimtab.runtime.Host;
+import dev.trimtab.serving.Endpoint;
+import dev.trimtab.serving.HttpsServer;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of {@code run} that belong to no one scaler. */
+@RegisterForReflection
+public final class CoreFlags implements UpstreamFlags.Aware {
+    private static final Pattern DNS_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
+
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "The cluster to scale. Otherwise KUBECONFIG, then the in-cluster account.")
+    @Nullable
+    Path kubeconfig;
+
+    @Option(
+            names = "--namespace",
+            defaultValue = "kube-system",
+            description = "Where Trimtab's Lease, Secret and ConfigMaps live. It filters nothing.")
+    String namespace;
+
+    @Option(
+            names = "--scalers",
+            split = ",",
+            paramLabel = "NAME",
+            defaultValue = "horizontal,vertical,nodes,resizer,predictive",
+            description = "The scalers to run. nodes runs only with --cloud-provider.")
+    List<Scaler> scalers;
+
+    @Option(names = "--observe", description = "Decide and explain, but write nothing at all.")
+    boolean observe;
+
+    @Option(
+            names = {"--http-port", "--address"},
+            paramLabel = "[HOST:]PORT",
+            defaultValue = "8085",
+            description = "Metrics, health and the dashboard.")
+    String http;
+
+    @Option(
+            names = {"--https-port", "--port"},
+            paramLabel = "PORT",
+            defaultValue = "8000",
+            description = "The webhook and external metrics.")
+    int httpsPort;
+
+    @Option(
+            names = "--external-host",
+            paramLabel = "HOST",
+            defaultValue = "",
+            description =
+                    "For running outside the cluster: listen on this host, and register the webhook and APIService at it.")
+    String externalHost;
+
+    @Option(
+            names = "--ca-lifetime",
+            defaultValue = "8760h",
+            description = "How long each CA that Trimtab issues is valid. It is replaced before it ends.")
+    Duration authorityLifetime;
+
+    @Option(names = "--metrics-interval", defaultValue = "15s", description = "How often usage is polled.")
+    Duration metricsInterval;
+
+    @Option(
+            names = {"--kube-api-qps", "--kube-client-qps"},
+            paramLabel = "RATE",
+            defaultValue = "50",
+            description = "Writes a second. Scaling goes before status and checkpoints, and the Lease is exempt.")
+    double apiRate;
+
+    @Option(
+            names = {"--kube-api-burst", "--kube-client-burst"},
+            paramLabel = "N",
+            defaultValue = "100",
+            description = "Writes that may be sent at once.")
+    int apiBurst;
+
+    @Option(
+            names = "--max-disruptions",
+            paramLabel = "N",
+            defaultValue = "50",
+            description = "Pods that resizes and drains together may have evicted and not yet seen replaced.")
+    int maxDisruptions;
+
+    @Option(names = "--leader-elect", defaultValue = "true", description = "Act only while holding Lease trimtab.")
+    boolean leaderElect;
+
+    @Option(
+            names = "--leader-elect-lease-duration",
+            defaultValue = "15s",
+            description = "How long a standby waits for a silent leader.")
+    Duration leaseDuration;
+
+    @Option(
+            names = "--leader-elect-renew-deadline",
+            defaultValue = "10s",
+            description = "How long a leader acts without renewing.")
+    Duration renewDeadline;
+
+    @Option(names = "--leader-elect-retry-period", defaultValue = "2s", description = "How often the Lease is renewed.")
+    Duration retryPeriod;
+
+    @Option(names = "--feature-gates", split = ",", paramLabel = "GATE=BOOL", description = "Upstream's feature gates.")
+    Map<String, Boolean> gates = new LinkedHashMap<>();
+
+    @Option(
+            names = {"--v", "-v"},
+            paramLabel = "LEVEL",
+            defaultValue = "0",
+            description = "Log level as in klog: 4 or more is --verbose.")
+    int logLevel;
+
+    public boolean runs(Scaler scaler) {
+        return scalers.contains(scaler);
+    }
+
+    public Map<String, Boolean> gates() {
+        return gates;
+    }
+
+    @Override
+    public UpstreamFlags upstream() {
+        return UpstreamFlags.logging()
+                .and(new UpstreamFlags(
+                        Set.of(
+                                "leader-elect-resource-lock",
+                                "leader-elect-resource-name",
+                                "leader-elect-resource-namespace",
+                                "kube-api-content-type"),
+                        Map.of()));
+    }
+
+    public Host.Settings settings(boolean verbose) {
+        HostAndPort given;
+        try {
+            given = HostAndPort.fromString(http.contains(":") ? http : ":" + http);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput("--http-port: '" + http + "' is not a port or host:port", e);
+        }
+        String host = given.getHost().isEmpty() ? listenHost() : given.getHost();
+        return new Host.Settings(
+                kubeconfig,
+                HostAndPort.fromParts(host, port("--http-port", given.getPortOrDefault(0))),
+                verbose || logLevel >= 4);
+    }
+
+    public CoreConfig config() {
+        if (!DNS_NAME.matcher(namespace).matches()) {
+            throw new BadInput("--namespace: '" + namespace + "' is not a namespace's name");
+        }
+        if (!externalHost.isEmpty()
+                && !DNS_NAME.matcher(externalHost).matches()
+                && !InetAddresses.isInetAddress(externalHost)) {
+            throw new BadInput("--external-host: '" + externalHost + "' is not a lower-case host name or an address");
+        }
+        return new CoreConfig(
+                namespace,
+                observe,
+                leaderElect ? electionTiming() : null,
+                new HttpsServer.Config(
+                        new Endpoint(namespace, externalHost, port("--https-port", httpsPort)),
+                        listenHost(),
+                        !externalHost.isEmpty() || inCluster(),
+                        Checks.atLeast("--ca-lifetime", authorityLifetime, Duration.ofSeconds(20))),
+                Checks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
+                Checks.between("--kube-api-qps", apiRate, 0.1, 100_000),
+                Checks.atLeast("--kube-api-burst", apiBurst, 1),
+                Checks.atLeast("--max-disruptions", maxDisruptions, 1));
+    }
+
+    private Election.Timing electionTiming() {
+        Checks.atLeast("--leader-elect-retry-period", retryPeriod, Duration.ofMillis(100));
+        Checks.atLeast(
+                "--leader-elect-renew-deadline",
+                renewDeadline,
+                retryPeriod.multipliedBy(6).dividedBy(5));
+        Checks.atLeast("--leader-elect-lease-duration", leaseDuration, renewDeadline.plusSeconds(1));
+        return new Election.Timing(leaseDuration, renewDeadline, retryPeriod);
+    }
+
+    /** Only a pod listens on every interface without being told to. */
+    private String listenHost() {
+        if (!externalHost.isEmpty()) {
+            return externalHost;
+        }
+        return inCluster() ? "0.0.0.0" : "127.0.0.1";
+    }
+
+    private static boolean inCluster() {
+        return System.getenv("KUBERNETES_SERVICE_HOST") != null;
+    }
+
+    private static int port(String flag, int port) {
+        return (int) Checks.between(flag, port, 1, 65_535);
+    }
+}

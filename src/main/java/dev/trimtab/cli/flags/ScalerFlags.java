@@ -1,0 +1,25 @@
+package dev.trimtab.cli.flags;
+
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.runtime.Services;
+import dev.trimtab.runtime.Wiring;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One scaler's flags: a picocli mixin of {@code run}. */
+public interface ScalerFlags extends UpstreamFlags.Aware {
+    Scaler scaler();
+
+    /**
+     * Checks the flags and returns how to start the scaler, or nothing if they leave it off. Throws {@code BadInput}.
+     *
+     * @param gates the entries of {@code --feature-gates}
+     */
+    Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates);
+
+    @Override
+    default UpstreamFlags upstream() {
+        return UpstreamFlags.NONE;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.trimtab.cli.flags;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Upstream's flags that we do not implement, by name without dashes.
+ *
+ * @param ignored those that are harmless to ignore; each gets one warning
+ * @param refused those that would change behaviour, each with the reason to give
+ */
+public record UpstreamFlags(Set<String> ignored, Map<String, Refusal> refused) {
+    public static final UpstreamFlags NONE = new UpstreamFlags(Set.of(), Map.of());
+
+    /** Why a flag is refused, unless it is given upstream's default, which asks for nothing. Null if there is none. */
+    public record Refusal(String reason, @Nullable String harmlessValue) {}
+
+    /** A command that takes some of upstream's flags. */
+    public interface Aware {
+        UpstreamFlags upstream();
+    }
+
+    /** The flags of klog, which every upstream program has. */
+    public static UpstreamFlags logging() {
+        return new UpstreamFlags(
+                Set.of(
+                        "logtostderr",
+                        "alsologtostderr",
+                        "stderrthreshold",
+                        "vmodule",
+                        "add_dir_header",
+                        "log_backtrace_at",
+                        "log_dir",
+                        "log_file",
+                        "log_file_max_size",
+                        "one_output",
+                        "skip_headers",
+                        "skip_log_headers",
+                        "log-flush-frequency",
+                        "logging-format",
+                        "profiling"),
+                Map.of());
+    }
+
+    public UpstreamFlags and(UpstreamFlags other) {
+        Map<String, Refusal> allRefused = new HashMap<>(refused);
+        allRefused.putAll(other.refused);
+        return new UpstreamFlags(
+                Stream.concat(ignored.stream(), other.ignored.stream()).collect(Collectors.toUnmodifiableSet()),
+                Map.copyOf(allRefused));
+    }
+}

@@ -1,0 +1,16 @@
+package dev.trimtab.coordination;
+
+import dev.trimtab.decision.CommonReason;
+import java.util.Optional;
+
+/** What stops everything that shrinks or evicts, while growth goes on: a pause, or a view that may be out of date. */
+@FunctionalInterface
+public interface Brakes {
+    Brakes RELEASED = Optional::empty;
+
+    /** Ask when deciding, and again just before a write that shrinks or evicts. */
+    Optional<Brake> engaged();
+
+    /** The reason and sentence of the hold that a scaler reports instead. */
+    record Brake(CommonReason reason, String message) {}
+}

@@ -1,0 +1,15 @@
+package dev.trimtab.coordination;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Resources;
+import java.util.List;
+
+/** From the node scaler, so that pods are never sized beyond any node that could run them. */
+@FunctionalInterface
+public interface NodeShapes {
+    /** One shape for each group that can grow. */
+    List<Shape> addable();
+
+    /** A new node of a group, and what its DaemonSet and mirror pods take of it. */
+    record Shape(String group, Node node, Resources overhead) {}
+}

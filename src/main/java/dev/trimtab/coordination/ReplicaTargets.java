@@ -1,0 +1,21 @@
+package dev.trimtab.coordination;
+
+import dev.trimtab.model.Ref;
+import java.util.List;
+import java.util.Optional;
+
+/** From HPAs and HorizontalScalers, so that sizing does not work against them. */
+@FunctionalInterface
+public interface ReplicaTargets {
+    Optional<Target> of(Ref.Id workload);
+
+    /**
+     * How a workload's replicas are scaled.
+     *
+     * @param minReplicas as the user declared it, not as a forecast has raised it
+     */
+    record Target(Ref scaler, int minReplicas, int maxReplicas, List<Utilization> utilizations) {}
+
+    /** A Utilization target in per cent. The container is empty where it is for the whole pod. */
+    record Utilization(String resource, String container, int percent) {}
+}

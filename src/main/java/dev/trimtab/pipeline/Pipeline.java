@@ -1,0 +1,214 @@
+package dev.trimtab.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.decision.Decision;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
+import io.smallrye.mutiny.subscription.Cancellable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a pass for each key that is due. A key is queued at most once, and a pass reads the latest state, so a flood of
+ * events costs no memory and no queue outgrows the number of keys.
+ */
+public final class Pipeline<K> {
+    private static final Logger LOG = Logger.getLogger(Pipeline.class);
+    private static final Duration READINESS_CHECK = Duration.ofMillis(250);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+
+    /** Keeps a Decision that names a time just past from spinning. */
+    private static final Duration SHORTEST_SLEEP = Duration.ofMillis(50);
+
+    record Pace(
+            Duration idle, Duration longestWait, @Nullable Duration longestIdle) {}
+
+    /** What is known of one key. It is busy from the moment it is queued until its pass ends. */
+    private static final class Slot {
+        boolean due;
+        boolean busy;
+        long firstEvent;
+        long lastEvent;
+        int failures;
+
+        @Nullable
+        ScheduledFuture<?> timer;
+    }
+
+    private final Passes<K> passes;
+    private final Pace pace;
+    private final ScheduledExecutorService timers;
+    private final InstantSource clock;
+    private final Map<K, Slot> slots = new HashMap<>();
+    private final Set<K> parked = new LinkedHashSet<>();
+    private final UnicastProcessor<K> queue = UnicastProcessor.create();
+    private final List<Cancellable> subscriptions = new CopyOnWriteArrayList<>();
+    private volatile boolean stopped;
+
+    Pipeline(Passes<K> passes, Pace pace, ScheduledExecutorService timers, InstantSource clock) {
+        this.passes = passes;
+        this.pace = pace;
+        this.timers = timers;
+        this.clock = clock;
+    }
+
+    void start(List<Multi<? extends K>> triggers, Executor workers, int concurrency) {
+        subscriptions.add(queue.onItem()
+                .transformToUni(key -> Uni.createFrom().item(() -> run(key)).runSubscriptionOn(workers))
+                .merge(concurrency)
+                .subscribe()
+                .with(_ -> {}, failure -> LOG.fatal("A pipeline has ended", failure)));
+        for (Multi<? extends K> keys : triggers) {
+            subscriptions.add(keys.onFailure()
+                    .invoke(failure -> LOG.error("A trigger failed, and is subscribed to again", failure))
+                    .onFailure()
+                    .retry()
+                    .withBackOff(FIRST_RETRY, LONGEST_RETRY)
+                    .indefinitely()
+                    .subscribe()
+                    .with(this::trigger));
+        }
+        ScheduledFuture<?> check = timers.scheduleWithFixedDelay(
+                this::resumeIfReady, READINESS_CHECK.toNanos(), READINESS_CHECK.toNanos(), TimeUnit.NANOSECONDS);
+        subscriptions.add(() -> check.cancel(false));
+    }
+
+    /** Makes a key due, as an event would. */
+    public synchronized void trigger(K key) {
+        Slot slot = slots.computeIfAbsent(key, _ -> new Slot());
+        slot.lastEvent = System.nanoTime();
+        if (!slot.due) {
+            slot.due = true;
+            slot.firstEvent = slot.lastEvent;
+            settle(key);
+        }
+    }
+
+    void stop() {
+        stopped = true;
+        subscriptions.forEach(Cancellable::cancel);
+    }
+
+    /** Queues a due key if its events have paused or it has waited long enough, and otherwise looks again then. */
+    private synchronized void settle(K key) {
+        Slot slot = slots.get(key);
+        if (slot == null || !slot.due || slot.busy) {
+            return;
+        }
+        long now = System.nanoTime();
+        long wait = Math.min(
+                slot.lastEvent + pace.idle().toNanos() - now,
+                slot.firstEvent + pace.longestWait().toNanos() - now);
+        if (wait > 0) {
+            schedule(slot, Duration.ofNanos(wait), () -> settle(key));
+        } else {
+            slot.busy = true;
+            queue.onNext(key);
+        }
+    }
+
+    private K run(K key) {
+        if (stopped || !passes.ready()) {
+            park(key);
+            return key;
+        }
+        finish(key, passes.run(key, begin(key)));
+        return key;
+    }
+
+    private synchronized void park(K key) {
+        parked.add(key);
+    }
+
+    private void resumeIfReady() {
+        if (passes.ready()) {
+            synchronized (this) {
+                List<K> waiting = List.copyOf(parked);
+                parked.clear();
+                for (K key : waiting) {
+                    requireNonNull(slots.get(key)).firstEvent = System.nanoTime();
+                    queue.onNext(key);
+                }
+            }
+        }
+    }
+
+    private synchronized long begin(K key) {
+        Slot slot = requireNonNull(slots.get(key));
+        slot.due = false;
+        return slot.firstEvent;
+    }
+
+    private synchronized void finish(K key, Pass.Result result) {
+        Slot slot = requireNonNull(slots.get(key));
+        slot.busy = false;
+        slot.failures = result.retry() ? slot.failures + 1 : 0;
+        cancelTimer(slot);
+        Optional<Duration> sleep = result.gone() ? Optional.empty() : sleep(result, slot.failures);
+        if (slot.due) {
+            settle(key);
+        } else if (sleep.isPresent()) {
+            schedule(slot, sleep.get(), () -> wake(key));
+        } else {
+            slots.remove(key);
+        }
+    }
+
+    /** A time that has come is not debounced. */
+    private synchronized void wake(K key) {
+        Slot slot = slots.get(key);
+        if (slot != null && !slot.due && !slot.busy) {
+            slot.due = true;
+            slot.busy = true;
+            slot.firstEvent = System.nanoTime();
+            queue.onNext(key);
+        }
+    }
+
+    private Optional<Duration> sleep(Pass.Result result, int failures) {
+        Instant now = clock.instant();
+        Stream<Duration> named = Stream.concat(
+                        Decision.nextChange(result.decisions()).stream(), Stream.ofNullable(result.wake()))
+                .map(time -> Duration.between(now, time));
+        Stream<Duration> backOff = failures == 0
+                ? Stream.empty()
+                : Stream.of(FIRST_RETRY.multipliedBy(1L << Math.min(failures - 1, 20)), LONGEST_RETRY);
+        return Stream.of(named, backOff, Stream.ofNullable(pace.longestIdle()))
+                .flatMap(Function.identity())
+                .min(Comparator.naturalOrder())
+                .map(shortest -> Collections.max(List.of(shortest, SHORTEST_SLEEP)));
+    }
+
+    private void schedule(Slot slot, Duration delay, Runnable then) {
+        cancelTimer(slot);
+        slot.timer = timers.schedule(then, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+    }
+
+    private static void cancelTimer(Slot slot) {
+        if (slot.timer != null) {
+            slot.timer.cancel(false);
+            slot.timer = null;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.trimtab.reporting;
+
+import com.google.common.primitives.Longs;
+import dev.trimtab.cluster.decode.Json;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+
+/** {@code GET /api/decisions[?after=SEQUENCE]}: the journal's feed, newest first. */
+public final class DecisionRoutes {
+    private final Journal journal;
+
+    public DecisionRoutes(Journal journal) {
+        this.journal = journal;
+    }
+
+    public void addTo(Router router) {
+        router.route("/api/*").handler(Loopback::only);
+        router.get("/api/decisions").blockingHandler(this::feed, false);
+    }
+
+    private void feed(RoutingContext request) {
+        Long after = Longs.tryParse(request.request().getParam("after", "0"));
+        if (after == null) {
+            var _ = request.response().setStatusCode(400).end("after must be a sequence number\n");
+            return;
+        }
+        List<DecisionJson> decisions = journal.after(after).reversed().stream()
+                .map(entry -> DecisionJson.of(entry.sequence(), entry.decision()))
+                .toList();
+        var _ = request.response()
+                .putHeader("Content-Type", "application/json")
+                .end(Json.tree(decisions).toString());
+    }
+}

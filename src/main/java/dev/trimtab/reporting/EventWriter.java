@@ -1,0 +1,152 @@
+package dev.trimtab.reporting;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.cache.CacheBuilder;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.jboss.logging.Logger;
+
+/** Turns Decisions into Kubernetes Events, best effort. A repeat raises the count of the first Event. */
+public final class EventWriter implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(EventWriter.class);
+    private static final int BACKLOG = 1_000;
+    private static final int LONGEST_MESSAGE = 1_024;
+
+    /** As in client-go: a burst for each object, and then one Event every five minutes. */
+    private static final int BURST = 25;
+
+    private static final Duration REFILL = Duration.ofMinutes(5);
+
+    private record Series(Ref subject, String reason, String message) {}
+
+    private record Written(Key key, int count) {}
+
+    private record Stream(Ref subject, Decision.Notice type) {}
+
+    private final Writes writes;
+    private final BlockingQueue<Decision> backlog = new ArrayBlockingQueue<>(BACKLOG);
+    private final Map<Series, Written> written =
+            CacheBuilder.newBuilder().maximumSize(4096).<Series, Written>build().asMap();
+
+    /** When each object's allowance will be whole again. */
+    private final Map<Stream, Instant> spentUntil =
+            CacheBuilder.newBuilder().maximumSize(4096).<Stream, Instant>build().asMap();
+
+    private final Thread thread = Thread.ofPlatform().daemon().name("events").unstarted(this::run);
+    private long serial;
+
+    public EventWriter(Writes writes) {
+        this.writes = writes;
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public void offer(Decision decision) {
+        if (!decision.subject().apiVersion().isEmpty() && writes.refusal().isEmpty() && !backlog.offer(decision)) {
+            LOG.debugf("Too many Events are waiting; dropped one about %s", decision.subject());
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                Decision decision = backlog.take();
+                try {
+                    write(decision);
+                } catch (RuntimeException e) {
+                    LOG.warnf("No Event about %s: %s", decision.subject(), e.getMessage());
+                }
+            }
+        } catch (InterruptedException _) {
+            LOG.debug("Events have stopped");
+        }
+    }
+
+    void write(Decision decision) {
+        if (!allow(decision)) {
+            return;
+        }
+        Series series = new Series(
+                decision.subject(),
+                decision.reason().code(),
+                Ascii.truncate(decision.message(), LONGEST_MESSAGE, "..."));
+        String time = decision.time().truncatedTo(ChronoUnit.SECONDS).toString();
+        Written earlier = written.get(series);
+        if (earlier != null
+                && writes.patch(
+                                Kind.EVENT,
+                                earlier.key(),
+                                Patch.merge(Json.object()
+                                        .put("count", earlier.count() + 1)
+                                        .put("lastTimestamp", time)))
+                        .done()) {
+            written.put(series, new Written(earlier.key(), earlier.count() + 1));
+            return;
+        }
+        ObjectNode event = event(decision, series, time);
+        Outcome outcome = writes.create(Kind.EVENT, event);
+        if (outcome.done()) {
+            written.put(series, new Written(Fields.key(event), 1));
+        } else {
+            LOG.debugf("No Event about %s: %s", decision.subject(), outcome.problem());
+        }
+    }
+
+    private boolean allow(Decision decision) {
+        Stream stream = new Stream(decision.subject(), decision.notice());
+        Instant until = Collections.max(List.of(spentUntil.getOrDefault(stream, decision.time()), decision.time()))
+                .plus(REFILL);
+        if (until.isAfter(decision.time().plus(REFILL.multipliedBy(BURST)))) {
+            return false;
+        }
+        spentUntil.put(stream, until);
+        return true;
+    }
+
+    private ObjectNode event(Decision decision, Series series, String time) {
+        Ref subject = decision.subject();
+        String namespace = subject.key().namespace();
+        serial = Math.max(serial + 1, ChronoUnit.NANOS.between(Instant.EPOCH, decision.time()));
+        String name = Ascii.truncate(subject.key().name(), 200, "x") + "." + Long.toHexString(serial);
+        ObjectNode event = Kind.EVENT
+                .blank(new Key(namespace.isEmpty() ? "default" : namespace, name))
+                .put("type", decision.notice() == Decision.Notice.WARNING ? "Warning" : "Normal")
+                .put("reason", series.reason())
+                .put("message", series.message())
+                .put("count", 1)
+                .put("firstTimestamp", time)
+                .put("lastTimestamp", time)
+                .put("reportingComponent", decision.scaler().eventSource());
+        event.putObject("source").put("component", decision.scaler().eventSource());
+        event.putObject("involvedObject")
+                .put("apiVersion", subject.apiVersion())
+                .put("kind", subject.kind())
+                .put("namespace", namespace)
+                .put("name", subject.key().name())
+                .put("uid", subject.uid());
+        return event;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.trimtab.reporting;
+
+import com.google.common.collect.EvictingQueue;
+import dev.trimtab.cluster.Broadcast;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.Ref;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.SequencedMap;
+import java.util.function.Consumer;
+
+/**
+ * Remembers the latest answer to each standing question, and a feed of recent news. Both are bounded. A hold is news
+ * only when its reason changes; in between, its numbers are kept current.
+ */
+public final class Journal {
+    static final int FEED_SIZE = 5_000;
+    static final int SUBJECTS = 50_000;
+
+    /** Events expire after an hour, so a hold that lasts is announced again. */
+    private static final Duration REMINDER = Duration.ofMinutes(30);
+
+    /** An item of the feed. Sequence numbers start at 1 and rise. */
+    public record Entry(long sequence, Decision decision) {}
+
+    private record Standing(Decision decision, Decision announced) {}
+
+    private final boolean observing;
+    private final EvictingQueue<Entry> feed = EvictingQueue.create(FEED_SIZE);
+    private final SequencedMap<Ref.Id, List<Standing>> standing = new LinkedHashMap<>();
+    private final Broadcast<Decision> news = new Broadcast<>();
+    private final Broadcast<Decision> notices = new Broadcast<>();
+    private long sequence;
+
+    /** An observer's actions never take effect and so come up again and again. They are then treated like holds. */
+    public Journal(boolean observing) {
+        this.observing = observing;
+    }
+
+    public boolean observing() {
+        return observing;
+    }
+
+    public void record(Collection<Decision> decisions) {
+        decisions.forEach(this::record);
+    }
+
+    public void record(Decision decision) {
+        boolean isNews;
+        boolean announce;
+        synchronized (this) {
+            List<Standing> answers = Objects.requireNonNullElseGet(
+                    standing.remove(decision.subject().id()), () -> new ArrayList<>(1));
+            Standing last = answers.stream()
+                    .filter(answer -> sameQuestion(answer.decision(), decision))
+                    .findFirst()
+                    .orElse(null);
+            isNews = last == null || !repeats(decision, last.decision());
+            announce = last == null || isNews || needsReminder(decision, last.announced());
+            answers.remove(last);
+            answers.add(new Standing(decision, last == null || announce ? decision : last.announced()));
+            standing.put(decision.subject().id(), answers);
+            if (standing.size() > SUBJECTS) {
+                standing.pollFirstEntry();
+            }
+            if (isNews) {
+                feed.add(new Entry(++sequence, decision));
+            }
+        }
+        if (isNews) {
+            news.send(decision);
+        }
+        if (announce && decision.notice() != Decision.Notice.NONE) {
+            notices.send(decision);
+        }
+    }
+
+    /** Drops the standing answers about an object that has gone. The feed keeps its history. */
+    public synchronized void forget(Ref.Id subject) {
+        standing.remove(subject);
+    }
+
+    /** Drops one standing answer, when its question no longer arises. */
+    public synchronized void forget(Scaler scaler, Ref.Id subject, String topic) {
+        List<Standing> answers = standing.get(subject);
+        if (answers != null) {
+            answers.removeIf(answer -> answer.decision().scaler() == scaler
+                    && answer.decision().topic().equals(topic));
+        }
+    }
+
+    /** The feed after a sequence number, oldest first. */
+    public synchronized List<Entry> after(long seen) {
+        return feed.stream().filter(entry -> entry.sequence() > seen).toList();
+    }
+
+    /** The latest answer to every standing question. */
+    public synchronized List<Decision> standing() {
+        return standing.values().stream()
+                .flatMap(List::stream)
+                .map(Standing::decision)
+                .toList();
+    }
+
+    public void onNews(Consumer<Decision> listener) {
+        news.listen(listener);
+    }
+
+    /** Calls the listener for each Decision that is due as a Kubernetes Event. */
+    public void onNotice(Consumer<Decision> listener) {
+        notices.listen(listener);
+    }
+
+    private static boolean sameQuestion(Decision one, Decision other) {
+        return one.scaler() == other.scaler() && one.topic().equals(other.topic());
+    }
+
+    private boolean repeats(Decision decision, Decision last) {
+        return (observing || decision.action() == Action.HOLD)
+                && decision.action() == last.action()
+                && decision.reason().equals(last.reason())
+                && decision.subject().uid().equals(last.subject().uid());
+    }
+
+    private static boolean needsReminder(Decision decision, Decision announced) {
+        boolean newCause = decision.notice() == Decision.Notice.WARNING
+                && !decision.message().equals(announced.message());
+        return newCause || decision.time().isAfter(announced.time().plus(REMINDER));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.trimtab.runtime;
+
+import com.google.common.base.Suppliers;
+import dev.trimtab.actuation.Authority;
+import dev.trimtab.actuation.Election;
+import dev.trimtab.actuation.RateLimit;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.UsagePoller;
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Key;
+import dev.trimtab.pipeline.Pipelines;
+import dev.trimtab.reporting.DecisionLog;
+import dev.trimtab.reporting.DecisionRoutes;
+import dev.trimtab.reporting.EventWriter;
+import dev.trimtab.reporting.Journal;
+import dev.trimtab.serving.Endpoint;
+import dev.trimtab.serving.HttpsServer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The process that {@code trimtab run} is: builds the shared parts, lets every replica serve, and the leader act. */
+public final class Controller {
+    private static final Logger LOG = Logger.getLogger(Controller.class);
+
+    private final CoreConfig config;
+    private final Platform platform;
+    private final InstantSource clock = InstantSource.system();
+    private final Cluster cluster;
+    private final RateLimit limit;
+    private final @Nullable Election election;
+    private final LiveBrakes brakes;
+    private final EventWriter events;
+    private final Services services;
+    private final List<Wiring> scalers = new CopyOnWriteArrayList<>();
+    private volatile @Nullable HttpsServer https;
+
+    private Controller(CoreConfig config, Platform platform) {
+        this.config = config;
+        this.platform = platform;
+        ApiServer api = platform.connect();
+        String identity =
+                Objects.requireNonNullElse(System.getenv("HOSTNAME"), Endpoint.NAME) + "_" + UUID.randomUUID();
+        Election.Timing timing = config.election();
+        cluster = new Cluster(api);
+        limit = new RateLimit(config.apiRate(), config.apiBurst());
+        election = timing == null || config.observe()
+                ? null
+                : new Election(api, new Key(config.namespace(), Endpoint.NAME), identity, timing, clock);
+        Writes writes = new Writes(
+                api,
+                config.observe() ? Authority.OBSERVER : Objects.requireNonNullElse(election, Authority.ALWAYS),
+                limit);
+        Journal journal = new Journal(config.observe());
+        brakes = new LiveBrakes(cluster, config.namespace());
+        events = new EventWriter(writes.background());
+        services = new Services(
+                config,
+                identity,
+                platform,
+                cluster,
+                new UsagePoller(cluster, clock),
+                writes,
+                journal,
+                new Pipelines(journal, platform.metrics(), clock),
+                new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes),
+                Suppliers.memoize(this::serveHttps),
+                clock);
+    }
+
+    /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
+    public static void run(CoreConfig config, List<Function<Services, Wiring>> wirings, Platform platform) {
+        Controller controller = new Controller(config, platform);
+        controller.report();
+        wirings.forEach(wiring -> controller.scalers.add(wiring.apply(controller.services)));
+        platform.readyWhen(controller::notServing);
+        controller.standForElection();
+        Host.awaitExit(controller::stop);
+    }
+
+    private void report() {
+        Journal journal = services.journal();
+        MeterRegistry metrics = platform.metrics();
+        journal.onNews(DecisionLog::write);
+        journal.onNews(decision -> metrics.counter(
+                        "trimtab.decisions",
+                        "scaler",
+                        decision.scaler().label(),
+                        "action",
+                        decision.action().label(),
+                        "reason",
+                        decision.reason().code())
+                .increment());
+        journal.onNotice(events::offer);
+        events.start();
+        flag(
+                "trimtab.leader",
+                "1 on the replica that acts",
+                () -> services.writes().refusal().isEmpty());
+        flag("trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
+        flag(
+                "trimtab.view.stale",
+                "1 while a watch is not current, and nothing shrinks",
+                () -> cluster.staleness().isPresent());
+        new DecisionRoutes(journal).addTo(platform.http());
+        // Cluster Autoscaler's and VPA's probes use this path.
+        platform.http().get("/health-check").handler(request -> request.reroute("/q/health/live"));
+    }
+
+    private void flag(String name, String help, BooleanSupplier value) {
+        Gauge.builder(name, () -> value.getAsBoolean() ? 1 : 0)
+                .description(help)
+                .register(platform.metrics());
+    }
+
+    private HttpsServer serveHttps() {
+        Writes anyReplica = new Writes(cluster.api(), config.observe() ? Authority.OBSERVER : Authority.ALWAYS, limit);
+        HttpsServer server = new HttpsServer(platform.vertx(), config.https(), cluster, anyReplica, clock);
+        https = server;
+        server.maintain();
+        platform.every("certificate", Duration.ofSeconds(1), server::maintain);
+        return server;
+    }
+
+    private Optional<String> notServing() {
+        return Optional.ofNullable(https)
+                .flatMap(HttpsServer::waitingFor)
+                .or(() -> config.observe() ? cluster.waitingFor() : Optional.empty())
+                .or(() -> scalers.stream()
+                        .flatMap(scaler -> scaler.notServing().stream())
+                        .findFirst());
+    }
+
+    private void standForElection() {
+        if (election == null) {
+            lead();
+            return;
+        }
+        LOG.infof(
+                "Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, services.identity());
+        var _ = election.won().thenRunAsync(this::lead, services.pipelines().workers());
+        var _ = election.lost()
+                .thenRun(() -> Host.fail(new Failure("lost Lease " + config.namespace() + "/" + Endpoint.NAME
+                        + "; exiting, so that another replica acts alone")));
+        election.start();
+    }
+
+    private void lead() {
+        LOG.info(config.observe() ? "Observing: decisions are explained, and nothing is written" : "Leading");
+        try {
+            scalers.forEach(Wiring::lead);
+            platform.every("usage", config.metricsInterval(), services.usage()::poll);
+        } catch (RuntimeException e) {
+            Host.fail(e);
+        }
+    }
+
+    private void stop() {
+        platform.readyWhen(() -> Optional.of("the process is stopping"));
+        services.pipelines().close();
+        CompletableFuture.allOf(scalers.stream()
+                        .map(scaler -> CompletableFuture.runAsync(
+                                scaler::stop, services.pipelines().workers()))
+                        .toArray(CompletableFuture<?>[]::new))
+                .orTimeout(22, TimeUnit.SECONDS)
+                .exceptionally(failure -> {
+                    LOG.warnf("A scaler did not stop cleanly: %s", failure);
+                    return null;
+                })
+                .join();
+        events.close();
+        if (election != null) {
+            election.close();
+        }
+        cluster.close();
+        Optional.ofNullable(https).ifPresent(HttpsServer::close);
+    }
+}

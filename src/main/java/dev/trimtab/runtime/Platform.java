@@ -1,0 +1,107 @@
+package dev.trimtab.runtime;
+
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.Source;
+import dev.trimtab.model.Failure;
+import dev.trimtab.pipeline.Timers;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.arc.Unremovable;
+import io.quarkus.scheduler.Scheduled;
+import io.quarkus.scheduler.Scheduler;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import org.eclipse.microprofile.health.Readiness;
+import org.jboss.logging.Logger;
+
+/** What Quarkus provides. Everything else is built by hand from it, so the rest of the code knows no container. */
+@Singleton
+@Unremovable
+public final class Platform implements Timers {
+    private static final Logger LOG = Logger.getLogger(Platform.class);
+
+    private final Instance<KubernetesClient> client;
+    private final Instance<Operator> operator;
+    private final Vertx vertx;
+    private final Router http;
+    private final MeterRegistry metrics;
+    private final Scheduler scheduler;
+    private final ServingCheck readiness;
+
+    Platform(
+            Instance<KubernetesClient> client,
+            Instance<Operator> operator,
+            Vertx vertx,
+            Router http,
+            MeterRegistry metrics,
+            Scheduler scheduler,
+            @Readiness ServingCheck readiness) {
+        this.client = client;
+        this.operator = operator;
+        this.vertx = vertx;
+        this.http = http;
+        this.metrics = metrics;
+        this.scheduler = scheduler;
+        this.readiness = readiness;
+    }
+
+    public KubernetesClient client() {
+        return client.get();
+    }
+
+    /** The API server of {@code --kubeconfig}. Throws {@link Failure} if it does not answer, or does not know us. */
+    public ApiServer connect() {
+        ApiServer api = new ApiServer(client());
+        Reply reply = api.get("/api", Duration.ofSeconds(10));
+        if (!reply.ok()) {
+            throw new Failure("cannot reach the API server at " + api.address() + ": " + reply.problem());
+        }
+        return api;
+    }
+
+    public Operator operator() {
+        return operator.get();
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    /** The routes of {@code --http-port}. */
+    public Router http() {
+        return http;
+    }
+
+    public MeterRegistry metrics() {
+        return metrics;
+    }
+
+    /** Until this is called, {@code /q/health/ready} fails. */
+    public void readyWhen(Source source) {
+        readiness.follow(source);
+    }
+
+    @Override
+    public void every(String name, Duration interval, Runnable job) {
+        scheduler
+                .newJob(name)
+                .setInterval(interval.toString())
+                .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
+                .setTask(_ -> {
+                    try {
+                        job.run();
+                    } catch (RuntimeException e) {
+                        LOG.warnf(
+                                "The %s job failed and will run again: %s",
+                                name, e instanceof Failure ? e.getMessage() : e);
+                        LOG.debug("Its failure", e);
+                    }
+                })
+                .schedule();
+    }
+}
