@@ -4,6 +4,7 @@ import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.HorizontalFlags;
 import dev.trimtab.cli.flags.NodesFlags;
 import dev.trimtab.cli.flags.PredictiveFlags;
+import dev.trimtab.cli.flags.PrometheusFlags;
 import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
@@ -34,6 +35,9 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     CoreFlags core = new CoreFlags();
 
     @Mixin
+    PrometheusFlags prometheus = new PrometheusFlags();
+
+    @Mixin
     HorizontalFlags horizontal = new HorizontalFlags();
 
     @Mixin
@@ -46,7 +50,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     ResizerFlags resizer = new ResizerFlags();
 
     @Mixin
-    PredictiveFlags predictive = new PredictiveFlags();
+    PredictiveFlags predictive = new PredictiveFlags(prometheus);
 
     @Override
     public UpstreamFlags upstream() {

@@ -12,6 +12,12 @@ import picocli.CommandLine.Command;
 @RegisterForReflection
 @Command
 public final class PredictiveFlags implements ScalerFlags {
+    final PrometheusFlags prometheus;
+
+    public PredictiveFlags(PrometheusFlags prometheus) {
+        this.prometheus = prometheus;
+    }
+
     @Override
     public Scaler scaler() {
         return Scaler.PREDICTIVE;
