@@ -1,0 +1,64 @@
+package dev.trimtab.cli.flags;
+
+import dev.trimtab.model.BadInput;
+import dev.trimtab.nodes.group.GroupOptions;
+import dev.trimtab.nodes.provider.CloudProvider;
+import dev.trimtab.nodes.provider.PoolBounds;
+import dev.trimtab.runtime.Services;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that choose and configure the node scaler's provider: a picocli mixin. */
+@RegisterForReflection
+public final class ProviderFlags {
+    @Option(
+            names = "--cloud-provider",
+            paramLabel = "NAME",
+            defaultValue = "",
+            description = "Where nodes come from: xelon, clusterapi or externalgrpc.")
+    String name;
+
+    @Option(
+            names = "--cloud-config",
+            paramLabel = "FILE",
+            description = "Xelon's credentials, the management cluster's kubeconfig, or the gRPC server's settings.")
+    @Nullable
+    Path config;
+
+    @Option(names = "--nodes", paramLabel = "MIN:MAX:ID", description = "A Xelon pool and its bounds. Repeatable.")
+    List<String> nodes = new ArrayList<>();
+
+    @Option(
+            names = "--node-group-auto-discovery",
+            paramLabel = "clusterapi:KEY=VALUE,...",
+            description = "Which Cluster API groups to scale, by namespace, clusterName or label. Repeatable.")
+    List<String> discovery = new ArrayList<>();
+
+    @Option(
+            names = "--clusterapi-cloud-config-authoritative",
+            description = "Without --cloud-config, the management cluster is the one we run in, not --kubeconfig's.")
+    boolean authoritative;
+
+    /**
+     * Checks the flags and credentials, and returns how to start the provider, or nothing without
+     * {@code --cloud-provider}. Only the leader needs to start it. Throws {@link BadInput}.
+     *
+     * @param defaults the flags that a group may override, which a gRPC server is told
+     */
+    public Optional<Function<Services, CloudProvider>> provider(GroupOptions defaults) {
+        List<PoolBounds> pools = PoolBounds.parse(nodes);
+        if (name.isEmpty()) {
+            if (!pools.isEmpty() || !discovery.isEmpty() || config != null) {
+                throw new BadInput("--nodes, --node-group-auto-discovery and --cloud-config need --cloud-provider");
+            }
+            return Optional.empty();
+        }
+        throw new BadInput("--cloud-provider: '" + name + "' is not supported");
+    }
+}
