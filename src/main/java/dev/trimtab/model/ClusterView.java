@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +112,7 @@ public final class ClusterView {
     /** The pods below an owner, also through built-in workloads that it owns. Costs only their number. */
     public List<Pod> podsOf(Ref.Id owner) {
         List<Pod> found = new ArrayList<>();
-        collectPods(owner, LONGEST_OWNER_CHAIN, found);
+        collectPods(owner, new HashSet<>(), found);
         return found;
     }
 
@@ -145,11 +147,11 @@ public final class ClusterView {
         return quotasByNamespace.get(namespace);
     }
 
-    private void collectPods(Ref.Id owner, int depthLeft, List<Pod> found) {
-        found.addAll(podsByOwner.get(owner));
-        if (depthLeft > 0) {
+    private void collectPods(Ref.Id owner, Set<Ref.Id> visited, List<Pod> found) {
+        if (visited.add(owner)) {
+            found.addAll(podsByOwner.get(owner));
             workloadsByOwner.forEach(index ->
-                    index.get(owner).forEach(child -> collectPods(child.ref().id(), depthLeft - 1, found)));
+                    index.get(owner).forEach(child -> collectPods(child.ref().id(), visited, found)));
         }
     }
 

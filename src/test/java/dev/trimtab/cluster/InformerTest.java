@@ -1,0 +1,143 @@
+package dev.trimtab.cluster;
+
+import static dev.trimtab.testing.MockApiServer.json;
+import static dev.trimtab.testing.MockApiServer.status;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.testing.MockApiServer;
+import io.fabric8.mockwebserver.http.MockResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class InformerTest {
+    private static final Kind THING = new Kind("example.com/v1", "Thing", "things");
+
+    private final MockApiServer server = new MockApiServer();
+    private final Cluster cluster = new Cluster(
+            server.api(), new ListWatch.Timing(Duration.ofSeconds(1), Duration.ofMillis(500), Duration.ofMillis(100)));
+
+    @AfterEach
+    void stop() {
+        cluster.close();
+        server.close();
+    }
+
+    @Test
+    void isNotSyncedUntilTheLastPageHasCome() {
+        AtomicBoolean secondPageWorks = new AtomicBoolean();
+        server.answer(call -> {
+            if (call.path().contains("watch=true")) {
+                return json("");
+            }
+            if (!call.path().contains("continue=next")) {
+                return list("next", thing("a", "1"));
+            }
+            return secondPageWorks.get() ? list("", thing("b", "2")) : status(500, "etcd is busy");
+        });
+        Informer<Quantity> things = watch();
+        await().untilAsserted(() -> assertThat(things.waitingFor())
+                .hasValueSatisfying(why -> assertThat(why).contains("etcd is busy")));
+        secondPageWorks.set(true);
+        await().until(things::synced);
+        assertThat(things.all()).hasSize(2);
+    }
+
+    @Test
+    void j2_anUnreadableObjectStopsNoOtherAndIsServedOnceCorrected() {
+        AtomicReference<String> events = new AtomicReference<>("");
+        server.answer(call -> call.path().contains("watch=true")
+                ? json(events.get())
+                : list("", thing("bad", "lots"), thing("good", "1")));
+        Informer<Quantity> things = watch();
+        await().until(things::synced);
+        assertThat(things.table().keys()).containsExactly(key("good"));
+        assertThat(things.unreadable())
+                .singleElement()
+                .satisfies(refusal -> assertThat(refusal.problem()).contains("'lots'"));
+
+        events.set(event("MODIFIED", thing("bad", "2")) + event("DELETED", thing("good", "1")));
+        await().untilAsserted(() -> assertThat(things.table().keys()).containsExactly(key("bad")));
+        assertThat(things.unreadable()).isEmpty();
+    }
+
+    @Test
+    void aKindThatIsNotServedIsFoundWhenItsCrdComes() {
+        Informer<Quantity> things = watch();
+        await().until(things::absent);
+        assertThat(things.waitingFor().orElseThrow()).contains("things.example.com", "CRD");
+        assertThat(cluster.staleness()).isEmpty();
+        server.answer(call -> call.path().contains("watch=true") ? json("") : list("", thing("a", "1")));
+        await().until(things::synced);
+    }
+
+    @Test
+    void j1_after410AndAFailedRelistTheTableIsStaleThenCurrentAgain() {
+        server.answer(call -> call.path().contains("watch=true") ? json("") : list("", thing("old", "1")));
+        Informer<Quantity> things = watch();
+        await().until(things::synced);
+        List<Change<Quantity>> changes = new CopyOnWriteArrayList<>();
+        things.listen(changes::add);
+
+        server.answer(call -> call.path().contains("watch=true")
+                ? json(event("ERROR", Json.object().put("code", 410)))
+                : status(500, "down"));
+        await().until(() -> cluster.staleness().isPresent());
+        assertThat(things.table().keys()).as("a failed list removes nothing").containsExactly(key("old"));
+
+        server.answer(call -> call.path().contains("watch=true") ? json("") : list("", thing("new", "2")));
+        await().until(() -> cluster.staleness().isEmpty());
+        assertThat(changes)
+                .containsExactly(
+                        new Change<>(key("new"), null, Quantity.parse("2")),
+                        new Change<>(key("old"), Quantity.parse("1"), null));
+    }
+
+    @Test
+    void j1_aWatchThatGoesSilentIsReportedStale() {
+        server.answer(call -> call.path().contains("watch=true")
+                ? json("{}").setBodyDelay(Duration.ofMinutes(1))
+                : list("", thing("a", "1")));
+        Informer<Quantity> things = watch();
+        await().until(things::synced);
+        await().until(() -> cluster.staleness().isPresent());
+        server.answer(_ -> json(event("ADDED", thing("b", "1"))));
+        await().until(() -> things.all().size() == 2 && cluster.staleness().isEmpty());
+    }
+
+    private Informer<Quantity> watch() {
+        return cluster.watch(
+                Query.all(THING), object -> Quantity.parse(object.path("size").asText()));
+    }
+
+    private static Key key(String name) {
+        return new Key("shop", name);
+    }
+
+    private static ObjectNode thing(String name, String size) {
+        ObjectNode thing = THING.blank(key(name)).put("size", size);
+        thing.withObject("/metadata").put("resourceVersion", "7");
+        return thing;
+    }
+
+    private static MockResponse list(String next, JsonNode... items) {
+        ObjectNode list = Json.object();
+        list.putArray("items").addAll(List.of(items));
+        list.putObject("metadata").put("resourceVersion", "5").put("continue", next);
+        return json(list);
+    }
+
+    private static String event(String type, JsonNode object) {
+        return Json.object().put("type", type).set("object", object) + "\n";
+    }
+}

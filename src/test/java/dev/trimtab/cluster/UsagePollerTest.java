@@ -1,0 +1,51 @@
+package dev.trimtab.cluster;
+
+import static dev.trimtab.testing.MockApiServer.json;
+import static dev.trimtab.testing.MockApiServer.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.model.PodUsage;
+import dev.trimtab.testing.MockApiServer;
+import java.time.Instant;
+import java.time.InstantSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class UsagePollerTest {
+    private final MockApiServer server = new MockApiServer();
+    private final Cluster cluster = new Cluster(server.api());
+    private final UsagePoller poller = new UsagePoller(cluster, InstantSource.fixed(Instant.EPOCH));
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void nothingIsAskedWhileNobodyNeedsUsage() {
+        poller.neededWhile(() -> false);
+        poller.poll();
+        assertThat(server.calls()).isEmpty();
+    }
+
+    @Test
+    void whatCannotBeReadIsMissingAndNeverZero() {
+        poller.neededWhile(() -> true);
+        server.answer(_ -> json("""
+                {"metadata": {}, "items": [
+                  {"metadata": {"namespace": "n", "name": "a"}, "timestamp": "2026-01-01T00:00:00Z", "window": "15.02s",
+                   "containers": [{"name": "c", "usage": {"cpu": "499000001n"}}]},
+                  {"metadata": {"namespace": "n", "name": "b"}, "timestamp": "2026-01-01T00:00:00Z", "window": "15s",
+                   "containers": [{"name": "c", "usage": {"cpu": "NaN"}}]}]}"""));
+        poller.poll();
+        assertThat(cluster.view().usage().pods().values())
+                .singleElement()
+                .satisfies(pod -> assertThat(pod.containers())
+                        .containsExactly(new PodUsage.ContainerUsage("c", 500, PodUsage.ContainerUsage.ABSENT)));
+
+        server.answer(_ -> status(503, "service unavailable"));
+        poller.poll();
+        assertThat(cluster.view().usage().pods()).isEmpty();
+        assertThat(cluster.view().usage().failure()).contains("metrics.k8s.io", "service unavailable");
+    }
+}
