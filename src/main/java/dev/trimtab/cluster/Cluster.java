@@ -107,6 +107,11 @@ public final class Cluster implements AutoCloseable {
         return start(query, decoder, new Table<>());
     }
 
+    /** The same, into a table that a policy already reads. */
+    public <T> Informer<T> watch(Query query, Function<JsonNode, T> decoder, Table<T> table) {
+        return start(query, decoder, table);
+    }
+
     /** The first list that is not complete yet, of the kinds that the API server serves. */
     public Optional<String> waitingFor() {
         return Source.all(informers.stream()
