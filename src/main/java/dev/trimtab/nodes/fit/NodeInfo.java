@@ -1,0 +1,134 @@
+package dev.trimtab.nodes.fit;
+
+import dev.trimtab.model.Container;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Resources;
+import dev.trimtab.nodes.fit.storage.Csi;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A node of a snapshot, with the pods that are on it at the moment. */
+public final class NodeInfo {
+    private final Node node;
+    private final boolean template;
+    private final Csi.NodeLimits attachLimits;
+    private final ResourceIndex resources;
+    private final long[] allocatable;
+    private final List<Tenant> tenants = new ArrayList<>();
+    private final List<Container.HostPort> ports = new ArrayList<>(0);
+    private long[] free;
+    private boolean present;
+
+    NodeInfo(Node node, boolean template, Csi.NodeLimits attachLimits, ResourceIndex resources) {
+        this.node = node;
+        this.template = template;
+        this.attachLimits = attachLimits;
+        this.resources = resources;
+        this.allocatable = resources.allocatable(node);
+        this.free = allocatable.clone();
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public String name() {
+        return node.name();
+    }
+
+    /** Whether it was added to the snapshot, and does not exist yet. */
+    public boolean template() {
+        return template;
+    }
+
+    /** The pods as they were given. One that the simulation put here has another {@code nodeName}, or none. */
+    public List<Pod> pods() {
+        List<Pod> pods = new ArrayList<>(tenants.size());
+        for (Tenant tenant : tenants) {
+            pods.add(tenant.pod());
+        }
+        return pods;
+    }
+
+    /** What its pods request together. {@code pods} is their number. */
+    public Resources requested() {
+        long[] used = new long[free.length];
+        Arrays.setAll(used, this::used);
+        return resources.named(used);
+    }
+
+    public long requestedCpuMillis() {
+        return used(ResourceIndex.CPU);
+    }
+
+    public long requestedMemoryBytes() {
+        return used(ResourceIndex.MEMORY);
+    }
+
+    long free(int resource) {
+        return resource < free.length ? free[resource] : 0;
+    }
+
+    @Nullable
+    String label(String key) {
+        return node.labels().get(key);
+    }
+
+    List<Tenant> tenants() {
+        return tenants;
+    }
+
+    List<Container.HostPort> ports() {
+        return ports;
+    }
+
+    Csi.NodeLimits attachLimits() {
+        return attachLimits;
+    }
+
+    boolean present() {
+        return present;
+    }
+
+    void present(boolean inSnapshot) {
+        present = inSnapshot;
+    }
+
+    void add(int position, Tenant tenant) {
+        tenants.add(position, tenant);
+        Demand demand = tenant.profile().demand();
+        charge(demand.amounts(), 1);
+        if (!demand.ports().isEmpty()) {
+            ports.addAll(demand.ports());
+        }
+    }
+
+    void remove(int position) {
+        Demand demand = tenants.remove(position).profile().demand();
+        charge(demand.amounts(), -1);
+        if (!demand.ports().isEmpty()) {
+            demand.ports().forEach(ports::remove);
+        }
+    }
+
+    private long used(int resource) {
+        return (resource < allocatable.length ? allocatable[resource] : 0) - free[resource];
+    }
+
+    private void charge(long[] amounts, int sign) {
+        if (amounts.length > free.length) {
+            free = Arrays.copyOf(free, amounts.length);
+        }
+        for (int resource = 0; resource < amounts.length; resource++) {
+            free[resource] -= sign * amounts[resource];
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

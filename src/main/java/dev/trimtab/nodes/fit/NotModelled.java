@@ -1,0 +1,22 @@
+package dev.trimtab.nodes.fit;
+
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Volume;
+import org.jspecify.annotations.Nullable;
+
+/** A pod with a constraint that these rules do not know fits nowhere, so it neither buys a node nor is moved. */
+final class NotModelled {
+    private NotModelled() {}
+
+    static @Nullable Misfit in(PodSpec spec) {
+        if (spec.claimsDevices()) {
+            return new Misfit(Rule.NOT_MODELLED, "resource claims");
+        }
+        for (Volume volume : spec.volumes()) {
+            if (volume instanceof Volume.InlineDisk(String type)) {
+                return new Misfit(Rule.NOT_MODELLED, "an inline " + type + " volume");
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.trimtab.nodes.fit;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Resources;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers the resources of one snapshot, so that amounts are arrays: CPU in millicores, the rest in whole units. */
+final class ResourceIndex {
+    static final int CPU = 0;
+    static final int MEMORY = 1;
+    static final int PODS = 2;
+
+    private final List<String> names = new ArrayList<>(List.of(Resources.CPU, Resources.MEMORY, Resources.PODS));
+
+    String name(int resource) {
+        return names.get(resource);
+    }
+
+    long[] allocatable(Node node) {
+        return amounts(node.allocatable());
+    }
+
+    long[] requests(Pod pod) {
+        long[] amounts = amounts(pod.requests());
+        amounts[PODS] = 1;
+        return amounts;
+    }
+
+    Resources named(long[] amounts) {
+        Map<String, Quantity> named = new HashMap<>();
+        named.put(Resources.CPU, Quantity.millicores(amounts[CPU]));
+        named.put(Resources.MEMORY, Quantity.bytes(amounts[MEMORY]));
+        for (int resource = PODS; resource < amounts.length; resource++) {
+            if (amounts[resource] != 0) {
+                named.put(name(resource), Quantity.of(amounts[resource], Quantity.Notation.DECIMAL));
+            }
+        }
+        return new Resources(named);
+    }
+
+    private long[] amounts(Resources resources) {
+        long[] amounts = new long[PODS + 1];
+        for (Map.Entry<String, Quantity> entry : resources.amounts().entrySet()) {
+            int resource = names.indexOf(entry.getKey());
+            if (resource < 0) {
+                resource = names.size();
+                names.add(entry.getKey());
+            }
+            if (resource >= amounts.length) {
+                amounts = Arrays.copyOf(amounts, resource + 1);
+            }
+            amounts[resource] = resource == CPU
+                    ? entry.getValue().milli()
+                    : entry.getValue().units();
+        }
+        return amounts;
+    }
+}

@@ -1,0 +1,231 @@
+package dev.trimtab.nodes.fit;
+
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Namespace;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.fit.storage.Csi;
+import dev.trimtab.nodes.fit.storage.Storage;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The nodes and their pods at one moment, on which placements can be tried. Changes made after {@link #fork} are kept
+ * by {@link #commit} or undone by {@link #revert}; forks nest. For one thread.
+ */
+public final class Snapshot {
+    private final Storage storage;
+    private final ResourceIndex resources = new ResourceIndex();
+    private final UndoLog undo = new UndoLog();
+
+    /** Removed nodes keep their position, so that a revert restores the order. */
+    private final List<NodeInfo> nodes = new ArrayList<>();
+
+    private final Map<String, NodeInfo> byName = new HashMap<>();
+    private final PodIndex index;
+    private final Profiles profiles;
+    private final Claims claims;
+    private final Rules rules;
+    private int lastFound;
+
+    private Snapshot(ClusterView view, Storage storage) {
+        this.storage = storage;
+        index = new PodIndex(
+                nodes,
+                name -> view.namespaces()
+                        .get(Key.clusterWide(name))
+                        .map(Namespace::labels)
+                        .orElse(Map.of()));
+        profiles = new Profiles(resources, index);
+        claims = new Claims(storage);
+        rules = new Rules(resources, index, claims);
+    }
+
+    /** Every node, in the order of their names, with its pods that have not finished. */
+    public static Snapshot of(ClusterView view, Storage storage) {
+        return of(view, storage, view.nodes().all(), _ -> true);
+    }
+
+    /** These nodes, which the caller may have altered, with those of their unfinished pods that take room. */
+    public static Snapshot of(ClusterView view, Storage storage, Collection<Node> nodes, Predicate<Pod> takesRoom) {
+        Snapshot snapshot = new Snapshot(view, storage);
+        for (Node node : nodes.stream().sorted(Comparator.comparing(Node::name)).toList()) {
+            NodeInfo info = snapshot.add(node, false, storage.limitsOf(node.name()));
+            for (Pod pod : view.podsOn(node.name())) {
+                if (!pod.finished() && takesRoom.test(pod)) {
+                    snapshot.place(pod, info);
+                }
+            }
+        }
+        return snapshot;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    /** A copy: real nodes first, then added ones in the order of their adding. */
+    public List<NodeInfo> nodes() {
+        return nodes.stream().filter(NodeInfo::present).toList();
+    }
+
+    public Optional<NodeInfo> node(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    /** The rules for a pod that is on no node of the snapshot. Remove a pod before asking where else it fits. */
+    public Fit fit(Pod pod) {
+        return rules.of(pod, profiles.of(pod));
+    }
+
+    public Optional<Misfit> misfit(Pod pod, NodeInfo node) {
+        return Optional.ofNullable(fit(pod).on(node));
+    }
+
+    /** An allowed node that the pod fits. The search starts where the last one ended, so full nodes are passed once. */
+    public Optional<NodeInfo> findPlace(Pod pod, Predicate<NodeInfo> allowed) {
+        Fit fit = fit(pod);
+        int size = nodes.size();
+        for (int step = 0, at = lastFound; step < size; step++, at++) {
+            at = at < size ? at : 0;
+            NodeInfo node = nodes.get(at);
+            if (node.present() && fit.on(node) == null && allowed.test(node)) {
+                lastFound = at;
+                return Optional.of(node);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Why no allowed node takes the pod, commonest cause first: {@code Insufficient cpu (3 nodes), ...}. */
+    public String whyNoPlace(Pod pod, Predicate<NodeInfo> allowed) {
+        Fit fit = fit(pod);
+        Map<Misfit, Integer> counts = new LinkedHashMap<>();
+        for (NodeInfo node : nodes) {
+            Misfit misfit = node.present() && allowed.test(node) ? fit.on(node) : null;
+            if (misfit != null) {
+                counts.merge(misfit, 1, Integer::sum);
+            }
+        }
+        return counts.isEmpty()
+                ? "there is no other node"
+                : counts.entrySet().stream()
+                        .sorted(Map.Entry.<Misfit, Integer>comparingByValue().reversed())
+                        .map(cause -> cause.getKey() + " (" + cause.getValue()
+                                + (cause.getValue() == 1 ? " node)" : " nodes)"))
+                        .collect(Collectors.joining(", "));
+    }
+
+    /** Charges the pod to the node, whether it fits or not. */
+    public void place(Pod pod, NodeInfo node) {
+        Tenant tenant = new Tenant(pod, profiles.of(pod), node);
+        List<Tenant> stays = tenant.profile().cohort().stays();
+        int position = node.tenants().size();
+        stays.add(tenant);
+        arrive(tenant, position);
+        if (undo.forked()) {
+            undo.add(() -> {
+                leave(tenant, position);
+                stays.removeLast();
+            });
+        }
+    }
+
+    /** Takes the pod of this name off the node. Returns false if it is not there. */
+    public boolean remove(Pod pod, NodeInfo node) {
+        for (int position = node.tenants().size() - 1; position >= 0; position--) {
+            if (node.tenants().get(position).pod().key().equals(pod.key())) {
+                removeAt(position, node);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Adds a node that does not exist yet, with the pods that it will start with. Its name must be new. */
+    public NodeInfo addNode(Node node, List<Pod> pods, Csi.NodeLimits attachLimits) {
+        NodeInfo info = add(node, true, attachLimits);
+        undo.add(() -> {
+            setPresent(info, false);
+            nodes.removeLast();
+        });
+        pods.forEach(pod -> place(pod, info));
+        return info;
+    }
+
+    /** Removes a node with the pods on it. Read {@link NodeInfo#pods} first. */
+    public void removeNode(NodeInfo node) {
+        if (node.present()) {
+            while (!node.tenants().isEmpty()) {
+                removeAt(node.tenants().size() - 1, node);
+            }
+            setPresent(node, false);
+            undo.add(() -> setPresent(node, true));
+        }
+    }
+
+    public void fork() {
+        undo.fork();
+    }
+
+    public void commit() {
+        undo.commit();
+    }
+
+    public void revert() {
+        undo.revert();
+    }
+
+    private NodeInfo add(Node node, boolean template, Csi.NodeLimits attachLimits) {
+        if (byName.containsKey(node.name())) {
+            throw new IllegalArgumentException("the snapshot already has a node " + node.name());
+        }
+        NodeInfo info = new NodeInfo(node, template, attachLimits, resources);
+        nodes.add(info);
+        setPresent(info, true);
+        return info;
+    }
+
+    private void setPresent(NodeInfo node, boolean present) {
+        node.present(present);
+        index.count(node, present ? 1 : -1);
+        if (present) {
+            byName.put(node.name(), node);
+        } else {
+            byName.remove(node.name());
+        }
+    }
+
+    private void removeAt(int position, NodeInfo node) {
+        Tenant tenant = node.tenants().get(position);
+        leave(tenant, position);
+        undo.add(() -> arrive(tenant, position));
+    }
+
+    private void arrive(Tenant tenant, int position) {
+        tenant.node().add(position, tenant);
+        tenant.present(true);
+        index.count(tenant, 1);
+        if (tenant.profile().demand().claims()) {
+            claims.arrive(tenant);
+        }
+    }
+
+    private void leave(Tenant tenant, int position) {
+        tenant.node().remove(position);
+        tenant.present(false);
+        index.count(tenant, -1);
+        if (tenant.profile().demand().claims()) {
+            claims.leave(tenant);
+        }
+    }
+}

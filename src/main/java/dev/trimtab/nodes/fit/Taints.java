@@ -1,0 +1,32 @@
+package dev.trimtab.nodes.fit;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Placement;
+import dev.trimtab.model.Taint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every taint but {@code PreferNoSchedule} needs a toleration, and so does a cordon. */
+record Taints(Placement placement) implements Filter {
+    private static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", Taint.NO_SCHEDULE);
+
+    @Override
+    public @Nullable Misfit check(NodeInfo node) {
+        if (node.node().cordoned() && !placement.tolerates(CORDON)) {
+            return new Misfit(Rule.CORDON, "");
+        }
+        Taint taint = untolerated(placement, node.node());
+        return taint == null ? null : new Misfit(Rule.TAINT, taint.key());
+    }
+
+    static @Nullable Taint untolerated(Placement placement, Node node) {
+        List<Taint> taints = node.taints();
+        for (int i = 0; i < taints.size(); i++) {
+            Taint taint = taints.get(i);
+            if (!taint.effect().equals(Taint.PREFER_NO_SCHEDULE) && !placement.tolerates(taint)) {
+                return taint;
+            }
+        }
+        return null;
+    }
+}
