@@ -1,0 +1,33 @@
+package dev.trimtab.vertical.policy;
+
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Resources;
+import java.util.function.UnaryOperator;
+
+/** One container's recommendation. Another recommender may leave out the bounds. */
+public record ContainerRecommendation(
+        Resources target, Resources lowerBound, Resources upperBound, Resources uncappedTarget) {
+
+    /** Changes target and bounds of one resource alike, so a function that never decreases keeps them in order. */
+    public ContainerRecommendation map(String resource, UnaryOperator<Quantity> change) {
+        return new ContainerRecommendation(
+                map(target, resource, change),
+                map(lowerBound, resource, change),
+                map(upperBound, resource, change),
+                uncappedTarget);
+    }
+
+    /** Moves one target, and any bound that would otherwise be on the wrong side of it. */
+    public ContainerRecommendation withTarget(String resource, Quantity amount) {
+        return new ContainerRecommendation(
+                target.with(resource, amount),
+                map(lowerBound, resource, bound -> bound.min(amount)),
+                map(upperBound, resource, bound -> bound.max(amount)),
+                uncappedTarget);
+    }
+
+    private static Resources map(Resources amounts, String resource, UnaryOperator<Quantity> change) {
+        Quantity amount = amounts.get(resource);
+        return amount == null ? amounts : amounts.with(resource, change.apply(amount));
+    }
+}
