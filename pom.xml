@@ -75,6 +75,10 @@
       <artifactId>quarkus-smallrye-health</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-grpc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -163,6 +167,13 @@
         <version>${quarkus.version}</version>
         <extensions>true</extensions>
         <executions>
+          <execution>
+            <id>protobuf</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate-code</goal>
+            </goals>
+          </execution>
           <execution>
             <goals>
               <goal>build</goal>
