@@ -4,11 +4,14 @@ import dev.trimtab.model.BadInput;
 import dev.trimtab.nodes.group.GroupOptions;
 import dev.trimtab.nodes.provider.CloudProvider;
 import dev.trimtab.nodes.provider.PoolBounds;
+import dev.trimtab.nodes.provider.clusterapi.ClusterApiConfig;
+import dev.trimtab.runtime.ManagementCluster;
 import dev.trimtab.runtime.Services;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,26 @@ public final class ProviderFlags {
             }
             return Optional.empty();
         }
-        throw new BadInput("--cloud-provider: '" + name + "' is not supported");
+        return Optional.of(
+                switch (name) {
+                    case "clusterapi" -> clusterApi(System.getenv());
+                    default ->
+                        throw new BadInput(
+                                "--cloud-provider: '" + name + "' is not one of xelon, clusterapi and externalgrpc");
+                });
+    }
+
+    private Function<Services, CloudProvider> clusterApi(Map<String, String> environment) {
+        refuse("--nodes", nodes, "its groups carry their bounds in annotations");
+        ClusterApiConfig settings = ClusterApiConfig.read(discovery, environment);
+        ManagementCluster management = ManagementCluster.find(config, authoritative, environment);
+        return services -> management.start(settings, services);
+    }
+
+    /** Ignoring a flag that sets bounds or narrows the groups would let us scale what its user meant to protect. */
+    private void refuse(String flag, List<String> values, String because) {
+        if (!values.isEmpty()) {
+            throw new BadInput(flag + " does not apply to --cloud-provider=" + name + ": " + because);
+        }
     }
 }

@@ -1,0 +1,201 @@
+package dev.trimtab.nodes.provider.clusterapi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Failure;
+import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.ProviderError;
+import dev.trimtab.nodes.provider.Bounds;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes to a group, one at a time. A Machine is always marked before replicas are lowered for it, so a crash can
+ * leave a mark too many, which {@link #sweep} takes back, but never a choice for Cluster API to make.
+ */
+final class Resizes {
+    private static final Logger LOG = Logger.getLogger(Resizes.class);
+
+    /** Cluster API's own status updates move the resource version, so a few conflicts mean nothing. */
+    private static final int ATTEMPTS = 5;
+
+    private final FreshReads reads;
+    private final Writes writes;
+    private final OwnWrites own;
+    private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
+
+    Resizes(FreshReads reads, Writes writes, OwnWrites own) {
+        this.reads = reads;
+        this.writes = writes;
+        this.own = own;
+    }
+
+    /** Moves replicas from the size that the caller saw. Lowering stops at the Machines that exist. */
+    ChangeResult resize(Scalable group, int from, int by) {
+        return change(group, now -> {
+            int to = from + by;
+            if (now.group().target() != from) {
+                return ChangeResult.conflict("it has " + now.group().target() + " replicas now, not " + from);
+            }
+            if (by < 0 && to < now.census().staying()) {
+                return ChangeResult.conflict("it has " + now.census().staying() + " machines, more than " + to);
+            }
+            return outOfBounds(now.group(), to).orElseGet(() -> scale(now, to));
+        });
+    }
+
+    /** @param hasNode whether the caller knows that the Machine has become a Node, and so has drained it */
+    ChangeResult delete(Scalable group, Instance instance, boolean hasNode) {
+        return change(
+                group,
+                now -> now.census().machines().stream()
+                        .filter(machine -> machine.instanceId().equals(instance.id()))
+                        .findFirst()
+                        .map(machine -> hasNode || machine.nodeName().isEmpty()
+                                ? delete(now, machine)
+                                : ChangeResult.conflict(
+                                        "Machine " + machine.key() + " has become Node " + machine.nodeName()))
+                        .orElseGet(() -> ChangeResult.conflict("it has no Machine " + instance.id())));
+    }
+
+    /**
+     * Takes back our marks that no lowering followed.
+     *
+     * @param waitedOut whether the write that was to follow a mark can no longer be on its way
+     */
+    void sweep(Scalable group, Predicate<Machine> waitedOut) {
+        Lock lock = locks.get(group.id());
+        if (writes.refusal().isPresent() || !lock.tryLock()) {
+            return;
+        }
+        try {
+            FreshReads.Reading now = reads.read(group);
+            for (Machine machine : now.census().markedInVain()) {
+                DeleteMark.of(machine)
+                        .filter(mark -> !mark.groupVersion().equals(now.groupVersion()) || waitedOut.test(machine))
+                        .ifPresent(_ -> unmark(machine, now.machineVersions().getOrDefault(machine.key(), "")));
+            }
+        } catch (Failure e) {
+            LOG.warnf("Cannot check the marked Machines of %s: %s", group.id(), e.getMessage());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private ChangeResult change(Scalable group, Function<FreshReads.Reading, ChangeResult> attempt) {
+        Optional<String> refusal = writes.refusal();
+        if (refusal.isPresent()) {
+            return new ChangeResult.Withheld(refusal.get());
+        }
+        Lock lock = locks.get(group.id());
+        lock.lock();
+        try {
+            ChangeResult result = attempt.apply(reads.read(group));
+            for (int tried = 1; tried < ATTEMPTS && lostRace(result); tried++) {
+                result = attempt.apply(reads.read(group));
+            }
+            return result;
+        } catch (Failure | BadInput e) {
+            return ChangeResult.refused("Unreadable", "cannot read " + group.id() + ": " + e.getMessage());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private ChangeResult delete(FreshReads.Reading now, Machine machine) {
+        Census census = now.census();
+        int to = now.group().target() - 1;
+        if (machine.deleting() || census.leaving().contains(machine)) {
+            return new ChangeResult.Done();
+        }
+        Optional<ChangeResult> refusal =
+                outOfBounds(now.group(), to).or(() -> census.hold(machine).map(ChangeResult::conflict));
+        if (refusal.isPresent()) {
+            return refusal.get();
+        }
+        if (census.staying() <= to) {
+            return ChangeResult.conflict("it is short of Machines, so lowering its replicas would remove none");
+        }
+        Outcome marked = annotate(
+                machine,
+                new DeleteMark(to, now.groupVersion()).toString(),
+                now.machineVersions().getOrDefault(machine.key(), ""));
+        if (!(marked instanceof Outcome.Done(JsonNode withMark))) {
+            return notDone(marked);
+        }
+        ChangeResult result = scale(now, to);
+        switch (result) {
+            case ChangeResult.Done _, ChangeResult.Unknown _ -> own.deleted(machine);
+            case ChangeResult.Refused _, ChangeResult.Withheld _ -> unmark(machine, Fields.resourceVersion(withMark));
+        }
+        return result;
+    }
+
+    private ChangeResult scale(FreshReads.Reading now, int to) {
+        Scalable group = now.group();
+        Outcome outcome = writes.scale(group.kind(), group.key(), to, now.groupVersion());
+        if (!outcome.done() && !mayHaveArrived(outcome)) {
+            return notDone(outcome);
+        }
+        own.resized(group, to);
+        return outcome.done() ? new ChangeResult.Done() : new ChangeResult.Unknown(outcome.problem());
+    }
+
+    private Optional<ChangeResult> outOfBounds(Scalable group, int to) {
+        GroupAnnotations annotations = new GroupAnnotations(group, reads.config());
+        return Bounds.check(group.target(), to, annotations.min(), annotations.max());
+    }
+
+    private void unmark(Machine machine, String version) {
+        Outcome outcome = annotate(machine, null, version);
+        if (outcome instanceof Outcome.Failed) {
+            LOG.warnf("Machine %s keeps its mark until a later pass: %s", machine.key(), outcome.problem());
+        }
+    }
+
+    private Outcome annotate(Machine machine, @Nullable String mark, String version) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", version)
+                .putObject("annotations")
+                .put(reads.config().key(Machine.DELETE_ANNOTATION), mark);
+        return writes.patch(reads.watches().machineKind(), machine.key(), Patch.merge(patch));
+    }
+
+    /** A webhook that cannot be called also gives 500, but before anything is stored. */
+    private static boolean mayHaveArrived(Outcome outcome) {
+        return outcome instanceof Outcome.Failed(Reply reply)
+                && (reply.code() == 0 || reply.code() >= 500)
+                && !reply.problem().contains("failed calling webhook");
+    }
+
+    private static ChangeResult notDone(Outcome outcome) {
+        if (!(outcome instanceof Outcome.Failed(Reply reply))) {
+            return new ChangeResult.Withheld(outcome.problem());
+        }
+        ProviderError.ErrorClass errorClass = switch (reply.code()) {
+            case 409 -> ProviderError.ErrorClass.CONFLICT;
+            case 429 -> ProviderError.ErrorClass.THROTTLED;
+            default -> ProviderError.ErrorClass.OTHER;
+        };
+        return new ChangeResult.Refused(new ProviderError(errorClass, "HTTP" + reply.code(), reply.problem()));
+    }
+
+    private static boolean lostRace(ChangeResult result) {
+        return result instanceof ChangeResult.Refused(ProviderError error)
+                && error.code().equals("HTTP409");
+    }
+}

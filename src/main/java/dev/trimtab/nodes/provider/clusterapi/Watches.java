@@ -1,0 +1,144 @@
+package dev.trimtab.nodes.provider.clusterapi;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.Broadcast;
+import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.Discovery;
+import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Query;
+import dev.trimtab.cluster.Source;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Failure;
+import io.smallrye.mutiny.Multi;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The informers of Cluster API's four kinds. Each starts once the management cluster serves its kind. */
+final class Watches implements Source, AutoCloseable {
+    private static final String MACHINE = "Machine";
+    private static final List<String> SCALABLE_KINDS = List.of(Scalable.SET, Scalable.DEPLOYMENT, Scalable.POOL);
+    private static final Duration LOOK_AGAIN_WHILE_WAITING = Duration.ofSeconds(2);
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
+
+    private final Cluster management;
+    private final ClusterApiConfig config;
+    private final Broadcast<String> changes = new Broadcast<>();
+    private final Map<String, Informer<Scalable>> scalables = new ConcurrentHashMap<>();
+    private final Map<String, Informer<Machine>> machines = new ConcurrentHashMap<>();
+    private final Thread finder =
+            Thread.ofPlatform().daemon().name("clusterapi-discovery").unstarted(this::keepLooking);
+    private volatile String missing = "the discovery of Cluster API is under way";
+
+    Watches(Cluster management, ClusterApiConfig config) {
+        this.management = management;
+        this.config = config;
+    }
+
+    void start() {
+        finder.start();
+    }
+
+    Multi<String> changes() {
+        return changes.stream();
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        if (!missing.isEmpty()) {
+            return Optional.of(missing);
+        }
+        return Source.all(required().toList()).waitingFor();
+    }
+
+    Optional<String> staleness() {
+        return Stream.concat(machines.values().stream(), scalables.values().stream())
+                .flatMap(informer -> informer.staleness().stream())
+                .findFirst();
+    }
+
+    Kind machineKind() {
+        return requireNonNull(machines.get(MACHINE)).kind();
+    }
+
+    Kind setKind() {
+        return requireNonNull(scalables.get(Scalable.SET)).kind();
+    }
+
+    List<Machine> machines() {
+        return requireNonNull(machines.get(MACHINE)).all();
+    }
+
+    /** Of the kinds that have been listed in full. One that we may not list hides only its own groups. */
+    List<Scalable> scalables() {
+        return scalables.values().stream()
+                .filter(Informer::synced)
+                .flatMap(informer -> informer.all().stream())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        finder.interrupt();
+    }
+
+    private Stream<Informer<?>> required() {
+        return Stream.of(requireNonNull(machines.get(MACHINE)), requireNonNull(scalables.get(Scalable.SET)));
+    }
+
+    private void keepLooking() {
+        try {
+            while (!finder.isInterrupted()) {
+                look();
+                Thread.sleep(missing.isEmpty() ? LOOK_AGAIN : LOOK_AGAIN_WHILE_WAITING);
+            }
+        } catch (InterruptedException _) {
+            // Closed.
+        }
+    }
+
+    private void look() {
+        String why = "Cluster API's CRDs are not installed (" + config.group() + ")";
+        try {
+            watch(MACHINE, machines, (_, object) -> Machine.read(object, config));
+            SCALABLE_KINDS.forEach(
+                    name -> watch(name, scalables, (kind, object) -> Scalable.read(kind, object, config)));
+        } catch (Failure | BadInput e) {
+            why = String.valueOf(e.getMessage());
+        }
+        missing = machines.containsKey(MACHINE) && scalables.containsKey(Scalable.SET) ? "" : why;
+    }
+
+    /** Also moves to another version when an upgrade of Cluster API has withdrawn the one that we watch. */
+    private <T> void watch(String name, Map<String, Informer<T>> informers, BiFunction<Kind, JsonNode, T> decoder) {
+        Informer<T> current = informers.get(name);
+        if (current != null && !current.absent()) {
+            return;
+        }
+        find(name)
+                .filter(kind -> current == null || !kind.equals(current.kind()))
+                .ifPresent(kind -> {
+                    Informer<T> informer = management.watch(
+                            Query.all(kind).in(config.namespace()), object -> decoder.apply(kind, object));
+                    informer.listen(change -> changes.send(name + " " + change.key()));
+                    informers.put(name, informer);
+                });
+    }
+
+    private Optional<Kind> find(String kind) {
+        Discovery discovery = management.discovery();
+        List<String> versions =
+                config.version().isEmpty() ? discovery.versions(config.group()) : List.of(config.key(config.version()));
+        return versions.stream()
+                .flatMap(version -> discovery.findIn(version, kind).stream())
+                .map(Discovery.Served::kind)
+                .findFirst();
+    }
+}
