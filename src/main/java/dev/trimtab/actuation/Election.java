@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +51,7 @@ public final class Election implements Authority, AutoCloseable {
     private final CompletableFuture<Void> lost = new CompletableFuture<>();
     private final Thread thread = Thread.ofPlatform().daemon().name("election").unstarted(this::run);
 
+    private volatile Map<String, String> annotations = Map.of();
     private volatile boolean leading;
     private volatile long renewedNanos;
     private String seenVersion = "";
@@ -64,7 +66,9 @@ public final class Election implements Authority, AutoCloseable {
         this.clock = clock;
     }
 
-    public void start() {
+    /** Stands for election. The annotations go on the Lease while we hold it. */
+    public void start(Map<String, String> holderAnnotations) {
+        annotations = holderAnnotations;
         thread.start();
     }
 
@@ -160,6 +164,7 @@ public final class Election implements Authority, AutoCloseable {
 
     private Reply write(Reply current, ObjectNode spec, Duration timeout) {
         ObjectNode object = Kind.LEASE.blank(lease).set("spec", spec);
+        annotations.forEach(object.withObject("/metadata/annotations")::put);
         if (current.notFound()) {
             return api.send("POST", Kind.LEASE.path(lease.namespace()), ApiServer.JSON, object, timeout);
         }

@@ -1,7 +1,6 @@
 package dev.trimtab.reporting;
 
 import com.google.common.primitives.Longs;
-import dev.trimtab.cluster.decode.Json;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
@@ -22,14 +21,12 @@ public final class DecisionRoutes {
     private void feed(RoutingContext request) {
         Long after = Longs.tryParse(request.request().getParam("after", "0"));
         if (after == null) {
-            var _ = request.response().setStatusCode(400).end("after must be a sequence number\n");
+            Responses.problem(request, 400, "after must be a sequence number");
             return;
         }
         List<DecisionJson> decisions = journal.after(after).reversed().stream()
                 .map(entry -> DecisionJson.of(entry.sequence(), entry.decision()))
                 .toList();
-        var _ = request.response()
-                .putHeader("Content-Type", "application/json")
-                .end(Json.tree(decisions).toString());
+        Responses.json(request, decisions);
     }
 }

@@ -15,13 +15,11 @@ public final class Loopback {
                 && (named == null || isLoopback(named.host()))) {
             request.next();
         } else {
-            var _ = request.response()
-                    .setStatusCode(403)
-                    .end("Only loopback callers are answered here. Use kubectl port-forward.\n");
+            Responses.problem(request, 403, "only loopback callers are answered here; use kubectl port-forward");
         }
     }
 
-    private static boolean isLoopback(String host) {
+    public static boolean isLoopback(String host) {
         return host.equals("localhost")
                 || (InetAddresses.isInetAddress(host)
                         && InetAddresses.forString(host).isLoopbackAddress())

@@ -13,14 +13,10 @@ import dev.trimtab.coordination.Disruptions;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.pipeline.Pipelines;
-import dev.trimtab.reporting.DecisionLog;
-import dev.trimtab.reporting.DecisionRoutes;
-import dev.trimtab.reporting.EventWriter;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.reporting.dashboard.Dashboard;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -30,7 +26,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +40,7 @@ public final class Controller {
     private final Cluster cluster;
     private final RateLimit limit;
     private final @Nullable Election election;
-    private final LiveBrakes brakes;
-    private final EventWriter events;
+    private final Reports reports;
     private final Services services;
     private final List<Wiring> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
@@ -68,8 +62,7 @@ public final class Controller {
                 config.observe() ? Authority.OBSERVER : Objects.requireNonNullElse(election, Authority.ALWAYS),
                 limit);
         Journal journal = new Journal(config.observe());
-        brakes = new LiveBrakes(cluster, config.namespace());
-        events = new EventWriter(writes.background());
+        LiveBrakes brakes = new LiveBrakes(cluster, config.namespace());
         services = new Services(
                 config,
                 identity,
@@ -80,53 +73,27 @@ public final class Controller {
                 journal,
                 new Pipelines(journal, platform.metrics(), clock),
                 new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes),
+                new Dashboard(journal, cluster.view(), brakes, this::role, clock),
                 Suppliers.memoize(this::serveHttps),
                 clock);
+        reports = new Reports(services, brakes);
     }
 
     /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
     public static void run(CoreConfig config, List<Function<Services, Wiring>> wirings, Platform platform) {
         Controller controller = new Controller(config, platform);
-        controller.report();
+
         wirings.forEach(wiring -> controller.scalers.add(wiring.apply(controller.services)));
         platform.readyWhen(controller::notServing);
         controller.standForElection();
         Host.awaitExit(controller::stop);
     }
 
-    private void report() {
-        Journal journal = services.journal();
-        MeterRegistry metrics = platform.metrics();
-        journal.onNews(DecisionLog::write);
-        journal.onNews(decision -> metrics.counter(
-                        "trimtab.decisions",
-                        "scaler",
-                        decision.scaler().label(),
-                        "action",
-                        decision.action().label(),
-                        "reason",
-                        decision.reason().code())
-                .increment());
-        journal.onNotice(events::offer);
-        events.start();
-        flag(
-                "trimtab.leader",
-                "1 on the replica that acts",
-                () -> services.writes().refusal().isEmpty());
-        flag("trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
-        flag(
-                "trimtab.view.stale",
-                "1 while a watch is not current, and nothing shrinks",
-                () -> cluster.staleness().isPresent());
-        new DecisionRoutes(journal).addTo(platform.http());
-        // Cluster Autoscaler's and VPA's probes use this path.
-        platform.http().get("/health-check").handler(request -> request.reroute("/q/health/live"));
-    }
-
-    private void flag(String name, String help, BooleanSupplier value) {
-        Gauge.builder(name, () -> value.getAsBoolean() ? 1 : 0)
-                .description(help)
-                .register(platform.metrics());
+    private String role() {
+        if (config.observe()) {
+            return "observer";
+        }
+        return services.writes().refusal().isEmpty() ? "leader" : "standby";
     }
 
     private HttpsServer serveHttps() {
@@ -158,14 +125,26 @@ public final class Controller {
         var _ = election.lost()
                 .thenRun(() -> Host.fail(new Failure("lost Lease " + config.namespace() + "/" + Endpoint.NAME
                         + "; exiting, so that another replica acts alone")));
-        election.start();
+        election.start(whereabouts().annotations());
+    }
+
+    private Whereabouts whereabouts() {
+        String host = System.getenv("HOSTNAME");
+        boolean inPod = host != null
+                && System.getenv("KUBERNETES_SERVICE_HOST") != null
+                && !config.https().endpoint().external();
+        String namespace = Objects.requireNonNullElse(platform.client().getNamespace(), config.namespace());
+        return new Whereabouts(inPod ? new Key(namespace, host) : null, config.http());
     }
 
     private void lead() {
         LOG.info(config.observe() ? "Observing: decisions are explained, and nothing is written" : "Leading");
         try {
             scalers.forEach(Wiring::lead);
-            platform.every("usage", config.metricsInterval(), services.usage()::poll);
+            platform.every("usage", config.metricsInterval(), () -> {
+                services.usage().poll();
+                services.dashboard().sample();
+            });
         } catch (RuntimeException e) {
             Host.fail(e);
         }
@@ -184,7 +163,7 @@ public final class Controller {
                     return null;
                 })
                 .join();
-        events.close();
+        reports.close();
         if (election != null) {
             election.close();
         }

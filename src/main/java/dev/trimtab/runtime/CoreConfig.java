@@ -1,5 +1,6 @@
 package dev.trimtab.runtime;
 
+import com.google.common.net.HostAndPort;
 import dev.trimtab.actuation.Election;
 import dev.trimtab.serving.HttpsServer;
 import java.time.Duration;
@@ -15,6 +16,7 @@ public record CoreConfig(
         String namespace,
         boolean observe,
         Election.@Nullable Timing election,
+        HostAndPort http,
         HttpsServer.Config https,
         Duration metricsInterval,
         double apiRate,

@@ -12,6 +12,7 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.pipeline.Timers;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.reporting.dashboard.Dashboard;
 import dev.trimtab.serving.HttpsServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -33,6 +34,7 @@ public record Services(
         Journal journal,
         Pipelines pipelines,
         Coordination coordination,
+        Dashboard dashboard,
         Supplier<HttpsServer> https,
         InstantSource clock) {
 

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -73,7 +74,7 @@ class ElectionTest {
         Election election = new Election(
                 server.api(), new Key("kube-system", "trimtab"), identity, QUICK, InstantSource.fixed(wallClock));
         elections.add(election);
-        election.start();
+        election.start(Map.of());
         return election;
     }
 

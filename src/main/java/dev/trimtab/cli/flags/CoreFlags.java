@@ -150,6 +150,10 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     public Host.Settings settings(boolean verbose) {
+        return new Host.Settings(kubeconfig, httpAddress(), verbose || logLevel >= 4);
+    }
+
+    private HostAndPort httpAddress() {
         HostAndPort given;
         try {
             given = HostAndPort.fromString(http.contains(":") ? http : ":" + http);
@@ -157,10 +161,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
             throw new BadInput("--http-port: '" + http + "' is not a port or host:port", e);
         }
         String host = given.getHost().isEmpty() ? listenHost() : given.getHost();
-        return new Host.Settings(
-                kubeconfig,
-                HostAndPort.fromParts(host, port("--http-port", given.getPortOrDefault(0))),
-                verbose || logLevel >= 4);
+        return HostAndPort.fromParts(host, port("--http-port", given.getPortOrDefault(0)));
     }
 
     public CoreConfig config() {
@@ -176,6 +177,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
                 namespace,
                 observe,
                 leaderElect ? electionTiming() : null,
+                httpAddress(),
                 new HttpsServer.Config(
                         new Endpoint(namespace, externalHost, port("--https-port", httpsPort)),
                         listenHost(),

@@ -1,0 +1,72 @@
+package dev.trimtab.runtime;
+
+import dev.trimtab.cluster.Cluster;
+import dev.trimtab.reporting.DecisionLog;
+import dev.trimtab.reporting.DecisionRoutes;
+import dev.trimtab.reporting.EventWriter;
+import dev.trimtab.reporting.Journal;
+import dev.trimtab.reporting.explain.ExplainRoute;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.function.BooleanSupplier;
+
+/** Connects the journal to everything that renders it: the log, metrics, Events, explanations and the dashboard. */
+final class Reports implements AutoCloseable {
+    private final EventWriter events;
+
+    Reports(Services services, LiveBrakes brakes) {
+        Journal journal = services.journal();
+        MeterRegistry metrics = services.metrics();
+        Cluster cluster = services.cluster();
+        BooleanSupplier acting = () -> services.writes().refusal().isEmpty();
+
+        events = new EventWriter(services.writes().background());
+        journal.onNews(DecisionLog::write);
+        journal.onNews(decision -> metrics.counter(
+                        "trimtab.decisions",
+                        "scaler",
+                        decision.scaler().label(),
+                        "action",
+                        decision.action().label(),
+                        "reason",
+                        decision.reason().code())
+                .increment());
+        journal.onNotice(events::offer);
+        events.start();
+
+        flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
+        flag(metrics, "trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
+        flag(
+                metrics,
+                "trimtab.view.stale",
+                "1 while a watch is not current, and nothing shrinks",
+                () -> cluster.staleness().isPresent());
+        Gauge.builder(
+                        "trimtab.disruptions.available",
+                        () -> services.coordination()
+                                .disruptions()
+                                .available(services.clock().instant()))
+                .description("How many more pods resizes and drains may evict now")
+                .register(metrics);
+
+        var http = services.platform().http();
+        new DecisionRoutes(journal).addTo(http);
+        new ExplainRoute(journal, cluster.view(), cluster.api(), () -> journal.observing() || acting.getAsBoolean())
+                .addTo(http);
+        services.dashboard().addTo(http);
+        services.usage().neededWhile(services.dashboard()::watched);
+        // Cluster Autoscaler's and VPA's probes use this path.
+        http.get("/health-check").handler(request -> request.reroute("/q/health/live"));
+    }
+
+    @Override
+    public void close() {
+        events.close();
+    }
+
+    private static void flag(MeterRegistry metrics, String name, String help, BooleanSupplier value) {
+        Gauge.builder(name, () -> value.getAsBoolean() ? 1 : 0)
+                .description(help)
+                .register(metrics);
+    }
+}
