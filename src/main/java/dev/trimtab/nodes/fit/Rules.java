@@ -2,6 +2,7 @@ package dev.trimtab.nodes.fit;
 
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.Volume;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,12 +20,12 @@ final class Rules {
         this.claims = claims;
     }
 
-    /** Replicas share the result, unless they have claims: those can differ by the pod's name. */
+    /** Replicas share the result, unless they have ephemeral volumes, whose claims go by the pod's name. */
     Fit of(Pod pod, Profile profile) {
         Fit fit = prepared.get(profile);
         if (fit == null) {
             fit = new Fit(filters(pod, profile));
-            if (!profile.demand().claims()) {
+            if (pod.spec().volumes().stream().noneMatch(Volume.Ephemeral.class::isInstance)) {
                 prepared.put(profile, fit);
             }
         }

@@ -1,0 +1,66 @@
+package dev.trimtab.nodes.up;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Resources;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Which groups are alike enough to share new nodes.
+ *
+ * @param labels if there are any, only these are compared
+ */
+public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels) {
+    public static final Balancing OFF = new Balancing(false, Set.of(), Set.of());
+
+    private static final double MEMORY_CAPACITY_TOLERANCE = 0.015;
+    private static final double ALLOCATABLE_TOLERANCE = 0.05;
+    private static final Set<String> ALWAYS_IGNORED = Set.of(
+            "kubernetes.io/hostname",
+            "topology.kubernetes.io/zone",
+            "topology.kubernetes.io/region",
+            "failure-domain.beta.kubernetes.io/zone",
+            "failure-domain.beta.kubernetes.io/region",
+            "beta.kubernetes.io/fluentd-ds-ready",
+            "kops.k8s.io/instancegroup");
+
+    boolean similar(Template one, Template other) {
+        Node a = one.node();
+        Node b = other.node();
+        if (!labels.isEmpty()) {
+            return labels.stream()
+                    .allMatch(key -> a.labels().containsKey(key)
+                            && Objects.equals(a.labels().get(key), b.labels().get(key)));
+        }
+        return compared(a).equals(compared(b))
+                && close(
+                        a.capacity(),
+                        b.capacity(),
+                        name -> name.equals(Resources.MEMORY) ? MEMORY_CAPACITY_TOLERANCE : 0)
+                && close(a.allocatable(), b.allocatable(), _ -> ALLOCATABLE_TOLERANCE)
+                && close(free(one), free(other), _ -> ALLOCATABLE_TOLERANCE);
+    }
+
+    private Map<String, String> compared(Node node) {
+        return Maps.filterKeys(node.labels(), key -> !ALWAYS_IGNORED.contains(key) && !ignoredLabels.contains(key));
+    }
+
+    private static Resources free(Template template) {
+        Resources taken = template.overheadRequests();
+        return new Resources(Maps.transformEntries(
+                template.node().allocatable().amounts(), (name, amount) -> amount.minus(taken.orZero(name))));
+    }
+
+    private static boolean close(Resources one, Resources other, ToDoubleFunction<String> tolerance) {
+        return Sets.union(one.amounts().keySet(), other.amounts().keySet()).stream()
+                .allMatch(name -> {
+                    double a = one.orZero(name).value().doubleValue();
+                    double b = other.orZero(name).value().doubleValue();
+                    return Math.abs(a - b) <= tolerance.applyAsDouble(name) * Math.max(Math.abs(a), Math.abs(b));
+                });
+    }
+}

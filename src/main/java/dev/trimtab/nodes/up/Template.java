@@ -1,0 +1,46 @@
+package dev.trimtab.nodes.up;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Resources;
+import dev.trimtab.model.Taint;
+import dev.trimtab.nodes.fit.NodeInfo;
+import dev.trimtab.nodes.fit.Snapshot;
+import dev.trimtab.nodes.fit.storage.Csi;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a new node of a group will be, and the DaemonSet and mirror pods that it will start with. */
+record Template(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits) {
+    private static final String HOSTNAME = "kubernetes.io/hostname";
+
+    /** The name has a character that no real node's can have. */
+    NodeInfo addTo(Snapshot snapshot, String group, int ordinal) {
+        String name = "new node " + ordinal + " of " + group;
+        return snapshot.addNode(copy(node, name, node.cordoned(), node.taints()), overhead, attachLimits);
+    }
+
+    Resources overheadRequests() {
+        return overhead.stream().map(Pod::requests).reduce(Resources.NONE, Resources::plus);
+    }
+
+    static Node copy(Node sample, String name, boolean cordoned, List<Taint> taints) {
+        Map<String, String> labels = new HashMap<>(sample.labels());
+        labels.put(HOSTNAME, name);
+        labels.put("cluster-autoscaler.kubernetes.io/template-node", "true");
+        return new Node(
+                name,
+                "",
+                sample.created(),
+                null,
+                labels,
+                Map.of(),
+                "",
+                cordoned,
+                taints,
+                sample.capacity(),
+                sample.allocatable(),
+                Map.of());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.trimtab.nodes.up;
+
+import dev.trimtab.model.Condition;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Placement;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Taint;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.nodes.fit.storage.Csi;
+import dev.trimtab.nodes.group.NodeGroup;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds each group's template, and remembers the good ones so that a group can grow again from zero. */
+final class Templates {
+    /** A node that has only just become ready may not have its DaemonSet pods yet. */
+    private static final Duration SETTLED = Duration.ofMinutes(1);
+
+    private static final String TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler";
+    private static final Set<String> PASSING_TAINTS = Set.of(
+            TO_BE_DELETED,
+            "DeletionCandidateOfClusterAutoscaler",
+            "node.kubernetes.io/not-ready",
+            "node.kubernetes.io/unreachable",
+            "node.kubernetes.io/unschedulable",
+            "node.kubernetes.io/memory-pressure",
+            "node.kubernetes.io/disk-pressure",
+            "node.kubernetes.io/pid-pressure",
+            "node.kubernetes.io/network-unavailable",
+            "node.cloudprovider.kubernetes.io/uninitialized",
+            "node.cloudprovider.kubernetes.io/shutdown",
+            "cloud.google.com/impending-node-termination",
+            "NodeWithImpairedVolumes");
+    private static final List<String> PASSING_PREFIXES = List.of(
+            "startup-taint.cluster-autoscaler.kubernetes.io/",
+            "ignore-taint.cluster-autoscaler.kubernetes.io/",
+            "status-taint.cluster-autoscaler.kubernetes.io/");
+
+    private final ScaleUpConfig config;
+    private final Map<String, Template> remembered = new HashMap<>();
+
+    Templates(ScaleUpConfig config) {
+        this.config = config;
+    }
+
+    /** By group id. A group that has none cannot grow. */
+    Map<String, Template> of(ScaleUpInput input, Instant now) {
+        remembered
+                .keySet()
+                .retainAll(
+                        input.groups().stream().map(state -> state.group().id()).collect(Collectors.toSet()));
+        Map<String, Template> templates = new HashMap<>();
+        for (GroupStanding state : input.groups()) {
+            find(state.group(), input, now)
+                    .ifPresent(template -> templates.put(state.group().id(), template));
+        }
+        return templates;
+    }
+
+    private Optional<Template> find(NodeGroup group, ScaleUpInput input, Instant now) {
+        List<Node> members = group.members().keySet().stream()
+                .sorted()
+                .flatMap(name -> input.view().node(name).stream())
+                .toList();
+        members.stream()
+                .filter(node -> usable(node, input) && settled(node, now))
+                .findFirst()
+                .ifPresent(sample -> remembered.put(group.id(), fromMember(sample, input, false, now)));
+        return Optional.ofNullable(remembered.get(group.id()))
+                .or(() -> Optional.ofNullable(group.template()).map(node -> build(node, List.of(), true, input, now)))
+                .or(() -> members.stream()
+                        .max(Comparator.comparing(node -> usable(node, input)))
+                        .map(sample -> fromMember(sample, input, true, now)));
+    }
+
+    private static boolean usable(Node node, ScaleUpInput input) {
+        return node.has("Ready")
+                && !node.cordoned()
+                && node.deletion() == null
+                && node.taint(TO_BE_DELETED).isEmpty()
+                && !input.notStarted().contains(node.name())
+                && !input.unready().contains(node.name())
+                && !input.draining().contains(node.name());
+    }
+
+    private static boolean settled(Node node, Instant now) {
+        Condition ready = node.conditions().get("Ready");
+        return ready != null && ready.since().plus(SETTLED).isBefore(now);
+    }
+
+    /** An unsettled member may lack DaemonSet pods that it will get, so they are added as for a provider's template. */
+    private Template fromMember(Node sample, ScaleUpInput input, boolean unsettled, Instant now) {
+        List<Pod> resident = input.view().podsOn(sample.name()).stream()
+                .filter(pod -> (pod.mirror() || pod.ownedByDaemonSet()) && !pod.terminating() && !pod.finished())
+                .toList();
+        return build(sample, resident, unsettled, input, now);
+    }
+
+    private Template build(Node sample, List<Pod> resident, boolean allDaemonSets, ScaleUpInput input, Instant now) {
+        boolean cordoned = sample.cordoned()
+                && !config.scaleFromUnschedulable()
+                && sample.taint(TO_BE_DELETED).isEmpty();
+        Node node = Template.copy(
+                sample,
+                "template",
+                cordoned,
+                sample.taints().stream().filter(this::lasts).toList());
+        Set<Ref.Id> present = resident.stream()
+                .map(Pod::owner)
+                .filter(Objects::nonNull)
+                .map(Ref::id)
+                .collect(Collectors.toSet());
+        List<Pod> overhead = new ArrayList<>(resident);
+        for (Workload daemonSet :
+                input.view().workloads(WorkloadKind.DAEMON_SET).all()) {
+            PodSpec spec = daemonSet.template().spec();
+            boolean critical = spec.preempts() && spec.priorityClassName().equals("system-node-critical");
+            if ((allDaemonSets || critical || config.forceDaemonSets())
+                    && !present.contains(daemonSet.ref().id())
+                    && runsOn(spec.placement(), node)) {
+                overhead.add(daemonSet.newPod(daemonSet.ref().key().name() + "-template", now));
+            }
+        }
+        return new Template(
+                node, overhead, config.csiNodeAware() ? input.storage().limitsOf(sample.name()) : Csi.NodeLimits.NONE);
+    }
+
+    private boolean lasts(Taint taint) {
+        return !PASSING_TAINTS.contains(taint.key())
+                && !config.ignoredTaints().contains(taint.key())
+                && PASSING_PREFIXES.stream().noneMatch(taint.key()::startsWith);
+    }
+
+    private static boolean runsOn(Placement placement, Node node) {
+        return placement.selects(node.name(), node.labels())
+                && node.taints().stream()
+                        .allMatch(
+                                taint -> taint.effect().equals(Taint.PREFER_NO_SCHEDULE) || placement.tolerates(taint));
+    }
+}
