@@ -2,42 +2,33 @@ package dev.trimtab.predictive.forecast;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** A trained forecaster. Immutable. */
+/** A trained forecaster. Immutable. It keeps the profile, the coefficients and the last three days. */
 public final class Model implements Fit {
-    private final Series tail;
-    private final double[] profile;
-    private final double spread;
-    private final double error;
+    private static final Duration DAY = Duration.ofDays(1);
+    private static final Duration ERROR_LEAD = Duration.ofMinutes(10);
 
-    Model(Series history) {
-        int day = history.steps(Duration.ofDays(1));
-        tail = history.slice(history.size() - day, history.size());
-        int offset = history.size() - tail.size();
-        double overall = median(history.values());
-        profile = new double[day];
-        for (int slot = 0; slot < day; slot++) {
-            double typical = median(IntStream.iterate((offset + slot) % day, i -> i < history.size(), i -> i + day)
-                    .mapToDouble(history::value)
-                    .toArray());
-            profile[slot] = Double.isNaN(typical) ? overall : typical;
-        }
-        double missed = 0;
-        double total = 0;
-        int count = 0;
-        for (int i = 1; i < tail.size(); i++) {
-            double miss = Math.abs(tail.value(i) - tail.value(i - 1) - profile(i) + profile(i - 1L));
-            if (!Double.isNaN(miss)) {
-                missed += miss;
-                total += Math.abs(tail.value(i));
-                count++;
-            }
-        }
-        spread = count == 0 ? 0 : 1.6 * missed / count;
-        error = total == 0 ? 0 : missed / total;
+    private final Series tail;
+    private final Scale scale;
+    private final Profile profile;
+    private final Regressions regressions;
+    private final boolean daysCompared;
+    private final Optional<Instant> changePoint;
+    private final double recentError;
+
+    Model(Series history, Seasonality seasonality, Optional<Instant> changePoint) {
+        this.changePoint = changePoint;
+        int day = history.steps(DAY);
+        daysCompared = history.size() >= 2 * day;
+        scale = Scale.of(history);
+        Profile whole = Profile.of(history, scale.toUnits(history), seasonality);
+        regressions =
+                new Regressions(history, new Predictors(history, scale, whole, daysCompared), whole.trust(), scale);
+        tail = history.slice(history.size() - Math.clamp(3L * day, 150, 4320), history.size())
+                .trimmed();
+        profile = whole.skip(history.size() - tail.size());
+        recentError = blend(tail, predictors(tail), tail.steps(ERROR_LEAD)).error(day);
     }
 
     /** Forecasts from the history and what was observed since. Pass all of it, or at least the last day. */
@@ -52,27 +43,32 @@ public final class Model implements Fit {
 
     /** Where the workload last changed, if the history before that was dropped. */
     public Optional<Instant> changePoint() {
-        return Optional.empty();
+        return changePoint;
     }
 
-    /** The sum of absolute errors over the sum of values (WAPE), ten minutes ahead, on the last day of the history. */
+    /**
+     * The sum of absolute errors over the sum of values (WAPE), ten minutes ahead, on the last day of the history.
+     * The profile holds that day out; the regression was trained on it.
+     */
     public double recentError() {
-        return error;
+        return recentError;
     }
 
-    Forecast forecast(Series known, Instant time) {
-        double raw = profile(tail.indexOf(time));
-        double value = Math.max(0, raw + known.value(known.size() - 1L) - profile(tail.indexOf(known.end())));
-        return new Forecast(time, value, Math.max(0, value - spread), value + spread, Math.max(0, raw));
+    /** The series must start where the tail does. */
+    Predictors predictors(Series known) {
+        return new Predictors(known, scale, profile, daysCompared);
     }
 
-    private double profile(long index) {
-        return profile[Math.floorMod(index, profile.length)];
+    Blend blend(Series known, Predictors predictors, int lead) {
+        return new Blend(known, predictors, regressions.coefficients(lead), lead, scale);
     }
 
-    private static double median(double[] values) {
-        double[] sorted =
-                Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
-        return sorted.length == 0 ? Double.NaN : sorted[sorted.length / 2];
+    Scale scale() {
+        return scale;
+    }
+
+    /** The profile alone, by index from the start of the tail. */
+    double raw(long index) {
+        return scale.fromUnits(profile.level() + profile.shape(Math.max(0, index)));
     }
 }

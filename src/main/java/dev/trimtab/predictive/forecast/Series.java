@@ -143,6 +143,16 @@ public final class Series {
         return new Series(time(first), step, merged);
     }
 
+    /** At another step: finer points are averaged, and coarser ones repeated. */
+    Series resampled(Duration newStep) {
+        if (size() == 0 || newStep.compareTo(step) >= 0) {
+            return size() == 0 || newStep.equals(step) ? this : new Series(start, newStep, gaps(1)).merge(this);
+        }
+        double[] repeated = gaps(step.multipliedBy(size()).dividedBy(newStep));
+        Arrays.setAll(repeated, i -> value(i * newStep.toMillis() / step.toMillis()));
+        return new Series(start, newStep, repeated);
+    }
+
     /** The whole number of steps nearest to the span, and at least one. */
     int steps(Duration span) {
         return Math.clamp(Math.round((double) span.toMillis() / step.toMillis()), 1, Integer.MAX_VALUE);
