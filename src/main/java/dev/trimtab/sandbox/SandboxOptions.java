@@ -1,0 +1,70 @@
+package dev.trimtab.sandbox;
+
+import dev.trimtab.sandbox.plane.PlaneOptions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How a sandbox differs from the usual one, which has the CRDs, {@code metrics.k8s.io} and Kubernetes' HPA controller. */
+public final class SandboxOptions {
+    private boolean hpaController = true;
+    private boolean audit;
+    private boolean crds = true;
+    private boolean resourceMetrics = true;
+    private final List<String> apiServerFlags = new ArrayList<>();
+    private final List<String> controllerManagerFlags = new ArrayList<>();
+    private final List<String> schedulerFlags = new ArrayList<>();
+
+    /** As {@code --own-hpas} needs. Otherwise it runs, and syncs every 2 s. */
+    public SandboxOptions withoutHpaController() {
+        hpaController = false;
+        return this;
+    }
+
+    public SandboxOptions withAuditLog() {
+        audit = true;
+        return this;
+    }
+
+    public SandboxOptions withoutCrds() {
+        crds = false;
+        return this;
+    }
+
+    public SandboxOptions withoutResourceMetrics() {
+        resourceMetrics = false;
+        return this;
+    }
+
+    public SandboxOptions withApiServerFlags(String... flags) {
+        apiServerFlags.addAll(List.of(flags));
+        return this;
+    }
+
+    /** Also the HPA controller's. {@code --controllers=NAME} adds to those that run. */
+    public SandboxOptions withControllerManagerFlags(String... flags) {
+        controllerManagerFlags.addAll(List.of(flags));
+        return this;
+    }
+
+    public SandboxOptions withSchedulerFlags(String... flags) {
+        schedulerFlags.addAll(List.of(flags));
+        return this;
+    }
+
+    boolean crds() {
+        return crds;
+    }
+
+    boolean resourceMetrics() {
+        return resourceMetrics;
+    }
+
+    PlaneOptions plane() {
+        return new PlaneOptions(
+                hpaController,
+                audit,
+                List.copyOf(apiServerFlags),
+                List.copyOf(controllerManagerFlags),
+                List.copyOf(schedulerFlags));
+    }
+}
