@@ -19,8 +19,7 @@ public final class ClusterView {
     /** Owner chains are two or three long; a longer one is a cycle. */
     private static final int LONGEST_OWNER_CHAIN = 8;
 
-    private record Labelled(String namespace, Map<String, String> labels) {}
-
+    private final LabelSets labelSets = new LabelSets();
     private final Table<Pod> pods = new Table<>();
     private final Table<Node> nodes = new Table<>();
     private final Table<Namespace> namespaces = new Table<>();
@@ -31,8 +30,8 @@ public final class ClusterView {
 
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
     private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
-    private final Table<Pod>.Index<Labelled> podsByLabels =
-            pods.index(pod -> new Labelled(pod.key().namespace(), pod.labels()));
+    private final Table<Pod>.Index<LabelSets.Labelled> podsByLabels =
+            pods.index(pod -> new LabelSets.Labelled(pod.key().namespace(), pod.labels()), labelSets::update);
     private final Table<PodDisruptionBudget>.Index<String> budgetsByNamespace =
             budgets.index(budget -> budget.key().namespace());
     private final Table<LimitRange>.Index<String> limitRangesByNamespace =
@@ -116,9 +115,9 @@ public final class ClusterView {
         return found;
     }
 
-    /** Tests each distinct label set of the cluster once. Prefer {@link #podsOf} where owners will do. */
+    /** Tests the label sets that have the selector's rarest label, or all of them if it asks for no label's value. */
     public List<Pod> podsMatching(String namespace, Selector selector) {
-        return podsByLabels.values().stream()
+        return labelSets.candidates(namespace, selector).orElseGet(podsByLabels::values).stream()
                 .filter(group -> group.namespace().equals(namespace) && selector.matches(group.labels()))
                 .flatMap(group -> podsByLabels.get(group).stream())
                 .toList();

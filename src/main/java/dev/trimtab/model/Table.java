@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +45,13 @@ public final class Table<T> {
     }
 
     /** Adds an index. A row for which the function gives null is left out of it. */
-    public synchronized <I> Index<I> index(Function<T, @Nullable I> of) {
-        Index<I> index = new Index<>(of);
+    public <I> Index<I> index(Function<T, @Nullable I> of) {
+        return index(of, (_, _) -> {});
+    }
+
+    /** The listener hears of each value that gets its first row (true), or loses its last (false). */
+    synchronized <I> Index<I> index(Function<T, @Nullable I> of, BiConsumer<I, Boolean> listener) {
+        Index<I> index = new Index<>(of, listener);
         rows.forEach((key, row) -> index.move(key, null, row));
         indexes.add(index);
         return index;
@@ -54,9 +60,11 @@ public final class Table<T> {
     public final class Index<I> {
         private final Function<T, @Nullable I> of;
         private final Map<I, Map<Key, T>> buckets = new HashMap<>();
+        private final BiConsumer<I, Boolean> listener;
 
-        private Index(Function<T, @Nullable I> of) {
+        private Index(Function<T, @Nullable I> of, BiConsumer<I, Boolean> listener) {
             this.of = of;
+            this.listener = listener;
         }
 
         public synchronized List<T> get(I value) {
@@ -69,13 +77,19 @@ public final class Table<T> {
 
         private synchronized void move(Key key, @Nullable T before, @Nullable T after) {
             I from = before == null ? null : of.apply(before);
-            Map<Key, T> bucket = from == null ? null : buckets.get(from);
-            if (bucket != null && bucket.remove(key) != null && bucket.isEmpty()) {
-                buckets.remove(from);
-            }
             I to = after == null ? null : of.apply(after);
             if (after != null && to != null) {
-                buckets.computeIfAbsent(to, _ -> new HashMap<>(2)).put(key, after);
+                Map<Key, T> bucket = buckets.computeIfAbsent(to, _ -> new HashMap<>(2));
+                if (bucket.put(key, after) == null && bucket.size() == 1) {
+                    listener.accept(to, true);
+                }
+            }
+            if (from != null && !from.equals(to)) {
+                Map<Key, T> bucket = buckets.get(from);
+                if (bucket != null && bucket.remove(key) != null && bucket.isEmpty()) {
+                    buckets.remove(from);
+                    listener.accept(from, false);
+                }
             }
         }
     }
