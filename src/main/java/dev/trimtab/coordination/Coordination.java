@@ -1,6 +1,7 @@
 package dev.trimtab.coordination;
 
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.Ref;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,7 +40,17 @@ public final class Coordination {
     }
 
     public ReplicaTargets replicaTargets() {
-        return workload -> replicaTargets.of(workload);
+        return new ReplicaTargets() {
+            @Override
+            public Optional<Target> of(Ref.Id workload) {
+                return replicaTargets.of(workload);
+            }
+
+            @Override
+            public Optional<String> waitingFor() {
+                return replicaTargets.waitingFor();
+            }
+        };
     }
 
     public void provideReplacementSizes(ReplacementSizes sizes) {
