@@ -9,12 +9,14 @@ import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.cli.flags.VerticalFlags;
+import dev.trimtab.decision.Scaler;
 import dev.trimtab.runtime.Controller;
 import dev.trimtab.runtime.CoreConfig;
 import dev.trimtab.runtime.Host;
 import dev.trimtab.runtime.Services;
 import dev.trimtab.runtime.Wiring;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -60,10 +62,13 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     @Override
     public void run() {
         CoreConfig config = core.config();
-        List<Function<Services, Wiring>> wirings = scalers()
+        List<Function<Services, Wiring>> wirings = new ArrayList<>();
+        if (core.runs(Scaler.VERTICAL) && !core.runs(Scaler.HORIZONTAL)) {
+            wirings.add(HorizontalFlags.replicaTargetsOnly());
+        }
+        scalers()
                 .filter(flags -> core.runs(flags.scaler()))
-                .flatMap(flags -> flags.wiring(core.gates()).stream())
-                .toList();
+                .forEach(flags -> flags.wiring(core.gates()).ifPresent(wirings::add));
         Host.run(core.settings(common.verbose), platform -> Controller.run(config, wirings, platform));
     }
 

@@ -1,17 +1,87 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.horizontal.HorizontalConfig;
+import dev.trimtab.horizontal.live.HorizontalPipelines;
+import dev.trimtab.runtime.HorizontalWiring;
 import dev.trimtab.runtime.Services;
 import dev.trimtab.runtime.Wiring;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
+/** The HPA controller's flags, and ours for the horizontal scaler. */
 @RegisterForReflection
 @Command
 public final class HorizontalFlags implements ScalerFlags {
+    private static final String PREFIX = "--horizontal-pod-autoscaler-";
+    private static final String SYNCS = "--concurrent-horizontal-pod-autoscaler-syncs";
+
+    @Option(
+            names = "--own-hpas",
+            description = "Act on autoscaling/v2 HPAs too, where the cluster's own HPA controller is off.")
+    boolean ownHpas;
+
+    @Option(
+            names = PREFIX + "sync-period",
+            defaultValue = "15s",
+            description = "The least time between two rescales of a target, and between two reads of an adapter.")
+    Duration syncPeriod;
+
+    @Option(
+            names = PREFIX + "tolerance",
+            paramLabel = "RATIO",
+            defaultValue = "0.1",
+            description = "How far a metric may be from its target with no rescale.")
+    double tolerance;
+
+    @Option(
+            names = PREFIX + "downscale-stabilization",
+            defaultValue = "5m",
+            description = "How long a higher recommendation holds back scale-down.")
+    Duration downscaleStabilization;
+
+    @Option(
+            names = PREFIX + "cpu-initialization-period",
+            defaultValue = "5m",
+            description = "How long after its start a pod's CPU counts only once it is Ready.")
+    Duration cpuInitializationPeriod;
+
+    @Option(
+            names = PREFIX + "initial-readiness-delay",
+            defaultValue = "30s",
+            description = "A pod that has been unready since this soon after its start has never been ready.")
+    Duration initialReadinessDelay;
+
+    @Option(
+            names = SYNCS,
+            paramLabel = "N",
+            defaultValue = "5",
+            description = "Autoscalers that are evaluated at once.")
+    int concurrency;
+
+    @Option(
+            names = "--horizontal-max-sample-age",
+            defaultValue = "5m",
+            description = "An older sample may add replicas, but not remove any.")
+    Duration maxSampleAge;
+
+    @Option(
+            names = "--horizontal-strict-compatibility",
+            description =
+                    "Measure every pod that a target's selector matches, as upstream does, and not only the target's own.")
+    boolean strict;
+
+    /** For a process that sizes pods, and leaves replicas to others. */
+    public static Function<Services, Wiring> replicaTargetsOnly() {
+        return services -> new HorizontalWiring(services, null);
+    }
+
     @Override
     public Scaler scaler() {
         return Scaler.HORIZONTAL;
@@ -19,6 +89,28 @@ public final class HorizontalFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        return Optional.empty();
+        HorizontalPipelines.Config config = new HorizontalPipelines.Config(
+                new HorizontalConfig(
+                        Checks.atLeast(PREFIX + "sync-period", syncPeriod, Duration.ofMillis(100)),
+                        Checks.between(PREFIX + "tolerance", tolerance, 0, 100),
+                        downscaleStabilization,
+                        cpuInitializationPeriod,
+                        initialReadinessDelay,
+                        Checks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
+                        strict),
+                ownHpas,
+                Checks.atLeast(SYNCS, concurrency, 1));
+        return Optional.of(services -> new HorizontalWiring(services, config));
+    }
+
+    /** Kubernetes itself has ignored these for years. */
+    @Override
+    public UpstreamFlags upstream() {
+        return new UpstreamFlags(
+                Set.of(
+                        "horizontal-pod-autoscaler-upscale-delay",
+                        "horizontal-pod-autoscaler-downscale-delay",
+                        "horizontal-pod-autoscaler-use-rest-clients"),
+                Map.of());
     }
 }

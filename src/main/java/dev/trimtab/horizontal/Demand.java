@@ -1,0 +1,72 @@
+package dev.trimtab.horizontal;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What all of an autoscaler's metrics ask for together: the most that any of them does.
+ *
+ * @param evidence the deciding metric's reading, as a clause
+ */
+record Demand(int replicas, Metric metric, String evidence) {
+    /** The demand, or else why there is none. */
+    sealed interface Result {}
+
+    record Known(Demand demand) implements Result {}
+
+    record Unknown(String problem) implements Result {}
+
+    private record Failure(HorizontalReason reason, String problem) {}
+
+    /** A metric that fails blocks scale-down, and never scale-up. */
+    static Result measure(List<Metric> metrics, Proposer proposer, Draft draft) {
+        List<Measurement> measured = new ArrayList<>();
+        List<Failure> failures = new ArrayList<>();
+        Demand most = null;
+        for (Metric metric : metrics) {
+            String entry = "metrics[" + measured.size() + "]";
+            switch (proposer.propose(metric)) {
+                case Proposal.Failed(String problem) -> {
+                    measured.add(Measurement.FAILED);
+                    failures.add(new Failure(metric.source().failure(), problem));
+                    draft.warn(entry, metric.source().failure(), problem, List.of());
+                }
+                case Proposal.Replicas(int count, Measurement measurement, Instant _) -> {
+                    measured.add(measurement);
+                    String evidence = metric.label() + " is " + measurement + " against a target of "
+                            + metric.goal().orElseThrow();
+                    draft.fact(entry, evidence);
+                    most = most == null || count > most.replicas() ? new Demand(count, metric, evidence) : most;
+                }
+            }
+        }
+        draft.measured(measured);
+        if (most == null
+                || (!failures.isEmpty() && most.replicas() < proposer.scale().replicas())) {
+            Failure first = failures.getFirst();
+            draft.set(
+                    Status.Type.SCALING_ACTIVE,
+                    false,
+                    first.reason(),
+                    "No replica count could be computed: " + first.problem());
+            return new Unknown("invalid metrics (" + failures.size() + " invalid out of " + metrics.size()
+                    + "), first error is: " + first.problem());
+        }
+        draft.fact("proposedReplicas", most.replicas());
+        draft.set(
+                Status.Type.SCALING_ACTIVE,
+                true,
+                HorizontalReason.VALID_METRIC_FOUND,
+                "The replica count comes from " + most.metric().label());
+        return new Known(most);
+    }
+
+    /** The reason that a rescale's Event gives. */
+    String why(int current) {
+        if (replicas == current) {
+            return "";
+        }
+        return replicas > current ? metric.label() + " above target" : "All metrics below target";
+    }
+}

@@ -1,0 +1,22 @@
+package dev.trimtab.horizontal;
+
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Ref;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of one pass over one autoscaler. Where it has a rescale, its status and decisions are those that hold once
+ * the rescale is made.
+ *
+ * @param decisions the outcome first, then any warnings, each on a topic of its own
+ */
+public record Evaluation(
+        Status status, List<Decision> decisions, @Nullable Rescale rescale) {
+    /** The command to write {@code /scale}. The reason is upstream's, such as {@code All metrics below target}. */
+    public record Rescale(Ref target, int from, int to, String reason) {}
+
+    public Decision outcome() {
+        return decisions.getFirst();
+    }
+}

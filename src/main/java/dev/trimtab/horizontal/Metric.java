@@ -1,0 +1,124 @@
+package dev.trimtab.horizontal;
+
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Selector;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code spec.metrics}. */
+public sealed interface Metric {
+    Source source();
+
+    /** What Events call it. */
+    String label();
+
+    /** Its target, which only an invalid metric lacks. */
+    default Optional<Target> goal() {
+        return switch (this) {
+            case OfResource resource -> Optional.of(resource.target());
+            case Adapted adapted -> Optional.of(adapted.target());
+            case Invalid _ -> Optional.empty();
+        };
+    }
+
+    /** The {@code type} of a metric, with the reason that its failure has. */
+    enum Source {
+        RESOURCE("Resource", HorizontalReason.FAILED_GET_RESOURCE_METRIC),
+        CONTAINER_RESOURCE("ContainerResource", HorizontalReason.FAILED_GET_CONTAINER_RESOURCE_METRIC),
+        PODS("Pods", HorizontalReason.FAILED_GET_PODS_METRIC),
+        OBJECT("Object", HorizontalReason.FAILED_GET_OBJECT_METRIC),
+        EXTERNAL("External", HorizontalReason.FAILED_GET_EXTERNAL_METRIC),
+        UNKNOWN("Unknown", HorizontalReason.INVALID_METRIC_SOURCE_TYPE);
+
+        private final String type;
+        private final HorizontalReason failure;
+
+        Source(String type, HorizontalReason failure) {
+            this.type = type;
+            this.failure = failure;
+        }
+
+        public static Source ofType(@Nullable String type) {
+            return Arrays.stream(values())
+                    .filter(source -> source.type.equals(type))
+                    .findFirst()
+                    .orElse(UNKNOWN);
+        }
+
+        public String type() {
+            return type;
+        }
+
+        HorizontalReason failure() {
+            return failure;
+        }
+    }
+
+    /** CPU or memory. The container is empty for the whole pod. */
+    record OfResource(String resource, String container, Target target) implements Metric {
+        @Override
+        public Source source() {
+            return container.isEmpty() ? Source.RESOURCE : Source.CONTAINER_RESOURCE;
+        }
+
+        @Override
+        public String label() {
+            return resource + (container.isEmpty() ? "" : " container") + " resource"
+                    + (target.isUtilization() ? " utilization (percentage of request)" : "");
+        }
+    }
+
+    /** A metric of the custom or the external metrics API. */
+    sealed interface Adapted extends Metric {
+        String name();
+
+        Selector selector();
+
+        Target target();
+    }
+
+    record OfPods(String name, Selector selector, Target target) implements Adapted {
+        @Override
+        public Source source() {
+            return Source.PODS;
+        }
+
+        @Override
+        public String label() {
+            return "pods metric " + name;
+        }
+    }
+
+    record OfObject(Ref described, String name, Selector selector, Target target) implements Adapted {
+        @Override
+        public Source source() {
+            return Source.OBJECT;
+        }
+
+        @Override
+        public String label() {
+            return described.kind() + " metric " + name;
+        }
+    }
+
+    record External(String name, Selector selector, Target target) implements Adapted {
+        @Override
+        public Source source() {
+            return Source.EXTERNAL;
+        }
+
+        @Override
+        public String label() {
+            return "external metric " + name + "(" + (selector.equals(Selector.EVERYTHING) ? "nil" : selector) + ")";
+        }
+    }
+
+    /** An entry of an HPA that the API server took, but that cannot be evaluated. It always fails. */
+    record Invalid(Source source, String problem) implements Metric {
+        @Override
+        public String label() {
+            return "invalid metric";
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.trimtab.horizontal;
+
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Selector;
+import dev.trimtab.model.WorkloadKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The pods that a target's selector matches.
+ *
+ * @param foreign those of them that are running and that the target does not own
+ */
+record Selection(List<Pod> matched, List<Pod> owned, List<Pod> foreign) {
+    static Selection of(ClusterView view, Autoscaler autoscaler, Selector selector) {
+        Ref.Id target = autoscaler.target().id();
+        List<Pod> matched = view.podsMatching(target.key().namespace(), selector);
+        List<Pod> owned = new ArrayList<>(matched.size());
+        List<Pod> foreign = new ArrayList<>();
+        for (Pod pod : matched) {
+            if (owns(view, target, pod)) {
+                owned.add(pod);
+            } else if (!pod.finished() && !pod.terminating()) {
+                foreign.add(pod);
+            }
+        }
+        // A custom controller may hold its pods through kinds that we do not watch, or with no owner reference at all.
+        return owned.isEmpty() && autoscaler.builtInTarget().isEmpty()
+                ? new Selection(matched, matched, List.of())
+                : new Selection(matched, owned, foreign);
+    }
+
+    private static boolean owns(ClusterView view, Ref.Id target, Pod pod) {
+        List<Ref> owners = view.ownersOf(pod);
+        for (Ref owner : owners) {
+            if (owner.id().equals(target)) {
+                return true;
+            }
+        }
+        // In a rollout, the watch of pods may be ahead of the watch of ReplicaSets.
+        return owners.size() == 1
+                && owners.getFirst().kind().equals(WorkloadKind.REPLICA_SET.kind())
+                && view.workload(owners.getFirst().id()).isEmpty();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.trimtab.horizontal;
+
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.model.Durations;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The last steps of a pass: from a demand or a broken bound to a rescale, or to a hold that says what is in the way. */
+record Verdict(
+        HorizontalConfig config,
+        Brakes brakes,
+        Autoscaler autoscaler,
+        History history,
+        int current,
+        Draft draft,
+        Instant now) {
+
+    Evaluation toBounds() {
+        return current > autoscaler.maxReplicas()
+                ? move(autoscaler.maxReplicas(), "Current number of replicas above Spec.MaxReplicas")
+                : move(autoscaler.minReplicas(), "Current number of replicas below Spec.MinReplicas");
+    }
+
+    /** Usage that was polled before the last rescale tells nothing of the pods that are left, so it shrinks nothing more. */
+    Evaluation toDemand(Demand demand, Instant usagePolled) {
+        Normaliser normaliser = new Normaliser(autoscaler, history, config.downscaleStabilization(), current, now);
+        Normaliser.Step stabilised = normaliser.stabilise(demand.replicas());
+        Normaliser.Step limited = normaliser.limit(stabilised.replicas());
+        boolean isLimited = limited.reason() != HorizontalReason.DESIRED_WITHIN_RANGE;
+        draft.set(Status.Type.ABLE_TO_SCALE, true, stabilised.reason(), describe(stabilised));
+        draft.set(Status.Type.SCALING_LIMITED, isLimited, limited.reason(), describe(limited));
+        if (limited.replicas() == current) {
+            Normaliser.Step cause = isLimited || stabilised.replicas() == demand.replicas() ? limited : stabilised;
+            String but = demand.replicas() == current
+                    ? ""
+                    : ", which asks for " + demand.replicas() + ". " + describe(cause);
+            return draft.unchanged(
+                    draft.hold(cause.reason(), "Replicas stay at " + current + ": " + demand.evidence() + but)
+                            .until(cause.until()));
+        }
+        if (limited.replicas() < current && autoscaler.readsUsage() && !usagePolled.isAfter(history.lastRescale())) {
+            return draft.unchanged(draft.hold(
+                    HorizontalReason.RESCALED_RECENTLY,
+                    waiting(limited.replicas()) + "usage has not been polled since the last rescale"));
+        }
+        return move(limited.replicas(), demand.why(current));
+    }
+
+    private Evaluation move(int replicas, String why) {
+        Optional<Brakes.Brake> brake = replicas < current ? brakes.engaged() : Optional.empty();
+        if (brake.isPresent()) {
+            draft.set(
+                    Status.Type.ABLE_TO_SCALE,
+                    false,
+                    brake.get().reason(),
+                    brake.get().message());
+            return draft.unchanged(draft.hold(
+                    brake.get().reason(), waiting(replicas) + brake.get().message()));
+        }
+        Instant allowed = history.lastRescale().plus(config.syncPeriod());
+        if (allowed.isAfter(now)) {
+            String rule = "a target is rescaled at most once in " + Durations.format(config.syncPeriod());
+            return draft.unchanged(draft.hold(HorizontalReason.RESCALED_RECENTLY, waiting(replicas) + rule)
+                    .until(allowed));
+        }
+        return draft.rescale(replicas, why);
+    }
+
+    private String waiting(int replicas) {
+        return "The step from " + current + " to " + replicas + " replicas waits: ";
+    }
+
+    private static String describe(Normaliser.Step step) {
+        return switch (step.reason()) {
+            case SCALE_DOWN_STABILIZED -> "A recommendation within the scale-down window was higher";
+            case SCALE_UP_STABILIZED -> "A recommendation within the scale-up window was lower";
+            case SCALE_UP_LIMIT -> "The scale-up rate allows no more than " + step.replicas() + " now";
+            case SCALE_DOWN_LIMIT -> "The scale-down rate allows no fewer than " + step.replicas() + " now";
+            case TOO_MANY_REPLICAS -> "The maximum is " + step.replicas();
+            case TOO_FEW_REPLICAS -> "The minimum is " + step.replicas();
+            case READY_FOR_NEW_SCALE -> "No stabilization window holds the recommendation back";
+            default -> "The desired count is within the bounds and rates";
+        };
+    }
+}

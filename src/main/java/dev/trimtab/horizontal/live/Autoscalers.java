@@ -1,0 +1,81 @@
+package dev.trimtab.horizontal.live;
+
+import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Query;
+import dev.trimtab.coordination.ReplicaTargets;
+import dev.trimtab.horizontal.Autoscaler;
+import dev.trimtab.horizontal.Metric;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Table;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The cluster's HPAs and HorizontalScalers, by name and by target. */
+public final class Autoscalers implements ReplicaTargets {
+    public static final Kind SCALER = new Kind("trimtab.dev/v1alpha1", "HorizontalScaler", "horizontalscalers");
+
+    private final Informer<Declared> hpas;
+    private final Informer<Declared> scalers;
+    private final List<Table<Declared>.Index<Ref.Id>> byTarget;
+
+    public Autoscalers(Cluster cluster) {
+        hpas = cluster.watch(Query.all(Kind.HPA), object -> Declared.read(Kind.HPA, object));
+        scalers = cluster.watch(Query.all(SCALER), object -> Declared.read(SCALER, object));
+        byTarget = Stream.of(hpas, scalers)
+                .map(informer -> informer.table()
+                        .<Ref.Id>index(
+                                declared -> declared.autoscaler().target().id()))
+                .toList();
+    }
+
+    public Informer<Declared> hpas() {
+        return hpas;
+    }
+
+    public Informer<Declared> scalers() {
+        return scalers;
+    }
+
+    /** A workload's HPA wins over its HorizontalScaler, which then does nothing. */
+    @Override
+    public Optional<ReplicaTargets.Target> of(Ref.Id workload) {
+        return byTarget.stream()
+                .flatMap(index ->
+                        index.get(workload).stream()
+                                .min(Comparator.comparing(
+                                        it -> it.autoscaler().ref().key()))
+                                .stream())
+                .findFirst()
+                .map(declared -> new ReplicaTargets.Target(
+                        declared.autoscaler().ref(),
+                        declared.declaredMinReplicas(),
+                        declared.autoscaler().maxReplicas(),
+                        declared.autoscaler().metrics().stream()
+                                .flatMap(Autoscalers::utilization)
+                                .toList()));
+    }
+
+    /** An absent CRD is no reason to wait: there are then no HorizontalScalers. */
+    @Override
+    public Optional<String> waitingFor() {
+        return hpas.waitingFor().or(() -> scalers.absent() ? Optional.empty() : scalers.waitingFor());
+    }
+
+    List<Autoscaler> targeting(Ref.Id workload) {
+        return byTarget.stream()
+                .flatMap(index -> index.get(workload).stream())
+                .map(Declared::autoscaler)
+                .toList();
+    }
+
+    private static Stream<Utilization> utilization(Metric metric) {
+        return metric instanceof Metric.OfResource resource && resource.target().isUtilization()
+                ? Stream.of(new Utilization(resource.resource(), resource.container(), (int)
+                        resource.target().amount()))
+                : Stream.empty();
+    }
+}

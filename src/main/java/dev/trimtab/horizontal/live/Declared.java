@@ -1,0 +1,43 @@
+package dev.trimtab.horizontal.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.api.horizontal.HorizontalScalerSpec;
+import dev.trimtab.api.horizontal.HorizontalScalerStatus;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.horizontal.Autoscaler;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HPA or HorizontalScaler as the cluster has it.
+ *
+ * @param spec as written, because the status repeats parts of it
+ * @param declaredMinReplicas differs from the spec's where a forecast has raised that
+ */
+public record Declared(Autoscaler autoscaler, HorizontalScalerSpec spec, int declaredMinReplicas) {
+    private static final String DECLARED_MINIMUM = "trimtab.dev/declared-min-replicas";
+
+    /** Throws {@link BadInput} that names the field. */
+    public static Declared read(Kind kind, JsonNode object) {
+        Document document = Json.bind(object, Document.class);
+        HorizontalScalerSpec spec = Specs.required("spec", document.spec());
+        Autoscaler autoscaler = Specs.read(
+                kind.ref(Fields.key(object), Fields.uid(object)),
+                object.at("/metadata/generation").asLong(),
+                spec,
+                Statuses.read(document.status()));
+        int declared = object.at("/metadata/annotations").path(DECLARED_MINIMUM).asInt(autoscaler.minReplicas());
+        return new Declared(autoscaler, spec, Math.clamp(declared, 0, autoscaler.minReplicas()));
+    }
+
+    /** Whether this is the same object with the same spec, whatever its status. */
+    boolean sameSpec(@Nullable Declared other) {
+        return other != null && other.autoscaler.ref().equals(autoscaler.ref()) && other.spec.equals(spec);
+    }
+
+    @RegisterForReflection
+    record Document(
+            @Nullable HorizontalScalerSpec spec, @Nullable HorizontalScalerStatus status) {}
+}

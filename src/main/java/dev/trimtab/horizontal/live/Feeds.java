@@ -1,0 +1,102 @@
+package dev.trimtab.horizontal.live;
+
+import dev.trimtab.horizontal.Autoscaler;
+import dev.trimtab.horizontal.Metric;
+import dev.trimtab.horizontal.Reading;
+import dev.trimtab.model.Ref;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Fetches each autoscaler's custom and external metrics, once a sync period whatever the answer. Fetches have threads of
+ * their own, apart for the two APIs, so a slow adapter holds up only the autoscalers that wait for it.
+ */
+final class Feeds {
+    private static final int FETCHES_AT_ONCE = 64;
+
+    interface Fetcher {
+        Reading read(Metric.Adapted metric, String namespace, String podSelector);
+    }
+
+    /** One round of fetches. It is used once a pass has seen its answers. */
+    private record Round(CompletableFuture<Map<Metric.Adapted, Reading>> answers, Instant next, AtomicBoolean used) {}
+
+    private final Fetcher fetcher;
+    private final Duration period;
+    private final Executor custom = threads("custom-metrics-");
+    private final Executor external = threads("external-metrics-");
+    private final Map<Ref.Id, Round> rounds = new ConcurrentHashMap<>();
+
+    Feeds(Fetcher fetcher, Duration period) {
+        this.fetcher = fetcher;
+        this.period = period;
+    }
+
+    /** The current readings, or empty while they are on their way; {@code arrived} is called when they have come. */
+    Optional<Map<Metric.Adapted, Reading>> readings(
+            Autoscaler autoscaler, String podSelector, Instant now, Runnable arrived) {
+        List<Metric.Adapted> metrics = autoscaler.adapted();
+        if (metrics.isEmpty()) {
+            return Optional.of(Map.of());
+        }
+        Round round = rounds.get(autoscaler.ref().id());
+        if (round != null && !round.answers().isDone()) {
+            return Optional.empty();
+        }
+        // An answer that took longer than the period is still used once, or a slow adapter's would never be.
+        if (round != null && (!round.used().getAndSet(true) || round.next().isAfter(now))) {
+            return Optional.of(round.answers().join())
+                    .filter(answers -> answers.keySet().containsAll(metrics));
+        }
+        CompletableFuture<Map<Metric.Adapted, Reading>> answers =
+                fetch(metrics, autoscaler.ref().key().namespace(), podSelector);
+        rounds.put(autoscaler.ref().id(), new Round(answers, now.plus(period), new AtomicBoolean()));
+        var _ = answers.thenRun(arrived);
+        return Optional.empty();
+    }
+
+    /** When the next round is due, if that is still ahead. */
+    Optional<Instant> next(Ref.Id autoscaler, Instant now) {
+        return Optional.ofNullable(rounds.get(autoscaler)).map(Round::next).filter(now::isBefore);
+    }
+
+    void forget(Ref.Id autoscaler) {
+        rounds.remove(autoscaler);
+    }
+
+    private CompletableFuture<Map<Metric.Adapted, Reading>> fetch(
+            List<Metric.Adapted> metrics, String namespace, String podSelector) {
+        Map<Metric.Adapted, Reading> answers = new ConcurrentHashMap<>();
+        return CompletableFuture.allOf(metrics.stream()
+                        .map(metric -> CompletableFuture.supplyAsync(
+                                        () -> fetcher.read(metric, namespace, podSelector),
+                                        metric instanceof Metric.External ? external : custom)
+                                .exceptionally(failure -> new Reading.Failed(failure.toString()))
+                                .thenAccept(reading -> answers.put(metric, reading)))
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenApply(_ -> Map.copyOf(answers));
+    }
+
+    /** The queue holds at most one round of each autoscaler. */
+    private static Executor threads(String name) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                FETCHES_AT_ONCE,
+                FETCHES_AT_ONCE,
+                5,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().daemon().name(name, 1).factory());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.trimtab.runtime;
+
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.horizontal.live.Autoscalers;
+import dev.trimtab.horizontal.live.HorizontalPipelines;
+import org.jspecify.annotations.Nullable;
+
+/** The horizontal scaler. With no config it only tells the vertical scaler how replicas are scaled. */
+public final class HorizontalWiring implements Wiring {
+    private final Services services;
+    private final Autoscalers autoscalers;
+    private final @Nullable HorizontalPipelines pipelines;
+
+    public HorizontalWiring(Services services, HorizontalPipelines.@Nullable Config config) {
+        this.services = services;
+        this.autoscalers = new Autoscalers(services.cluster());
+        this.pipelines = config == null
+                ? null
+                : new HorizontalPipelines(config, autoscalers, services.cluster(), services.usage());
+        services.coordination().provideReplicaTargets(autoscalers);
+    }
+
+    @Override
+    public void lead() {
+        if (pipelines != null) {
+            services.warnOfUnreadable(Scaler.HORIZONTAL, autoscalers.scalers());
+            services.warnOfUnreadable(Scaler.HORIZONTAL, autoscalers.hpas());
+            pipelines.start(
+                    services.pipelines(),
+                    services.writes(),
+                    services.journal(),
+                    services.coordination().brakes(),
+                    services.metrics(),
+                    services.config().metricsInterval(),
+                    services.clock());
+        }
+    }
+}
