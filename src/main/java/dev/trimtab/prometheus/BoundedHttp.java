@@ -27,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** One JSON exchange with a metrics backend: limited in time and size, never retried, and never redirected. */
+/** One JSON exchange with a metrics backend or a cloud: limited in time and size, never retried, and never redirected. */
 public final class BoundedHttp {
     public static final int LARGEST_REPLY_MIB = 32;
 
@@ -45,10 +45,16 @@ public final class BoundedHttp {
     private final String name;
     private final URI base;
     private final Duration timeout;
+    private final int largestReplyMib;
     private final Supplier<HttpClient> client;
 
     /** The name, such as {@code Prometheus}, is for messages. */
     public BoundedHttp(String name, URI base, Trust trust, Duration timeout) {
+        this(name, base, trust, timeout, LARGEST_REPLY_MIB);
+    }
+
+    public BoundedHttp(String name, URI base, Trust trust, Duration timeout, int largestReplyMib) {
+        this.largestReplyMib = largestReplyMib;
         this.name = name;
         this.base = base;
         this.timeout = timeout;
@@ -72,7 +78,11 @@ public final class BoundedHttp {
     }
 
     public Answer get(String pathAndQuery, Map<String, String> headers) {
-        return send("GET", pathAndQuery, headers, HttpRequest.BodyPublishers.noBody());
+        return send("GET", pathAndQuery, headers);
+    }
+
+    public Answer send(String method, String path, Map<String, String> headers) {
+        return send(method, path, headers, HttpRequest.BodyPublishers.noBody());
     }
 
     public Answer send(String method, String path, Map<String, String> headers, JsonNode body) {
@@ -96,7 +106,7 @@ public final class BoundedHttp {
                 .sendAsync(
                         request.build(),
                         HttpResponse.BodyHandlers.limiting(
-                                HttpResponse.BodyHandlers.ofByteArray(), (long) LARGEST_REPLY_MIB << 20));
+                                HttpResponse.BodyHandlers.ofByteArray(), (long) largestReplyMib << 20));
         try {
             HttpResponse<byte[]> response = answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             return new Answer(response.statusCode(), response.headers(), json(response.body()));
@@ -112,15 +122,13 @@ public final class BoundedHttp {
         }
     }
 
-    private static String describe(ExecutionException failure) {
+    private String describe(ExecutionException failure) {
         if (failure.getCause() instanceof ConnectException) {
             return "no connection";
         }
         Throwable cause = Throwables.getRootCause(failure);
         String message = Objects.toString(cause.getMessage(), cause.getClass().getSimpleName());
-        return message.contains("exceeds capacity")
-                ? "the reply is larger than " + LARGEST_REPLY_MIB + " MiB"
-                : message;
+        return message.contains("exceeds capacity") ? "the reply is larger than " + largestReplyMib + " MiB" : message;
     }
 
     private static JsonNode json(byte[] body) {
