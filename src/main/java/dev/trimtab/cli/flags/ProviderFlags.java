@@ -5,6 +5,12 @@ import dev.trimtab.nodes.group.GroupOptions;
 import dev.trimtab.nodes.provider.CloudProvider;
 import dev.trimtab.nodes.provider.PoolBounds;
 import dev.trimtab.nodes.provider.clusterapi.ClusterApiConfig;
+import dev.trimtab.nodes.provider.externalgrpc.GrpcConfig;
+import dev.trimtab.nodes.provider.externalgrpc.GrpcProvider;
+import dev.trimtab.nodes.provider.xelon.OrderBook;
+import dev.trimtab.nodes.provider.xelon.XelonAccount;
+import dev.trimtab.nodes.provider.xelon.XelonProvider;
+import dev.trimtab.nodes.provider.xelon.XelonTiming;
 import dev.trimtab.runtime.ManagementCluster;
 import dev.trimtab.runtime.Services;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -64,11 +70,35 @@ public final class ProviderFlags {
         }
         return Optional.of(
                 switch (name) {
+                    case "xelon" -> xelon(pools, System.getenv());
+                    case "externalgrpc" -> grpc(defaults);
                     case "clusterapi" -> clusterApi(System.getenv());
                     default ->
                         throw new BadInput(
                                 "--cloud-provider: '" + name + "' is not one of xelon, clusterapi and externalgrpc");
                 });
+    }
+
+    private Function<Services, CloudProvider> xelon(List<PoolBounds> given, Map<String, String> environment) {
+        refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
+        List<PoolBounds> pools = XelonProvider.checked(given);
+        XelonAccount account = XelonAccount.read(config, environment);
+        return services -> XelonProvider.start(
+                account,
+                pools,
+                new OrderBook(
+                        services.cluster().api(),
+                        services.writes(),
+                        services.config().namespace()),
+                XelonTiming.USUAL,
+                services.clock());
+    }
+
+    private Function<Services, CloudProvider> grpc(GroupOptions defaults) {
+        refuse("--nodes", nodes, "the server names the groups and their bounds");
+        refuse("--node-group-auto-discovery", discovery, "the server names the groups");
+        GrpcConfig settings = GrpcConfig.read(config);
+        return services -> new GrpcProvider(settings, defaults, services.writes()::refusal, services.clock());
     }
 
     private Function<Services, CloudProvider> clusterApi(Map<String, String> environment) {
