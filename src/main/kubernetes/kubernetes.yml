@@ -78,3 +78,39 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: trimtab}
 subjects:
   - {kind: ServiceAccount, name: trimtab, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: trimtab-core
+  labels: {trimtab.dev/scalers: horizontal.vertical.nodes.resizer.predictive}
+rules:
+  # RBAC cannot restrict `create` by name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-core
+  labels: {trimtab.dev/scalers: horizontal.vertical.nodes.resizer.predictive}
+rules:
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: trimtab-serving
+  labels: {trimtab.dev/scalers: vertical.predictive}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [trimtab-ca], verbs: [get, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-serving
+  labels: {trimtab.dev/scalers: vertical.predictive}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [extension-apiserver-authentication], verbs: [list, watch]}
