@@ -1,18 +1,18 @@
 package dev.trimtab.manifests;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.trimtab.cluster.decode.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.decision.Scaler;
-import java.util.Set;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.decision.Scaler;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way of installing Trimtab, made from the manifests that Quarkus generates. The Helm chart does the same with the
@@ -21,7 +21,8 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
  * @param image null for the one in the generated manifests
  * @param flags further flags of {@code run}
  */
-public record Installation(String namespace, @Nullable String image, Set<Scaler> scalers, boolean observe, List<String> flags) {
+public record Installation(
+        String namespace, @Nullable String image, Set<Scaler> scalers, boolean observe, List<String> flags) {
     /** Quarkus's output, below {@code deploy/}. A chart can read only its own files, so it is kept there. */
     public static final String GENERATED = "helm/trimtab/files/generated.yaml";
 
@@ -42,14 +43,19 @@ public record Installation(String namespace, @Nullable String image, Set<Scaler>
         return Json.documents(Shipped.crds()).stream()
                 .filter(crd -> switch (crd.at("/spec/group").asText()) {
                     case "autoscaling.k8s.io" -> !observe && scalers.contains(Scaler.VERTICAL);
-                    case "trimtab.dev" -> scalers.contains(crd.at("/spec/names/kind").asText().equals("ResizePolicy") ? Scaler.RESIZER : Scaler.HORIZONTAL);
+                    case "trimtab.dev" ->
+                        scalers.contains(
+                                crd.at("/spec/names/kind").asText().equals("ResizePolicy")
+                                        ? Scaler.RESIZER
+                                        : Scaler.HORIZONTAL);
                     default -> !observe && scalers.contains(Scaler.PREDICTIVE);
                 })
                 .toList();
     }
 
     public static String yaml(List<JsonNode> objects) {
-        YAMLMapper mapper = YAMLMapper.builder().disable(YAMLGenerator.Feature.SPLIT_LINES).build();
+        YAMLMapper mapper =
+                YAMLMapper.builder().disable(YAMLGenerator.Feature.SPLIT_LINES).build();
         StringBuilder text = new StringBuilder();
         try {
             for (JsonNode object : objects) {
@@ -86,7 +92,8 @@ public record Installation(String namespace, @Nullable String image, Set<Scaler>
             arguments.add("--namespace=" + namespace);
         }
         if (scalers.size() < Scaler.values().length) {
-            arguments.add("--scalers=" + scalers.stream().map(Scaler::label).sorted().collect(Collectors.joining(",")));
+            arguments.add(
+                    "--scalers=" + scalers.stream().map(Scaler::label).sorted().collect(Collectors.joining(",")));
         }
         if (observe) {
             arguments.add("--observe");

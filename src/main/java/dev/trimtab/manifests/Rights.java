@@ -1,12 +1,12 @@
 package dev.trimtab.manifests;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.trimtab.decision.Scaler;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -24,14 +24,16 @@ record Rights(List<JsonNode> generated, Set<Scaler> scalers, boolean observe) {
 
     /** The kind is {@code Role} or {@code ClusterRole}. */
     JsonNode merged(String kind) {
-        ObjectNode role = Json.object().put("apiVersion", "rbac.authorization.k8s.io/v1").put("kind", kind);
+        ObjectNode role =
+                Json.object().put("apiVersion", "rbac.authorization.k8s.io/v1").put("kind", kind);
         role.putObject("metadata").put("name", "trimtab").putObject("labels").put("app.kubernetes.io/name", "trimtab");
-        role.putArray("rules").addAll(generated.stream()
-                .filter(part -> part.path("kind").asText().equals(kind) && chosen(part))
-                .flatMap(part -> part.path("rules").valueStream())
-                .flatMap(rule -> observe ? readOnly(rule).stream() : Stream.of(rule))
-                .distinct()
-                .toList());
+        role.putArray("rules")
+                .addAll(generated.stream()
+                        .filter(part -> part.path("kind").asText().equals(kind) && chosen(part))
+                        .flatMap(part -> part.path("rules").valueStream())
+                        .flatMap(rule -> observe ? readOnly(rule).stream() : Stream.of(rule))
+                        .distinct()
+                        .toList());
         return role;
     }
 
@@ -41,7 +43,9 @@ record Rights(List<JsonNode> generated, Set<Scaler> scalers, boolean observe) {
     }
 
     private static Optional<JsonNode> readOnly(JsonNode rule) {
-        List<String> verbs = Fields.texts(rule.path("verbs")).stream().filter(READING::contains).toList();
+        List<String> verbs = Fields.texts(rule.path("verbs")).stream()
+                .filter(READING::contains)
+                .toList();
         if (verbs.isEmpty() || Fields.texts(rule.path("resources")).contains("secrets")) {
             return Optional.empty();
         }

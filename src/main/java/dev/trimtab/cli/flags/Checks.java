@@ -31,6 +31,13 @@ public final class Checks {
         throw new BadInput(flag + " must be between " + plain(least) + " and " + plain(most) + ", not " + plain(value));
     }
 
+    public static String namespace(String flag, String name) {
+        if (!name.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
+            throw new BadInput(flag + ": '" + name + "' is not a namespace's name");
+        }
+        return name;
+    }
+
     private static String plain(double value) {
         return Double.isFinite(value)
                 ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()

@@ -165,16 +165,14 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     public CoreConfig config() {
-        if (!DNS_NAME.matcher(namespace).matches()) {
-            throw new BadInput("--namespace: '" + namespace + "' is not a namespace's name");
-        }
+
         if (!externalHost.isEmpty()
                 && !DNS_NAME.matcher(externalHost).matches()
                 && !InetAddresses.isInetAddress(externalHost)) {
             throw new BadInput("--external-host: '" + externalHost + "' is not a lower-case host name or an address");
         }
         return new CoreConfig(
-                namespace,
+                Checks.namespace("--namespace", namespace),
                 observe,
                 leaderElect ? electionTiming() : null,
                 httpAddress(),

@@ -1,0 +1,82 @@
+package dev.trimtab.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.manifests.Installation;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Fails if a generated file is stale. {@code ./trimtab generate} runs it to write them instead. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class GeneratedFilesIT {
+    private static final boolean WRITE = Boolean.getBoolean("trimtab.generate");
+    private static final Path QUARKUS_OUTPUT = Path.of("target/kubernetes");
+
+    @Test
+    @Order(1)
+    void theCrdsAreThoseOfTheClasses() throws IOException {
+        for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
+            shipped("crds/" + crd, Files.readString(QUARKUS_OUTPUT.resolve(crd)));
+        }
+        assertThat(crdsIn(Path.of("deploy/crds"))).isNotEmpty().isEqualTo(crdsIn(QUARKUS_OUTPUT));
+    }
+
+    @Test
+    @Order(1)
+    void theChartHoldsWhatQuarkusGenerates() throws IOException {
+        shipped(Installation.GENERATED, Files.readString(QUARKUS_OUTPUT.resolve("kubernetes.yml")));
+    }
+
+    @Test
+    @Order(2)
+    void theInstallFileIsWhatTheCommandPrints() throws IOException {
+        StringWriter out = new StringWriter();
+        assertThat(new Cli(new PrintWriter(out), new PrintWriter(System.err, true, UTF_8), Map.of())
+                        .execute("manifests"))
+                .isZero();
+        current(
+                Path.of("deploy/install.yaml"),
+                "# What `trimtab manifests` prints. `./trimtab generate` writes this file.\n" + out);
+    }
+
+    @Test
+    void theFlagReferenceIsTrueToTheCode() throws IOException {
+        current(Path.of("docs/flags.md"), FlagReference.render());
+    }
+
+    /** The program reads these from its class path, so the next test must find the new text there too. */
+    private static void shipped(String name, String expected) throws IOException {
+        current(Path.of("deploy", name), expected);
+        if (WRITE) {
+            current(Path.of("target/classes/deploy", name), expected);
+        }
+    }
+
+    private static void current(Path file, String expected) throws IOException {
+        if (WRITE && !(Files.exists(file) && Files.readString(file).equals(expected))) {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, expected);
+        }
+        assertThat(file).as("%s is stale: run ./trimtab generate", file).hasContent(expected);
+    }
+
+    private static List<Path> crdsIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(Path::getFileName)
+                    .filter(name -> name.toString().endsWith("-v1.yml"))
+                    .sorted()
+                    .toList();
+        }
+    }
+}
