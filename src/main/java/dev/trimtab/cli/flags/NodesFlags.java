@@ -1,24 +1,126 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.nodes.NodesConfig;
+import dev.trimtab.nodes.group.GroupOptions;
+import dev.trimtab.nodes.health.HealthConfig;
+import dev.trimtab.nodes.live.LiveConfig;
+import dev.trimtab.nodes.up.ScaleUpConfig;
+import dev.trimtab.runtime.NodesWiring;
 import dev.trimtab.runtime.Services;
 import dev.trimtab.runtime.Wiring;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
+/** Cluster Autoscaler's flags, with their names and defaults. */
 @RegisterForReflection
 @Command
 public final class NodesFlags implements ScalerFlags {
+    private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
+
+    @Mixin
+    ProviderFlags provider = new ProviderFlags();
+
+    @Mixin
+    NodeHealthFlags health = new NodeHealthFlags();
+
+    @Mixin
+    NodeLimitFlags limits = new NodeLimitFlags();
+
+    @Mixin
+    ScaleUpFlags up = new ScaleUpFlags();
+
+    @Mixin
+    ScaleDownFlags down = new ScaleDownFlags();
+
+    @Mixin
+    DrainFlags drain = new DrainFlags();
+
+    @Option(
+            names = "--scan-interval",
+            defaultValue = "10s",
+            description = "The longest that the node scaler goes without a pass.")
+    Duration scanInterval;
+
+    @Option(
+            names = "--frequent-loops-enabled",
+            defaultValue = "true",
+            description = "A pod that cannot be scheduled starts a pass at once.")
+    boolean frequentLoops;
+
+    @Option(
+            names = "--scale-up-from-zero",
+            defaultValue = "true",
+            description = "Scale also while no node of the cluster is ready.")
+    boolean scaleUpFromZero;
+
+    @Option(
+            names = "--write-status-configmap",
+            defaultValue = "true",
+            description = "Keep the node scaler's status in a ConfigMap.")
+    boolean writeStatus;
+
+    @Option(
+            names = "--status-config-map-name",
+            paramLabel = "NAME",
+            defaultValue = "cluster-autoscaler-status",
+            description = "The name of that ConfigMap.")
+    String statusName;
+
+    @Option(
+            names = "--emit-per-nodegroup-metrics",
+            description = "Also export Cluster Autoscaler's series for each group.")
+    boolean perGroupMetrics;
+
     @Override
     public Scaler scaler() {
         return Scaler.NODES;
     }
 
     @Override
+    public UpstreamFlags upstream() {
+        return ClusterAutoscalerFlags.NOT_IMPLEMENTED;
+    }
+
+    @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        return Optional.empty();
+        if (!OBJECT_NAME.matcher(statusName).matches()) {
+            throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
+        }
+        NodesConfig config = config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));
+        LiveConfig live = new LiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
+        GroupOptions defaults = new GroupOptions(
+                config.down().threshold(),
+                config.down().gpuThreshold(),
+                config.down().unneededTime(),
+                config.down().unreadyTime(),
+                config.health().provisionTime(),
+                config.health().startupTime(),
+                config.down().ignoreDaemonSets(),
+                false);
+        return provider.provider(defaults).map(start -> services -> new NodesWiring(services, live, start));
+    }
+
+    /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
+    public NodesConfig config(String host) {
+        HealthConfig healthConfig = health.config();
+        ScaleUpConfig upConfig = up.config(limits.maximums(), healthConfig.startupTaints());
+        return new NodesConfig(
+                Checks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
+                scaleUpFromZero,
+                healthConfig,
+                upConfig,
+                down.config(limits.minimums()),
+                drain.rules(upConfig.expendablePriorityCutoff(), host),
+                drain.config(healthConfig.doubt()));
     }
 }

@@ -1,0 +1,148 @@
+package dev.trimtab.cli.flags;
+
+import com.google.common.primitives.Ints;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.nodes.drain.DrainConfig;
+import dev.trimtab.nodes.drain.DrainRules;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which pods keep their node, and how the others are evicted. */
+@RegisterForReflection
+final class DrainFlags {
+    private static final Pattern BAND = Pattern.compile("(-?\\d{1,10}):(\\d{1,9})");
+    private static final int DEFAULT_GRACE_SECONDS = 600;
+
+    @Option(
+            names = "--skip-nodes-with-system-pods",
+            defaultValue = "true",
+            description = "A kube-system pod without a PodDisruptionBudget keeps its node.")
+    boolean skipSystemPods;
+
+    @Option(
+            names = "--blocking-system-pod-distruption-timeout",
+            defaultValue = "1h",
+            description = "The age at which such a pod stops keeping it.")
+    Duration systemPodTimeout;
+
+    @Option(
+            names = "--skip-nodes-with-local-storage",
+            defaultValue = "true",
+            description = "A pod with a hostPath or an emptyDir on disk keeps its node.")
+    boolean skipLocalStorage;
+
+    @Option(
+            names = "--skip-nodes-with-custom-controller-pods",
+            defaultValue = "true",
+            description = "A pod whose controller is not built in keeps its node.")
+    boolean skipCustomControllers;
+
+    @Option(
+            names = "--min-replica-count",
+            paramLabel = "N",
+            defaultValue = "0",
+            description = "A pod of a ReplicaSet with fewer replicas keeps its node.")
+    int minReplicas;
+
+    @Option(
+            names = "--cordon-node-before-terminating",
+            defaultValue = "true",
+            description = "Cordon a node as well as tainting it.")
+    boolean cordon;
+
+    @Option(
+            names = "--node-delete-delay-after-taint",
+            defaultValue = "5s",
+            description = "How long the scheduler gets to see the taint.")
+    Duration delayAfterTaint;
+
+    @Option(
+            names = "--max-pod-eviction-time",
+            defaultValue = "2m",
+            description = "How long a refused eviction is retried.")
+    Duration maxEvictionTime;
+
+    @Option(
+            names = "--max-graceful-termination-sec",
+            paramLabel = "SECONDS",
+            description = "The longest grace period of an evicted pod; 600 unless given.")
+    @Nullable
+    Integer graceSeconds;
+
+    @Option(
+            names = "--drain-priority-config",
+            paramLabel = "PRIORITY:SECONDS,...",
+            defaultValue = "",
+            description = "Evict in bands of rising priority, each with its longest grace period.")
+    String priorityBands;
+
+    @Option(
+            names = "--daemonset-eviction-for-occupied-nodes",
+            defaultValue = "true",
+            description = "Evict DaemonSet pods along with the others.")
+    boolean daemonsOfOccupied;
+
+    @Option(
+            names = "--daemonset-eviction-for-empty-nodes",
+            description = "Evict DaemonSet pods from an otherwise empty node.")
+    boolean daemonsOfEmpty;
+
+    @Option(
+            names = "--node-deletion-delay-timeout",
+            defaultValue = "2m",
+            description = "How long a delay-deletion annotation holds a drained node.")
+    Duration deletionDelayTimeout;
+
+    DrainRules.Config rules(int expendableBelow, String host) {
+        return new DrainRules.Config(
+                skipSystemPods,
+                systemPodTimeout,
+                skipLocalStorage,
+                skipCustomControllers,
+                Checks.atLeast("--min-replica-count", minReplicas, 0),
+                expendableBelow,
+                host);
+    }
+
+    DrainConfig config(Duration doubt) {
+        return new DrainConfig(
+                cordon,
+                delayAfterTaint,
+                maxEvictionTime,
+                bands(),
+                daemonsOfOccupied,
+                daemonsOfEmpty,
+                deletionDelayTimeout,
+                doubt);
+    }
+
+    private List<DrainConfig.Band> bands() {
+        if (priorityBands.isEmpty()) {
+            int seconds = Checks.atLeast(
+                    "--max-graceful-termination-sec",
+                    Objects.requireNonNullElse(graceSeconds, DEFAULT_GRACE_SECONDS),
+                    0);
+            return List.of(new DrainConfig.Band(0, Duration.ofSeconds(seconds)));
+        }
+        if (graceSeconds != null) {
+            throw new BadInput("--drain-priority-config cannot be combined with --max-graceful-termination-sec");
+        }
+        return Arrays.stream(priorityBands.split(",", -1)).map(DrainFlags::band).toList();
+    }
+
+    private static DrainConfig.Band band(String text) {
+        Matcher parts = BAND.matcher(text.strip());
+        Integer priority = parts.matches() ? Ints.tryParse(parts.group(1)) : null;
+        if (priority == null) {
+            throw new BadInput("--drain-priority-config: '" + text + "' is not priority:seconds, such as 1000:60");
+        }
+        return new DrainConfig.Band(priority, Duration.ofSeconds(Long.parseLong(parts.group(2))));
+    }
+}

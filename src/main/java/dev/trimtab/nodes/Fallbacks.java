@@ -1,0 +1,46 @@
+package dev.trimtab.nodes;
+
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Ref;
+import dev.trimtab.nodes.health.Backoff;
+import dev.trimtab.nodes.health.GroupState;
+import dev.trimtab.nodes.up.ScaleUpOrder;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers which pods each group was ordered for. A group that then failed is their last resort, also once its
+ * back-off has ended; otherwise two failing groups could take turns for ever, and a working third never be asked.
+ */
+final class Fallbacks {
+    private final Map<String, Map<Ref, Instant>> orderedFor = new HashMap<>();
+
+    void ordered(ScaleUpOrder order, Instant now) {
+        Map<Ref, Instant> pods = orderedFor.computeIfAbsent(order.group().id(), _ -> new HashMap<>());
+        order.decisions().forEach(decision -> pods.putIfAbsent(decision.subject(), now));
+    }
+
+    void retain(List<Pod> waiting) {
+        if (!orderedFor.isEmpty()) {
+            Set<Ref> refs = waiting.stream().map(Pod::ref).collect(Collectors.toSet());
+            orderedFor.values().forEach(pods -> pods.keySet().retainAll(refs));
+            orderedFor.values().removeIf(Map::isEmpty);
+        }
+    }
+
+    /** When the group last failed, if a pod that it failed still waits. */
+    @Nullable
+    Instant failedLately(GroupState group) {
+        Backoff.Rest failure = group.lastFailure();
+        return failure != null
+                        && orderedFor.getOrDefault(group.id(), Map.of()).values().stream()
+                                .anyMatch(ordered -> !ordered.isAfter(failure.failed()))
+                ? failure.failed()
+                : null;
+    }
+}

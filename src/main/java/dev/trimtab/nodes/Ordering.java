@@ -1,0 +1,182 @@
+package dev.trimtab.nodes;
+
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.NodeShapes;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.down.Relocation;
+import dev.trimtab.nodes.fit.storage.Storage;
+import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.ClusterState;
+import dev.trimtab.nodes.health.GroupChange;
+import dev.trimtab.nodes.health.GroupState;
+import dev.trimtab.nodes.health.HealthReason;
+import dev.trimtab.nodes.health.Order;
+import dev.trimtab.nodes.up.GroupStanding;
+import dev.trimtab.nodes.up.Priorities;
+import dev.trimtab.nodes.up.ScaleUp;
+import dev.trimtab.nodes.up.ScaleUpConfig;
+import dev.trimtab.nodes.up.ScaleUpInput;
+import dev.trimtab.nodes.up.ScaleUpOrder;
+import dev.trimtab.nodes.up.ScaleUpPlan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what health knows before scale-up, and turns its plans into orders. */
+final class Ordering {
+    /** Pods wait this long for a group whose last change has not settled, before they turn to another. */
+    private static final Duration CHANGE_PATIENCE = Duration.ofSeconds(10);
+
+    /** How old templates and shapes may get in a cluster where nothing waits. */
+    private static final Duration TEMPLATE_AGE = Duration.ofMinutes(1);
+
+    private final ScaleUpConfig config;
+    private final ClusterView view;
+    private final Storage storage;
+    private final Coordination coordination;
+    private final ScaleUp scaleUp;
+    private final Fallbacks fallbacks = new Fallbacks();
+
+    /** By group, what is said about the pods of an order once the provider has taken it. */
+    private final Map<String, List<Decision>> unanswered = new HashMap<>();
+
+    private volatile List<NodeShapes.Shape> shapes = List.of();
+    private List<GroupStanding> plannedFor = List.of();
+    private Instant planned = Instant.MIN;
+
+    Ordering(
+            ScaleUpConfig config,
+            ClusterView view,
+            Storage storage,
+            Coordination coordination,
+            RandomGenerator random) {
+        this.config = config;
+        this.view = view;
+        this.storage = storage;
+        this.coordination = coordination;
+        this.scaleUp = new ScaleUp(config, random);
+    }
+
+    /** Whether a change has only just been sent to the group, and no reading has followed it. */
+    static boolean justChanged(GroupState group, Instant now) {
+        Instant since = group.changingSince();
+        return since != null && since.plus(CHANGE_PATIENCE).isAfter(now);
+    }
+
+    static boolean mayWaitForNode(Pod pod, ScaleUpConfig config) {
+        return pod.unschedulable()
+                || (!pod.bound()
+                        && config.bypassedSchedulers().contains(pod.spec().schedulerName()));
+    }
+
+    List<NodeShapes.Shape> shapes() {
+        return shapes;
+    }
+
+    ScaleUpInput input(ClusterState cluster, Set<String> draining, Priorities priorities, Instant now) {
+        fallbacks.retain(view.unboundPods());
+        Set<String> notStarted = new HashSet<>();
+        Set<String> unready = new HashSet<>();
+        Set<String> outgoing = new HashSet<>(draining);
+        cluster.readiness().forEach((name, readiness) -> {
+            switch (readiness) {
+                case NOT_STARTED -> notStarted.add(name);
+                case UNREADY, RESOURCE_UNREADY -> unready.add(name);
+                case BEING_DELETED -> outgoing.add(name);
+                case READY -> {}
+            }
+        });
+        return new ScaleUpInput(
+                view,
+                storage,
+                cluster.groups().stream().map(group -> standing(group, now)).toList(),
+                notStarted,
+                unready,
+                outgoing,
+                pod -> Relocation.replacement(pod, coordination.replacementSizes()),
+                coordination.expectations().current(now),
+                priorities);
+    }
+
+    /** A plan reads every pod, so a cluster in which nothing waits or has changed goes without. */
+    boolean needsPlan(ScaleUpInput input, Instant now) {
+        return view.unboundPods().stream().anyMatch(pod -> mayWaitForNode(pod, config))
+                || !input.expected().isEmpty()
+                || input.draining().stream().anyMatch(name -> !view.podsOn(name).isEmpty())
+                || (config.enforceMinSize()
+                        && input.groups().stream()
+                                .anyMatch(each ->
+                                        each.group().target() < each.group().min()))
+                || !input.groups().equals(plannedFor)
+                || !planned.plus(TEMPLATE_AGE).isAfter(now);
+    }
+
+    ScaleUpPlan plan(ScaleUpInput input, Instant now) {
+        ScaleUpPlan plan = scaleUp.plan(input, now);
+        shapes = plan.shapes();
+        plannedFor = input.groups();
+        planned = now;
+        return plan;
+    }
+
+    GroupChange.Grow place(ScaleUpOrder order, GroupState group, Instant now) {
+        fallbacks.ordered(order, now);
+        unanswered.put(group.id(), order.decisions());
+        return new GroupChange.Grow(group.group(), order.nodes(), new Order(group.id(), order.newTarget(), now));
+    }
+
+    List<Decision> answered(String group) {
+        return Objects.requireNonNullElse(unanswered.remove(group), List.of());
+    }
+
+    static Decision announce(ScaleUpOrder order, Instant now) {
+        NodeGroup group = order.group();
+        String message = "Scale-up: setting group " + group.id() + " size to " + order.newTarget() + " instead of "
+                + group.target() + " (max: " + group.max() + "), because " + order.why();
+        return Decision.of(
+                        now,
+                        Scaler.NODES,
+                        GroupState.ref(group.id()),
+                        Action.SCALE_UP,
+                        HealthReason.SCALED_UP_GROUP,
+                        message)
+                .with("from", group.target())
+                .with("to", order.newTarget())
+                .onTopic("order")
+                .asEvent();
+    }
+
+    private GroupStanding standing(GroupState group, Instant now) {
+        return new GroupStanding(
+                group.group().withTarget(group.target()),
+                group.upcoming(),
+                unavailable(group, now),
+                fallbacks.failedLately(group));
+    }
+
+    private static @Nullable String unavailable(GroupState group, Instant now) {
+        if (group.group().problem() != null) {
+            return group.group().problem();
+        }
+        if (group.backoff(now).isPresent()) {
+            return "in backoff after failed scale-up";
+        }
+        if (!group.healthy()) {
+            return "not ready for scale-up";
+        }
+        return group.changingSince() == null || justChanged(group, now)
+                ? null
+                : "waiting for the provider to finish a change";
+    }
+}

@@ -1,0 +1,54 @@
+package dev.trimtab.nodes.down;
+
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.drain.Blocker;
+import dev.trimtab.nodes.drain.Budgets;
+import dev.trimtab.nodes.drain.DrainRules;
+import dev.trimtab.nodes.drain.Occupants;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Gate 4: every pod may be evicted, and has a place on another node at the size that it will come back with. */
+record PodsFitElsewhere(DrainRules rules, Budgets budgets, Relocation relocation, Rechecks rechecks, Instant now)
+        implements Gate {
+    @Override
+    public String name() {
+        return "simulation";
+    }
+
+    @Override
+    public Verdict check(Candidate candidate) {
+        return rechecks.standing(candidate).orElseGet(() -> simulate(candidate));
+    }
+
+    private Verdict simulate(Candidate candidate) {
+        Occupants occupants = rules.sort(candidate.pods, budgets, now);
+        Blocker blocker = occupants.blocker();
+        if (blocker != null) {
+            Verdict.Blocked blocked = Verdict.blocked(
+                            KeepReason.BLOCKED_BY_POD, "cannot be removed: " + blocker.describe())
+                    .by(blocker.pod())
+                    .with("rule", blocker.rule().code());
+            return rechecks.remember(
+                    candidate, blocker.until() == null ? blocked : blocked.until(blocker.until()), now);
+        }
+        List<Pod> needPlaces = Stream.concat(
+                        occupants.moving().stream(),
+                        occupants.leaving().stream().filter(rules::awaitsReplacement))
+                .toList();
+        Relocation.Stranded stranded =
+                relocation.remove(candidate.node, needPlaces).orElse(null);
+        if (stranded != null) {
+            String detail = "is not suitable for removal: pod " + stranded.pod().key() + ", which would request "
+                    + stranded.pod().requests() + ", fits no other node: " + stranded.why();
+            return rechecks.remember(
+                    candidate,
+                    Verdict.blocked(KeepReason.NO_PLACE_TO_MOVE_PODS, detail).by(stranded.pod()),
+                    now);
+        }
+        candidate.moving = occupants.moving();
+        candidate.overdrawsBudget = budgets.spend(occupants.moving());
+        return Verdict.PASS;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.trimtab.nodes.down;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Reason;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.drain.Budgets;
+import dev.trimtab.nodes.drain.DrainContext;
+import dev.trimtab.nodes.drain.Drains;
+import dev.trimtab.nodes.drain.Removal;
+import dev.trimtab.nodes.health.ClusterState;
+import dev.trimtab.nodes.health.GroupState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Takes every node through the six gates. Between passes it keeps the unneeded clocks and the rechecks. */
+public final class ScaleDown {
+    /**
+     * One evaluation.
+     *
+     * @param decisions one for each node that is not being drained
+     * @param unneeded the Nodes whose clocks run, by name
+     */
+    public record Result(List<Decision> decisions, List<Removal> removals, Set<String> unneeded, boolean inCooldown) {}
+
+    private final DownConfig config;
+    private final DrainContext shared;
+    private final Utilization utilization;
+    private final Rechecks rechecks;
+
+    /** Since when each Node, by UID, has been unneeded. */
+    private Map<String, Instant> clocks = Map.of();
+
+    /** The Nodes, by name, whose drains would have to wait for a PodDisruptionBudget. */
+    private Set<String> overdrawing = Set.of();
+
+    public ScaleDown(DownConfig config, DrainContext shared) {
+        this.config = config;
+        this.shared = shared;
+        this.utilization = new Utilization(config);
+        this.rechecks = new Rechecks(config.recheck());
+    }
+
+    /** While a group is being resized the clocks go on, and no removal begins. */
+    public Result evaluate(
+            ClusterState cluster, Drains.UnderWay underWay, Relocation relocation, boolean resizing, Instant now) {
+        Brakes.Brake brake = shared.brakes().engaged().orElse(null);
+        if (!config.enabled()) {
+            return keepAll(cluster, underWay, KeepReason.SCALE_DOWN_DISABLED, "--scale-down-enabled is false", now);
+        }
+        if (brake != null && brake.reason() == CommonReason.STALE_VIEW) {
+            return keepAll(cluster, underWay, brake.reason(), brake.message(), now);
+        }
+        rechecks.expire(now);
+        Cooldown cooldown = new Cooldown(config, shared.activity(), now);
+        UnneededLongEnough clock = new UnneededLongEnough(config, clocks, now);
+        ClusterMinimums floors = new ClusterMinimums(config.minimums(), cluster, underWay);
+        // A node goes only if every gate passes; the first that does not is the explanation.
+        List<Gate> gates = List.of(
+                cooldown,
+                new GroupAboveMinimum(),
+                new Underused(config, utilization, shared.rules(), now),
+                new PodsFitElsewhere(shared.rules(), new Budgets(shared.view()), relocation, rechecks, now),
+                clock,
+                floors);
+        Admission admission = new Admission(
+                config, underWay, brake, resizing, shared.disruptions().available(now));
+
+        List<Decision> decisions = new ArrayList<>();
+        List<Removal> removals = new ArrayList<>();
+        List<Candidate> candidates = candidates(cluster, underWay, decisions, now);
+        for (Candidate candidate : candidates) {
+            List<DownReport.Held> refusals = refusals(gates, candidate);
+            if (refusals.isEmpty() && admission.admit(candidate) instanceof Verdict.Blocked blocked) {
+                refusals.add(new DownReport.Held("admission", blocked));
+            }
+            if (refusals.isEmpty()) {
+                floors.take(candidate);
+                removals.add(removal(candidate));
+                decisions.add(DownReport.removing(removals.getLast(), now));
+            } else {
+                decisions.add(DownReport.kept(candidate.node, candidate.group, refusals, now));
+            }
+        }
+        clocks = clock.clocks();
+        overdrawing = names(candidates, candidate -> candidate.overdrawsBudget);
+        return new Result(
+                decisions,
+                removals,
+                names(candidates, candidate -> clocks.containsKey(candidate.node.uid())),
+                cooldown.holdsWholeCluster());
+    }
+
+    /** Stops every clock, and gives each node this reason. */
+    public Result keepAll(ClusterState cluster, Drains.UnderWay underWay, Reason reason, String why, Instant now) {
+        resetClocks();
+        List<DownReport.Held> refusal =
+                List.of(new DownReport.Held(Cooldown.NAME, Verdict.blocked(reason, "stays: " + why)));
+        List<Decision> decisions = cluster.nodes().stream()
+                .filter(node -> !underWay.nodes().contains(node.name()))
+                .map(node -> DownReport.kept(node, cluster.groupOf(node), refusal, now))
+                .toList();
+        return new Result(decisions, List.of(), Set.of(), true);
+    }
+
+    public void resetClocks() {
+        clocks = Map.of();
+    }
+
+    /** Empty nodes come first, and then those whose clocks run, so that the simulation does not fill them up. */
+    private List<Candidate> candidates(
+            ClusterState cluster, Drains.UnderWay underWay, List<Decision> decisions, Instant now) {
+        List<Candidate> candidates = new ArrayList<>();
+        for (Node node : cluster.nodes()) {
+            GroupState group = cluster.groupOf(node);
+            if (underWay.nodes().contains(node.name())) {
+                continue;
+            }
+            if (group == null) {
+                Verdict.Blocked unmanaged =
+                        Verdict.blocked(KeepReason.NOT_AUTOSCALED, "is in no group that Trimtab manages");
+                decisions.add(DownReport.kept(
+                        node, null, List.of(new DownReport.Held(GroupAboveMinimum.NAME, unmanaged)), now));
+            } else {
+                candidates.add(new Candidate(
+                        node, group, cluster.readiness(node), shared.view().podsOn(node.name())));
+            }
+        }
+        Set<String> empty =
+                names(candidates, candidate -> candidate.pods.stream().noneMatch(shared.rules()::needsPlace));
+        candidates.sort(Comparator.<Candidate, Boolean>comparing(candidate -> !empty.contains(candidate.name()))
+                .thenComparing(candidate -> !clocks.containsKey(candidate.node.uid()))
+                .thenComparing(candidate -> overdrawing.contains(candidate.name()))
+                .thenComparing(candidate -> clocks.getOrDefault(candidate.node.uid(), now))
+                .thenComparing(Candidate::ready)
+                .thenComparingInt(candidate -> candidate.pods.size())
+                .thenComparing(Candidate::name));
+        return candidates;
+    }
+
+    private static List<DownReport.Held> refusals(List<Gate> gates, Candidate candidate) {
+        List<DownReport.Held> refusals = new ArrayList<>(2);
+        for (Gate gate : gates) {
+            if (gate.check(candidate) instanceof Verdict.Blocked blocked) {
+                refusals.add(new DownReport.Held(gate.name(), blocked));
+                if (!gate.leavesClockRunning()) {
+                    break;
+                }
+            }
+        }
+        return refusals;
+    }
+
+    private static Removal removal(Candidate candidate) {
+        Removal.Cause cause = candidate.moving.isEmpty() ? Removal.Cause.EMPTY : Removal.Cause.UNDERUTILIZED;
+        return new Removal(
+                candidate.node,
+                candidate.group.id(),
+                requireNonNull(candidate.group.group().members().get(candidate.name())),
+                candidate.ready() ? cause : Removal.Cause.UNREADY,
+                candidate.moving.stream().map(Pod::uid).collect(Collectors.toSet()));
+    }
+
+    private static Set<String> names(List<Candidate> candidates, Predicate<Candidate> which) {
+        return candidates.stream().filter(which).map(Candidate::name).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.trimtab.nodes.down;
+
+import com.google.common.collect.MapMaker;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.PodStatus;
+import dev.trimtab.model.Resources;
+import dev.trimtab.nodes.drain.DrainRules;
+import dev.trimtab.nodes.health.Gpus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** How much of a node its pods request. What a spec requests is worked out once, not for each replica and pass. */
+final class Utilization {
+    /** The fullest resource, and the share of it that is requested. */
+    record Share(String resource, double requested, boolean gpu) {}
+
+    /** Valid for the pods of one spec whose containers report this. */
+    private record Request(List<PodStatus.ContainerStatus> reported, long cpu, long memory, long gpus) {
+        static Request of(Pod pod) {
+            Resources requests = pod.requests();
+            return new Request(
+                    pod.status().containers(), requests.cpuMillis(), requests.memoryBytes(), Gpus.of(requests));
+        }
+    }
+
+    private final DownConfig config;
+
+    /** By identity: replicas share their spec. */
+    private final Map<PodSpec, Request> requests = new MapMaker().weakKeys().makeMap();
+
+    Utilization(DownConfig config) {
+        this.config = config;
+    }
+
+    Share of(Candidate candidate, DrainRules rules, Instant now) {
+        boolean ignoreDaemonSets = Objects.requireNonNullElse(
+                candidate.options().ignoreDaemonSetsUtilization(), config.ignoreDaemonSets());
+        long[] counted = new long[3];
+        long[] ignored = new long[3];
+        for (Pod pod : candidate.pods) {
+            if (!DrainRules.over(pod, now) && !rules.expendable(pod)) {
+                boolean ignore =
+                        (ignoreDaemonSets && DrainRules.daemon(pod)) || (config.ignoreMirrorPods() && pod.mirror());
+                long[] sum = ignore ? ignored : counted;
+                Request request = request(pod);
+                sum[0] += request.cpu();
+                sum[1] += request.memory();
+                sum[2] += request.gpus();
+            }
+        }
+        Resources allocatable = candidate.node.allocatable();
+        long gpus = Gpus.of(allocatable);
+        if (gpus > 0 || candidate.gpuType().isPresent()) {
+            return new Share("gpu", share(counted[2], gpus - ignored[2]), true);
+        }
+        double cpu = share(counted[0], allocatable.cpuMillis() - ignored[0]);
+        double memory = share(counted[1], allocatable.memoryBytes() - ignored[1]);
+        return cpu > memory ? new Share(Resources.CPU, cpu, false) : new Share(Resources.MEMORY, memory, false);
+    }
+
+    private Request request(Pod pod) {
+        if (pod.status().resizePending() != null) {
+            return Request.of(pod);
+        }
+        Request known = requests.get(pod.spec());
+        if (known == null || !known.reported().equals(pod.status().containers())) {
+            known = Request.of(pod);
+            requests.put(pod.spec(), known);
+        }
+        return known;
+    }
+
+    private static double share(long requested, long available) {
+        return requested == 0 ? 0 : (double) requested / Math.max(1, available);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.trimtab.nodes.drain;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.Fleet;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What must still be true of a node, by a fresh read, for its drain to go on. Each check throws {@link Abort}. */
+final class Checks {
+    private Checks() {}
+
+    static Node untouched(Node node) {
+        if (Marks.scaleDownDisabled(node)) {
+            throw new Abort("it has been annotated " + Marks.SCALE_DOWN_DISABLED, false);
+        }
+        return node;
+    }
+
+    static Node stillMarked(Node node) {
+        Optional<DrainRecord> record = DrainRecord.of(node);
+        if (node.taint(Marks.TO_BE_DELETED).isEmpty()
+                || record.isEmpty()
+                || (record.get().cordoned() && !node.cordoned())) {
+            throw new Abort("somebody has removed its taint, cordon or annotation");
+        }
+        return untouched(node);
+    }
+
+    /** Sorts the node's pods, of which only those that were planned for may need a place. */
+    static Occupants onlyPlannedPods(DrainContext context, List<Pod> pods, Set<String> planned, Instant now) {
+        Occupants occupants = context.rules().sort(pods, new Budgets(context.view()), now);
+        Blocker blocker = occupants.blocker();
+        if (blocker != null) {
+            throw new Abort(blocker.describe());
+        }
+        for (Pod pod : occupants.moving()) {
+            if (!planned.contains(pod.uid())) {
+                throw new Abort("pod " + pod.key() + " arrived after the removal was planned");
+            }
+        }
+        return occupants;
+    }
+
+    /** The group, if it can spare this very machine. */
+    static NodeGroup sparing(Fleet fleet, String id, Node node, Instance instance) {
+        NodeGroup group = fleet.group(id).orElseThrow(() -> new Abort("group " + id + " is no longer managed"));
+        String hold = group.problem() == null ? group.shrinkHold() : group.problem();
+        if (hold != null) {
+            throw new Abort("group " + id + " may not shrink: " + hold);
+        }
+        Instance current = group.members().get(node.name());
+        if (current == null || !current.id().equals(instance.id()) || current.state() == Instance.State.UNKNOWN) {
+            throw new Abort("the provider no longer reports instance " + instance.id() + " as running behind it");
+        }
+        if (group.target() <= group.min()) {
+            throw new Abort("group " + id + " has reached its minimum of " + group.min());
+        }
+        return group;
+    }
+}

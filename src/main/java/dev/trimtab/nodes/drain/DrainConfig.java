@@ -1,0 +1,38 @@
+package dev.trimtab.nodes.drain;
+
+import dev.trimtab.model.Pod;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * How a node is emptied.
+ *
+ * @param bands by rising priority. Without {@code --drain-priority-config} there is one
+ * @param doubt how long a deletion whose fate is unknown counts as made
+ */
+public record DrainConfig(
+        boolean cordon,
+        Duration delayAfterTaint,
+        Duration maxEvictionTime,
+        List<Band> bands,
+        boolean evictDaemonsOfOccupied,
+        boolean evictDaemonsOfEmpty,
+        Duration deletionDelayTimeout,
+        Duration doubt) {
+
+    /** The pods from this priority up to the next band's, and the longest grace period that they get. */
+    public record Band(int priority, Duration grace) {}
+
+    public DrainConfig {
+        bands = bands.stream().sorted(Comparator.comparingInt(Band::priority)).toList();
+    }
+
+    /** Pods below the lowest band belong to it. */
+    Band bandOf(Pod pod) {
+        return bands.reversed().stream()
+                .filter(band -> band.priority() <= pod.spec().priority())
+                .findFirst()
+                .orElse(bands.getFirst());
+    }
+}

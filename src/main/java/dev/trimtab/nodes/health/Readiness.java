@@ -1,0 +1,48 @@
+package dev.trimtab.nodes.health;
+
+import dev.trimtab.model.Node;
+import dev.trimtab.nodes.group.NodeGroup;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a node can run pods. */
+public enum Readiness {
+    READY,
+    /** Not ready, and still within its start-up time. */
+    NOT_STARTED,
+    UNREADY,
+    /** Unready only because its GPUs are not allocatable. */
+    RESOURCE_UNREADY,
+    /** Its machine is being deleted. */
+    BEING_DELETED;
+
+    private static final Set<String> NOT_READY_TAINTS = Set.of(
+            "node.kubernetes.io/not-ready",
+            "node.kubernetes.io/disk-pressure",
+            "node.kubernetes.io/network-unavailable",
+            "node.cloudprovider.kubernetes.io/uninitialized");
+
+    static Readiness of(Node node, @Nullable NodeGroup group, HealthConfig config, Instant now) {
+        boolean running = node.has("Ready")
+                && !node.has("DiskPressure")
+                && !node.has("NetworkUnavailable")
+                && node.taints().stream().noneMatch(taint -> meansNotReady(taint.key(), config));
+        boolean lacksGpus =
+                group != null && node.labels().containsKey(group.gpuLabel()) && Gpus.of(node.allocatable()) == 0;
+        if (running && !lacksGpus) {
+            return READY;
+        }
+        if (node.created().plus(config.startupTime(group)).isAfter(now)) {
+            return NOT_STARTED;
+        }
+        return running ? RESOURCE_UNREADY : UNREADY;
+    }
+
+    private static boolean meansNotReady(String taint, HealthConfig config) {
+        return NOT_READY_TAINTS.contains(taint)
+                || config.startupTaints().contains(taint)
+                || taint.startsWith("startup-taint.cluster-autoscaler.kubernetes.io/")
+                || taint.startsWith("ignore-taint.cluster-autoscaler.kubernetes.io/");
+    }
+}

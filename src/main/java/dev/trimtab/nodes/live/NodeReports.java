@@ -1,0 +1,111 @@
+package dev.trimtab.nodes.live;
+
+import com.google.common.base.CharMatcher;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Reason;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.nodes.Plan;
+import dev.trimtab.nodes.down.KeepReason;
+import dev.trimtab.nodes.drain.DrainReason;
+import dev.trimtab.nodes.health.GroupState;
+import dev.trimtab.reporting.EventWriter;
+import dev.trimtab.reporting.Journal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what passes and drains decide: in the journal, the metrics, the status ConfigMap, its Events and the log. */
+final class NodeReports implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(NodeReports.class);
+
+    private final Journal journal;
+    private final NodeMetrics metrics;
+    private final Answers answers;
+    private final @Nullable StatusConfigMap status;
+    private final EventWriter events;
+    private final Chores chores;
+
+    NodeReports(
+            Journal journal,
+            ClusterView view,
+            NodeMetrics metrics,
+            Writes writes,
+            @Nullable Key statusKey,
+            Executor workers) {
+        this.journal = journal;
+        this.metrics = metrics;
+        this.answers = new Answers(journal, view);
+        this.status =
+                statusKey == null || journal.observing() ? null : new StatusConfigMap(writes.background(), statusKey);
+        this.events = new EventWriter(writes.background());
+        this.chores = new Chores(workers);
+        if (status != null) {
+            events.start();
+            journal.onNotice(this::echo);
+        }
+    }
+
+    /** All but the journalling, which is the pipeline's. */
+    void pass(Plan plan, Predicate<String> draining, Instant now) {
+        metrics.show(plan, now);
+        if (!journal.observing()) {
+            plan.decisions().forEach(metrics::count);
+        }
+        Set<String> groups =
+                plan.status().cluster().groups().stream().map(GroupState::id).collect(Collectors.toSet());
+        answers.follow(plan.decisions(), groups, draining);
+        StatusConfigMap configMap = status;
+        if (configMap != null) {
+            chores.submit("The status ConfigMap", () -> configMap.write(plan.status(), now));
+        }
+        if (LOG.isDebugEnabled()) {
+            // Cluster Autoscaler says these in every pass, and its users search the latest lines for them.
+            plan.decisions().stream()
+                    .filter(decision -> decision.reason() instanceof KeepReason)
+                    .forEach(decision -> LOG.debug(CharMatcher.javaIsoControl().replaceFrom(decision.message(), ' ')));
+        }
+    }
+
+    void stoodDown(Decision decision) {
+        answers.follow(List.of(decision), Set.of(), _ -> false);
+    }
+
+    /** For what happens between passes. */
+    void record(List<Decision> decisions) {
+        journal.record(decisions);
+        decisions.forEach(answers::note);
+        decisions.forEach(metrics::count);
+    }
+
+    @Override
+    public void close() {
+        events.close();
+        if (status != null) {
+            status.delete();
+        }
+    }
+
+    /** Groups are no objects, so their Events go on the status ConfigMap, and so does the start of each removal. */
+    private void echo(Decision decision) {
+        boolean removal = decision.action() == Action.DRAIN;
+        if (status != null
+                && decision.scaler() == Scaler.NODES
+                && (removal || decision.subject().apiVersion().isEmpty())) {
+            Reason reason = removal && "0".equals(decision.facts().get("pods"))
+                    ? DrainReason.SCALE_DOWN_EMPTY
+                    : decision.reason();
+            Decision copy = Decision.of(
+                    decision.time(), Scaler.NODES, status.ref(), decision.action(), reason, decision.message());
+            events.offer(decision.notice() == Decision.Notice.WARNING ? copy.asWarning() : copy.asEvent());
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.trimtab.nodes.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Query;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Nodes;
+import dev.trimtab.cluster.decode.Pods;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Taint;
+import dev.trimtab.nodes.drain.NodeApi;
+import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** {@link NodeApi} on the API server and the provider. */
+final class NodeWrites implements NodeApi {
+    /** Kubelets and controllers write to Nodes all the time, so a conflict means only that we must look again. */
+    private static final int ATTEMPTS = 8;
+
+    private final ApiServer api;
+    private final Writes writes;
+    private final BiFunction<NodeGroup, Instance, ChangeResult> deletion;
+
+    NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, Instance, ChangeResult> deletion) {
+        this.api = api;
+        this.writes = writes;
+        this.deletion = deletion;
+    }
+
+    @Override
+    public Optional<Node> read(Node node) {
+        return fetch(node).map(object -> decode(object, Nodes::read));
+    }
+
+    @Override
+    public List<Pod> podsOn(Node node) {
+        List<Pod> pods = new ArrayList<>();
+        Reply reply = api.list(
+                Query.all(Kind.POD).withFields("spec.nodeName=" + node.name()),
+                object -> pods.add(decode(object, Pods::read)));
+        if (!reply.ok()) {
+            throw new Failure("its pods could not be listed: " + reply.problem());
+        }
+        return pods;
+    }
+
+    @Override
+    public boolean edit(Node node, UnaryOperator<Node> change) {
+        for (int attempt = 1; ; attempt++) {
+            JsonNode object = fetch(node).orElse(null);
+            if (object == null) {
+                return false;
+            }
+            Node before = decode(object, Nodes::read);
+            Node after = change.apply(before);
+            if (after.equals(before)) {
+                return false;
+            }
+            Outcome outcome = writes.patch(Kind.NODE, node.ref().key(), patch(object, before, after));
+            if (outcome.done() || outcome.failedWith(404)) {
+                return outcome.done();
+            }
+            if (!outcome.failedWith(409) || attempt == ATTEMPTS) {
+                throw new Failure("the Node could not be changed: " + outcome.problem());
+            }
+        }
+    }
+
+    @Override
+    public Optional<String> evict(Pod pod, Duration grace) {
+        Outcome outcome = writes.evict(pod, grace);
+        if (outcome.failedWith(0)) {
+            throw new Failure(outcome.problem());
+        }
+        // The API server also answers 409 when it loses a race for the budget, and the pod is then still there.
+        boolean gone = outcome.failedWith(404) || (outcome.failedWith(409) && replaced(pod));
+        return outcome.done() || gone ? Optional.empty() : Optional.of(outcome.problem());
+    }
+
+    @Override
+    public ChangeResult delete(NodeGroup group, Instance instance) {
+        return deletion.apply(group, instance);
+    }
+
+    private boolean replaced(Pod pod) {
+        Reply reply = api.get(Kind.POD, pod.key());
+        return reply.notFound() || (reply.ok() && !Fields.uid(reply.body()).equals(pod.uid()));
+    }
+
+    private Optional<JsonNode> fetch(Node node) {
+        Reply reply = api.get(Kind.NODE, node.ref().key());
+        if (!reply.ok() && !reply.notFound()) {
+            throw new Failure("the Node could not be read: " + reply.problem());
+        }
+        return Optional.of(reply.body())
+                .filter(object -> reply.ok() && Fields.uid(object).equals(node.uid()));
+    }
+
+    /** An object that cannot be read may be the very pod that forbids the drain. */
+    private static <T> T decode(JsonNode object, Function<JsonNode, T> decoder) {
+        try {
+            return decoder.apply(object);
+        } catch (RuntimeException e) {
+            throw new Failure(Fields.key(object) + " could not be read: " + e.getMessage(), e);
+        }
+    }
+
+    /** Taints can only be written as a whole list. Others' keep their every field, and the version guards them. */
+    private static Patch patch(JsonNode object, Node before, Node after) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", Fields.resourceVersion(object))
+                .set("annotations", Patch.difference(Json.tree(before.annotations()), Json.tree(after.annotations())));
+        ObjectNode spec = patch.putObject("spec");
+        if (after.cordoned() != before.cordoned()) {
+            spec.put("unschedulable", after.cordoned());
+        }
+        if (!after.taints().equals(before.taints())) {
+            ArrayNode taints = spec.putArray("taints");
+            for (Taint taint : after.taints()) {
+                int kept = before.taints().indexOf(taint);
+                taints.add(
+                        kept >= 0
+                                ? object.at("/spec/taints").get(kept)
+                                : Json.object()
+                                        .put("key", taint.key())
+                                        .put("value", taint.value())
+                                        .put("effect", taint.effect()));
+            }
+        }
+        return Patch.merge(patch);
+    }
+}

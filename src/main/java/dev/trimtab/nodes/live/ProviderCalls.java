@@ -1,0 +1,82 @@
+package dev.trimtab.nodes.live;
+
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.GroupChange;
+import dev.trimtab.nodes.health.Order;
+import dev.trimtab.nodes.provider.CloudProvider;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/** The calls that change something in a cloud, each checked at the last moment. They block, and never throw. */
+final class ProviderCalls {
+    private static final Logger LOG = Logger.getLogger(ProviderCalls.class);
+
+    private final CloudProvider provider;
+    private final OrderLog orders;
+    private final Brakes brakes;
+    private final Supplier<Optional<String>> refusal;
+
+    /** The refusal says why this process may change nothing at this moment, if so. */
+    ProviderCalls(CloudProvider provider, OrderLog orders, Brakes brakes, Supplier<Optional<String>> refusal) {
+        this.provider = provider;
+        this.orders = orders;
+        this.brakes = brakes;
+        this.refusal = refusal;
+    }
+
+    ChangeResult send(GroupChange change) {
+        return switch (change) {
+            case GroupChange.Grow(NodeGroup group, int by, Order order) -> grow(group, by, order);
+            case GroupChange.Discard(NodeGroup group, List<Instance> instances) -> delete(group, instances);
+            case GroupChange.Lower(NodeGroup group, int by) -> shrink(() -> provider.lowerTarget(group, by));
+        };
+    }
+
+    /** Of several instances' results, the first that is not done. */
+    ChangeResult delete(NodeGroup group, List<Instance> instances) {
+        return shrink(() -> {
+            Map<Instance, ChangeResult> results = provider.delete(group, instances);
+            return instances.stream()
+                    .map(instance -> results.getOrDefault(
+                            instance, new ChangeResult.Unknown("no answer about " + instance.id())))
+                    .filter(result -> !(result instanceof ChangeResult.Done))
+                    .findFirst()
+                    .orElseGet(ChangeResult.Done::new);
+        });
+    }
+
+    private ChangeResult grow(NodeGroup group, int by, Order order) {
+        ChangeResult result = switch (orders.intend(order)) {
+            case Outcome.Done _ -> call(() -> provider.grow(group, by));
+            case Outcome.Withheld(String why) -> new ChangeResult.Withheld(why);
+            case Outcome.Failed(Reply reply) ->
+                ChangeResult.conflict(
+                        "the order could not be stored in ConfigMap " + OrderLog.CONFIG_MAP + ": " + reply.problem());
+        };
+        orders.close(order, result);
+        return result;
+    }
+
+    private ChangeResult shrink(Supplier<ChangeResult> change) {
+        return brakes.engaged()
+                .<ChangeResult>map(brake -> new ChangeResult.Withheld(brake.message()))
+                .orElseGet(() -> call(change));
+    }
+
+    private ChangeResult call(Supplier<ChangeResult> change) {
+        try {
+            return refusal.get().<ChangeResult>map(ChangeResult.Withheld::new).orElseGet(change);
+        } catch (RuntimeException e) {
+            LOG.debug("A call to the provider failed", e);
+            return new ChangeResult.Unknown(e.toString());
+        }
+    }
+}
