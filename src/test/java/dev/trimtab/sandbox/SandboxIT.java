@@ -1,16 +1,28 @@
 package dev.trimtab.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Key;
 import dev.trimtab.sandbox.plane.AuditedWrite;
 import dev.trimtab.sandbox.plane.Kube;
+import dev.trimtab.testing.FaultProxy;
 import dev.trimtab.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SandboxIT {
     @AutoClose
     static TestCluster cluster;
@@ -81,5 +93,87 @@ class SandboxIT {
                 .extracting(AuditedWrite::resource)
                 .contains("leases");
         assertThat(controller.stop()).isIn(0, 143);
+    }
+
+    @Test
+    void aStatusThatATestWritesStaysBesideAnOomKill() {
+        cluster.apply(TestCluster.deployment("crashing", 1, "{}", "age=13h"));
+        Key key =
+                Fields.key(cluster.awaitReadyPods("default", "app=crashing", 1).getFirst());
+
+        cluster.patchStatus("Pod", key.toString(), "{status: {conditions: [{type: Ready, status: 'False'}]}}");
+        cluster.sandbox().kubelets().oomKill(key, "main");
+
+        cluster.stays(
+                "unready",
+                Duration.ofSeconds(1),
+                () -> assertThat(cluster.readyPods("default", "app=crashing")).isEmpty());
+        JsonNode status = cluster.get("Pod", key.toString()).path("status");
+        assertThat(status.at("/containerStatuses/0/lastState/terminated/reason").asText())
+                .isEqualTo("OOMKilled");
+        assertThat(Fields.time(status.path("startTime"))).isBefore(Instant.now().minus(Duration.ofHours(12)));
+    }
+
+    @Test
+    void kubernetesOwnHpaReadsTheCustomAndExternalMetrics() {
+        cluster.sandbox().metrics().custom().setForPods("default", "app=queue", "jobs", "7");
+        cluster.sandbox().metrics().external().set("depth", Map.of("queue", "mail"), "30");
+        cluster.sandbox().metrics().external().set("depth", Map.of("queue", "other"), "500");
+        cluster.apply(TestCluster.deployment("queue", 1, "{}") + """
+                ---
+                apiVersion: autoscaling/v2
+                kind: HorizontalPodAutoscaler
+                metadata: {name: queue}
+                spec:
+                  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: queue}
+                  maxReplicas: 9
+                  metrics:
+                    - type: Pods
+                      pods: {metric: {name: jobs}, target: {type: AverageValue, averageValue: "7"}}
+                    - type: External
+                      external:
+                        metric: {name: depth, selector: {matchLabels: {queue: mail}}}
+                        target: {type: AverageValue, averageValue: "10"}
+                """);
+
+        cluster.await("both metrics", () -> {
+            JsonNode status = cluster.get("hpa", "queue").path("status");
+            assertThat(status.at("/currentMetrics/0/pods/current/averageValue").asText())
+                    .isEqualTo("7");
+            assertThat(status.path("desiredReplicas").asInt()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aServiceAccountHasOnlyItsOwnRights() {
+        String kubeconfig = "--kubeconfig=" + cluster.sandbox().kubeconfigOf("default", "default");
+
+        assertThat(cluster.kubectl(kubeconfig, "auth", "whoami")).contains("system:serviceaccount:default:default");
+        assertThatThrownBy(() -> cluster.kubectl(kubeconfig, "get", "pods")).hasMessageContaining("Forbidden");
+    }
+
+    @Test
+    void theFaultProxyFailsItsOwnCallersAlone() {
+        FaultProxy proxy = new FaultProxy(cluster.sandbox());
+        String kubeconfig = "--kubeconfig=" + proxy.kubeconfig();
+
+        for (Runnable fault : List.<Runnable>of(proxy::freeze, proxy::cut)) {
+            fault.run();
+            assertThatThrownBy(() -> cluster.kubectl(kubeconfig, "--request-timeout=1s", "get", "--raw=/readyz"))
+                    .isInstanceOf(AssertionError.class);
+            assertThat(cluster.list("Node", "")).isNotEmpty();
+            proxy.heal();
+            assertThat(cluster.kubectl(kubeconfig, "get", "--raw=/readyz")).isEqualTo("ok");
+        }
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void kubeletsCarryOnAfterARestartOfTheApiServer() {
+        cluster.sandbox().restartApiServer();
+        cluster.apply("{apiVersion: v1, kind: Pod, metadata: {name: later, labels: {app: later}},"
+                + " spec: {nodeName: node-1, containers: [{name: main, image: app}]}}");
+
+        cluster.awaitReadyPods("default", "app=later", 1);
     }
 }
