@@ -65,6 +65,16 @@ public final class Workspace implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(onSignal);
     }
 
+    /** Whether a signal, or an exit, is taking every workspace down. */
+    public static boolean processIsEnding() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException _) {
+            return true;
+        }
+    }
+
     /** Only its owner can enter it. */
     public Path directory() {
         return directory;
