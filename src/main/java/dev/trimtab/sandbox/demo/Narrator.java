@@ -23,7 +23,8 @@ public final class Narrator {
 
     /** Holds that say only that there is nothing to do, or nothing yet. The dashboard has them all. */
     private static final Set<String> ROUTINE = Set.of(
-            "Waiting", "Running",
+            "Waiting",
+            "Running",
             "ReadyForNewScale",
             "DesiredWithinRange",
             "RescaledRecently",
@@ -86,7 +87,8 @@ public final class Narrator {
             return !ROUTINE.contains(decision.reason()) && isFirstOfItsKind(decision, time);
         }
         // Each pod that asked for a node repeats what is said of the group.
-        return !(decision.action().equals(Action.SCALE_UP.label()) && decision.subject().kind().equals("Pod"));
+        return !(decision.action().equals(Action.SCALE_UP.label())
+                && decision.subject().kind().equals("Pod"));
     }
 
     /** Nodes and pods come in crowds that wait for the same reason, and the first speaks for all. */
