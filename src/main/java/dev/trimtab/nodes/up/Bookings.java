@@ -2,6 +2,7 @@ package dev.trimtab.nodes.up;
 
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.fit.Misfit;
 import dev.trimtab.nodes.fit.NodeInfo;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Bookings {
     private record Booking(String node, String group, int groupSize) {}
 
-    private Map<Key, Booking> last = Map.of();
+    private boolean justStarted = true;
+    private Map<Key, Booking> last = new LinkedHashMap<>();
     private Map<Key, Booking> next = new LinkedHashMap<>();
 
     /** Gives pods the places that they had, in the order that they got them, and returns the others. */
@@ -38,6 +40,43 @@ final class Bookings {
     }
 
     /**
+     * After a restart the bookings are lost. Pods left over are then taken to be part of an order under way, as far as
+     * the upcoming nodes' free CPU and memory together would hold them.
+     */
+    void recover(List<PodClass> leftOver, List<Candidate> candidates, Seating seating) {
+        if (!justStarted) {
+            return;
+        }
+        long cpuMillis = 0;
+        long memoryBytes = 0;
+        for (NodeInfo node : seating.upcoming()) {
+            cpuMillis += node.node().allocatable().cpuMillis() - node.requestedCpuMillis();
+            memoryBytes += node.node().allocatable().memoryBytes() - node.requestedMemoryBytes();
+        }
+        for (PodClass pods : leftOver) {
+            Candidate group = candidates.stream()
+                    .filter(candidate -> candidate.upcoming() > 0 && suits(candidate, pods, seating))
+                    .findFirst()
+                    .orElse(null);
+            for (Pod pod : pods.waiting()) {
+                if (group != null && pods.cpuMillis() <= cpuMillis && pods.memoryBytes() <= memoryBytes) {
+                    cpuMillis -= pods.cpuMillis();
+                    memoryBytes -= pods.memoryBytes();
+                    last.put(
+                            pod.key(), new Booking("", group.id(), group.group().target()));
+                }
+            }
+        }
+    }
+
+    private static boolean suits(Candidate candidate, PodClass pods, Seating seating) {
+        return candidate.probe(seating.snapshot(), node -> {
+            Misfit misfit = pods.fit().on(node);
+            return misfit == null || misfit.rule().liftedByGrowth();
+        });
+    }
+
+    /**
      * The group whose order for this pod is still arriving, if any. The scheduler fills arriving nodes in its own way,
      * so only when the last has come is it known whether the pod needs another.
      */
@@ -49,7 +88,7 @@ final class Bookings {
         }
         for (Candidate candidate : candidates) {
             if (candidate.id().equals(booking.group())
-                    && candidate.upcoming() > 0
+                    && candidate.group().target() - candidate.upcoming() < booking.groupSize()
                     && candidate.unavailable() == null
                     && candidate.group().target() >= booking.groupSize()) {
                 next.put(pod.key(), booking);
@@ -59,7 +98,7 @@ final class Bookings {
         return null;
     }
 
-    void close(Seating seating) {
+    void close(Seating seating, boolean groupsKnown) {
         for (Seating.Seat seat : seating.seats()) {
             Seating.Future future = seat.future();
             if (future != null) {
@@ -68,6 +107,7 @@ final class Bookings {
                 next.put(seat.pod().key(), new Booking(seat.node().name(), group.id(), size));
             }
         }
+        justStarted &= !groupsKnown;
         last = next;
         next = new LinkedHashMap<>();
     }

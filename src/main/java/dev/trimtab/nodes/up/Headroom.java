@@ -2,6 +2,7 @@ package dev.trimtab.nodes.up;
 
 import com.google.common.math.LongMath;
 import dev.trimtab.model.Node;
+import dev.trimtab.nodes.health.Gpus;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -14,14 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** What the cluster's limits still allow. */
 final class Headroom {
     static final String MAX_NODES_TOTAL = "max total nodes in cluster reached";
-
-    private static final List<String> GPUS = List.of(
-            "nvidia.com/gpu",
-            "amd.com/gpu",
-            "gpu.intel.com/i915",
-            "gpu.intel.com/xe",
-            "habana.ai/gaudi",
-            "microsoft.com/directx");
 
     /** One limit, with the clause that explains it and what a node counts towards it. */
     private static final class Limit {
@@ -119,9 +112,7 @@ final class Headroom {
 
     private static long gpus(Node node, Set<String> gpuLabels, String type) {
         return gpuLabels.stream().anyMatch(label -> type.equals(node.labels().get(label)))
-                ? GPUS.stream()
-                        .mapToLong(name -> node.capacity().orZero(name).units())
-                        .sum()
+                ? Gpus.of(node.capacity())
                 : 0;
     }
 }

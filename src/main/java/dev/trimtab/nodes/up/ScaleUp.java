@@ -56,13 +56,14 @@ public final class ScaleUp {
         List<Pod> displaced = filters.displaced(input, seating.snapshot());
         List<PodClass> unserved =
                 seat(Stream.concat(pending.stream(), displaced.stream()).toList(), seating);
+        bookings.recover(unserved, candidates, seating);
         unserved.forEach(pods -> pods.waiting().removeIf(pod -> excused(pod, filters, candidates, report)));
         growth.serve(unserved);
         Map<PodClass, Refusal> refusals = Refusal.of(unserved, input.groups(), candidates, seating);
 
         List<Reserved> reservations = reserve(input, candidates, seating, growth, now);
 
-        bookings.close(seating);
+        bookings.close(seating, !candidates.isEmpty());
         pending.forEach(pod -> report.seated(pod, false));
         displaced.forEach(pod -> report.seated(pod, true));
         refusals.forEach(report::unserved);
@@ -135,6 +136,7 @@ public final class ScaleUp {
                 .map(Reservation::of)
                 .toList();
         List<PodClass> unserved = seat(podsOf(all, true), seating);
+        bookings.recover(unserved, candidates, seating);
         unserved.forEach(pods -> pods.waiting().removeIf(pod -> bookings.stillArriving(pod, candidates) != null));
         growth.serve(unserved);
         Map<Key, Refusal> refused = new HashMap<>();

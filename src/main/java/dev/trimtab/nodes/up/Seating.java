@@ -63,6 +63,14 @@ final class Seating {
         return seats.get(pod.key());
     }
 
+    /** The nodes that were on order before this decision. */
+    List<NodeInfo> upcoming() {
+        return futures.entrySet().stream()
+                .filter(node -> !node.getValue().orderedNow())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     void order(Candidate candidate) {
         for (int count = candidate.step(); count > 0; count--) {
             add(candidate.addNext(snapshot, 0), new Future(candidate, true));
