@@ -67,10 +67,10 @@ public record Backtest(List<Point> points) {
         return missed == 0 ? 0 : missed / total;
     }
 
-    /** The share of points at or below {@code upper}. */
-    public double coverage() {
+    /** The share of points at or below one of a forecast's numbers. */
+    public double coverage(ToDoubleFunction<Forecast> number) {
         return (double) points.stream()
-                        .filter(point -> point.actual <= point.forecast.upper())
+                        .filter(point -> point.actual <= number.applyAsDouble(point.forecast))
                         .count()
                 / points.size();
     }

@@ -41,8 +41,20 @@ public final class ChangePoints {
                 .toList();
     }
 
+    /** Every change in time order, each judged by the days up to the next one. */
+    public List<Instant> all() {
+        Optional<Instant> latest = latest(_ -> true);
+        if (latest.isEmpty()) {
+            return List.of();
+        }
+        List<Instant> all =
+                new ArrayList<>(new ChangePoints(grid.until(latest.get().minus(SAMPLE)), config).all());
+        all.add(latest.get());
+        return all;
+    }
+
     /** The time of the latest change that is acceptable as the start of the history. */
-    public Optional<Instant> latest(Predicate<Instant> acceptable) {
+    Optional<Instant> latest(Predicate<Instant> acceptable) {
         LastingChange lasting = new LastingChange(grid, samples);
         // The score comes last because it alone is costly.
         return candidates().reversed().stream()

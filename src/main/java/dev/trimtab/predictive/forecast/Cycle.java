@@ -72,11 +72,12 @@ final class Cycle {
     }
 
     double at(long index) {
-        return index < values.length ? values[(int) index] : repeated(index);
+        return index < values.length ? values[(int) index] : whole(index);
     }
 
-    private double repeated(long index) {
-        return values[values.length - period + (int) ((index - values.length) % period)];
+    /** The value at the index's phase from all cycles, with none held out. */
+    double whole(long index) {
+        return values[values.length - period + Math.floorMod(index - values.length, period)];
     }
 
     /** The same cycle for a series that starts so many points later. */

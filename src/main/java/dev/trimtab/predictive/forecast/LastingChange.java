@@ -30,9 +30,7 @@ final class LastingChange {
     boolean startsAt(int at) {
         int before = at / DAY;
         int after = (hourly.length - at) / DAY;
-        if (before < 1
-                || after < 1
-                || (hourly.length < 8 * DAY && (isWeekend(0, at) || isWeekend(at, hourly.length)))) {
+        if (before < 1 || after < 1 || mayBeWeekly(at, before, after)) {
             return false;
         }
         double[] usual = IntStream.range(1 - before, after)
@@ -44,6 +42,25 @@ final class LastingChange {
         return least > 0
                 && IntStream.range(0, after).noneMatch(day -> distanceFromBefore(at, day, before) < least)
                 && distanceFromBefore(at, after - 1, before) >= least;
+    }
+
+    /** Whether another week has a like edge at this hour or, with no other week, one side is just a weekend. */
+    private boolean mayBeWeekly(int at, int daysBefore, int daysAfter) {
+        if (daysBefore < 8 && daysAfter < 8) {
+            return isWeekend(at - daysBefore * DAY, at) || isWeekend(at, at + daysAfter * DAY);
+        }
+        int otherWeek = at + (daysBefore < 8 ? 7 : -7) * DAY;
+        double edge = distance(at, at - DAY) / level(at);
+        return distance(otherWeek, otherWeek - DAY) / level(otherWeek) > edge / 2;
+    }
+
+    /** The mean size of the values in the two days around the index. */
+    private double level(int at) {
+        return Arrays.stream(hourly, at - DAY, at + DAY)
+                .filter(Double::isFinite)
+                .map(Math::abs)
+                .average()
+                .orElse(0);
     }
 
     /** From the same weekday before the change, or without one from the most similar day. */

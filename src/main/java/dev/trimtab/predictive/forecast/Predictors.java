@@ -78,7 +78,7 @@ final class Predictors {
                 -1,
                 2));
         hourMedian = trailingMedian(filled, 3 * brief);
-        dayLevel = trailingMean(each(i -> filled[i] - residual[i] + tamed[i] - profile.shape(i)), day);
+        dayLevel = trailingMean(each(i -> filled[i] - residual[i] + tamed[i] - profile.wholeShape(i)), day);
     }
 
     private double[] each(IntToDoubleFunction value) {

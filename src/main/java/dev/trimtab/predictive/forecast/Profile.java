@@ -4,6 +4,7 @@ import static dev.trimtab.predictive.forecast.Smoothing.minus;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The repeating shape of a series around its level, in the units of its {@link Scale}.
@@ -67,22 +68,22 @@ record Profile(
         Trust trust = seasonality == Seasonality.AUTO
                 ? new Trust(assumed.daily, borneOut(weekly, offsets, assumed.weekly), borneOut(peaks, offsets, 0))
                 : assumed;
-        double[] levels = new double[Math.min(values.length, Math.max(day, 3))];
-        for (int k = 0, i = values.length - levels.length; k < levels.length; k++, i++) {
-            levels[k] = rest[i] - trust.weekly * weekly.at(i) - trust.weeklyPeaks * peaks.at(i);
-        }
-        if (values.length < 2 * day) {
-            // No other day stands in for this one, so the day's shape is still in what is left.
-            Arrays.fill(levels, Smoothing.centredMean(values, day)[values.length - 1]);
-        }
         return new Profile(
-                Cycle.of(hourly, end + hour, hour),
-                Cycle.of(daily, end + day, day),
-                Cycle.of(minus(sharp, daily), end + day, day),
-                weekly,
-                peaks,
-                trust,
-                Smoothing.quantile(levels, 0.5));
+                        Cycle.of(hourly, end + hour, hour),
+                        Cycle.of(daily, end + day, day),
+                        Cycle.of(minus(sharp, daily), end + day, day),
+                        weekly,
+                        peaks,
+                        trust,
+                        0)
+                .atLevelOf(values, Math.max(day, 3));
+    }
+
+    private Profile atLevelOf(double[] values, int lastPoints) {
+        double[] levels = IntStream.range(Math.max(0, values.length - lastPoints), values.length)
+                .mapToDouble(i -> values[i] - wholeShape(i))
+                .toArray();
+        return new Profile(hourly, daily, dailyDetail, weekly, weeklyPeaks, trust, Smoothing.quantile(levels, 0.5));
     }
 
     /** The values less their moving level, which the rare extremes do not move. */
@@ -112,6 +113,14 @@ record Profile(
     /** The distance from the level. */
     double shape(long index) {
         return withinDay(index) + trust.weekly * weekly.at(index) + trust.weeklyPeaks * weeklyPeaks.at(index);
+    }
+
+    /** The same with no cycle held out, which is the shape that a level must be measured against. */
+    double wholeShape(long index) {
+        return hourly.whole(index)
+                + daily.whole(index)
+                + trust.weekly * weekly.whole(index)
+                + trust.weeklyPeaks * weeklyPeaks.whole(index);
     }
 
     double withinDay(long index) {

@@ -10,7 +10,7 @@ public record TraceScore(double error, double lastValueError, double coverage) {
         return new TraceScore(
                 backtest.wape(Forecast::value),
                 backtest.wape(forecast -> lastValue(series, forecast.time().minus(horizon))),
-                backtest.coverage());
+                backtest.coverage(Forecast::upper));
     }
 
     private static double lastValue(Series series, Instant cutoff) {
