@@ -1,0 +1,93 @@
+package dev.trimtab.input;
+
+import com.google.common.base.CharMatcher;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.trimtab.model.BadInput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** The row that names the columns. Names match whatever their letter case, spaces and punctuation. */
+record Header(char separator, long line, List<String> names) {
+    /** In order of preference. */
+    static final List<String> TIME =
+            List.of("timestamp", "timestamp utc", "datetime", "time", "time utc", "date", "ds", "ts");
+
+    private static final String SEPARATORS = ",;\t|";
+    private static final int MAX_ROWS_ABOVE = 50;
+    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+    /** The first row, with any separator, that names a time column and stands above a row of data. */
+    static Header find(CsvFile file, String expected) {
+        String first = rows(file, ',', 1).stream()
+                .map(record -> String.join(",", record.getFields()))
+                .findFirst()
+                .orElse("");
+        String declared = first.matches("(?i)sep=[^\"]") ? first.substring(4) : "";
+        Optional<Header> withoutData = Optional.empty();
+        for (char separator : (declared + SEPARATORS).toCharArray()) {
+            List<CsvRecord> rows = rows(file, separator, MAX_ROWS_ABOVE + 2);
+            for (int i = 0; i < rows.size(); i++) {
+                Header header = new Header(
+                        separator,
+                        rows.get(i).getStartingLineNumber(),
+                        rows.get(i).getFields());
+                OptionalInt time = header.first(TIME);
+                if (time.isPresent() && header.names.size() > 1) {
+                    if (i + 1 < rows.size() && looksLikeData(rows.get(i + 1), time.getAsInt())) {
+                        return header;
+                    }
+                    withoutData = withoutData.or(() -> Optional.of(header));
+                }
+            }
+        }
+        return withoutData.orElseThrow(() -> missing(file, first, expected));
+    }
+
+    private static BadInput missing(CsvFile file, String first, String expected) {
+        if (first.isEmpty()) {
+            try {
+                file.read(',', Row::isBlank);
+            } catch (CsvFile.Malformed e) {
+                return e.in(file);
+            }
+            return new BadInput(file.name() + " is empty; expected the header " + expected);
+        }
+        if (first.contains("\0")) {
+            return new BadInput(file.name() + " is not UTF-8 text; save it as CSV in UTF-8");
+        }
+        return new BadInput("%s, line 1: no header with a timestamp column in the first %d rows; expected %s, found %s"
+                .formatted(file.name(), MAX_ROWS_ABOVE, expected, Row.quote(first)));
+    }
+
+    private static boolean looksLikeData(CsvRecord row, int time) {
+        return time < row.getFieldCount() && DIGIT.matchesAnyOf(row.getField(time));
+    }
+
+    private static List<CsvRecord> rows(CsvFile file, char separator, int most) {
+        List<CsvRecord> rows = new ArrayList<>();
+        try {
+            file.read(separator, record -> Row.isBlank(record) || (rows.add(record) && rows.size() < most));
+        } catch (CsvFile.Malformed _) {
+            // With the wrong separator, quotes are out of place. With the right one, reading the rows reports it.
+        }
+        return rows;
+    }
+
+    /** The column with the first of these spellings that any has. */
+    OptionalInt first(List<String> spellings) {
+        return spellings.stream().flatMapToInt(this::all).findFirst();
+    }
+
+    IntStream all(String spelling) {
+        String wanted = plain(spelling);
+        return IntStream.range(0, names.size()).filter(i -> plain(names.get(i)).equals(wanted));
+    }
+
+    private static String plain(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+    }
+}

@@ -1,0 +1,104 @@
+package dev.trimtab.input;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Streams a {@code timestamp,pod,container,cpu_cores,memory_bytes} file. */
+public final class UsageCsv {
+    public static final String HEADER = "timestamp,pod,container,cpu_cores,memory_bytes";
+
+    /** Kubernetes' own limit on a name. */
+    private static final int MAX_NAME_LENGTH = 253;
+
+    private static final BigDecimal MOST = new BigDecimal("1e15");
+
+    private final Sheet sheet;
+    private final CsvOptions options;
+    private final int pod;
+    private final int container;
+    private final int cpu;
+    private final int memory;
+    private Optional<String> firstAbsent = Optional.empty();
+
+    public UsageCsv(CsvFile file, CsvOptions options) {
+        this.options = options;
+        sheet = new Sheet(file, HEADER);
+        pod = sheet.column(List.of("pod", "pod_name"));
+        container = sheet.column(List.of("container", "container_name"));
+        cpu = sheet.column(List.of("cpu_cores"));
+        memory = sheet.column(List.of("memory_bytes"));
+    }
+
+    /** Passes samples in the file's order until the visitor returns false, and tells whether it saw them all. */
+    public boolean forEach(Predicate<UsageSample> visitor) {
+        Timestamps timestamps = new Timestamps(sheet, options);
+        Numbers cores = new Numbers(sheet, cpu, options, Set.of("", Unit.CORES));
+        Numbers bytes = new Numbers(sheet, memory, options, Set.of("", Unit.BYTES));
+        if (sheet.forEach(_ -> false)) {
+            throw sheet.noRows();
+        }
+        return sheet.forEach(row -> visitor.test(new UsageSample(
+                row.read(sheet.timeColumn(), timestamps::parse),
+                row.read(pod, UsageCsv::name),
+                row.read(container, UsageCsv::name),
+                amount(row, cpu, cores, 3),
+                amount(row, memory, bytes, 0))));
+    }
+
+    /** Passes all samples in time order, sorting them through temporary files. */
+    public void forEachSorted(Consumer<UsageSample> visitor) {
+        try (SampleSorter sorter = new SampleSorter(SampleSorter.RUN_LENGTH)) {
+            forEach(sample -> {
+                sorter.add(sample);
+                return true;
+            });
+            sorter.drain(visitor);
+        }
+    }
+
+    /** The file, line and column of the first cell read so far that had no measurement. */
+    public Optional<String> firstAbsent() {
+        return firstAbsent;
+    }
+
+    private long amount(Row row, int column, Numbers numbers, int decimals) {
+        long amount = row.read(column, text -> whole(numbers.parse(text), decimals));
+        if (amount == UsageSample.ABSENT && firstAbsent.isEmpty()) {
+            firstAbsent = Optional.of(row.place(column));
+        }
+        return amount;
+    }
+
+    /** Rounds up as the recommender does, but not for the last digit of a float such as 0.30000000000000004. */
+    private static long whole(Optional<BigDecimal> number, int decimals) {
+        if (number.isEmpty()) {
+            return UsageSample.ABSENT;
+        }
+        BigDecimal amount = number.get().movePointRight(decimals);
+        if (amount.signum() < 0 || amount.compareTo(MOST) > 0) {
+            throw new BadCell(amount.signum() < 0 ? "is negative" : "is too large");
+        }
+        return amount.scale() == 0
+                ? amount.longValue()
+                : amount.setScale(6, RoundingMode.HALF_UP)
+                        .setScale(0, RoundingMode.UP)
+                        .longValue();
+    }
+
+    private static String name(String text) {
+        if (text.isEmpty() || text.length() > MAX_NAME_LENGTH) {
+            throw new BadCell(text.isEmpty() ? "is empty" : "is longer than " + MAX_NAME_LENGTH + " characters");
+        }
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isISOControl(text.charAt(i))) {
+                throw new BadCell("has a line break or another control character");
+            }
+        }
+        return text;
+    }
+}
