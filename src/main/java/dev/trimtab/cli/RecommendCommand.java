@@ -1,8 +1,112 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.input.CsvFile;
+import dev.trimtab.input.UsageCsv;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Resources;
+import dev.trimtab.vertical.policy.ContainerPolicy;
+import dev.trimtab.vertical.policy.Recommendation;
+import dev.trimtab.vertical.policy.ResourcePolicy;
+import dev.trimtab.vertical.recommender.History;
+import dev.trimtab.vertical.recommender.Recommender;
+import dev.trimtab.vertical.recommender.RecommenderConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Visibility;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
+/** Runs the controller's recommender on a file. */
 @RegisterForReflection
-@Command(name = "recommend")
-final class RecommendCommand {}
+@Command(name = "recommend", description = "Recommend requests from a " + UsageCsv.HEADER + " CSV file.")
+final class RecommendCommand implements Runnable {
+    @RegisterForReflection
+    enum Output {
+        TABLE,
+        JSON
+    }
+
+    @Parameters(
+            paramLabel = "FILE",
+            showDefaultValue = Visibility.NEVER,
+            description = "The usage of one workload's pods, or - for standard input.")
+    Path file = Path.of("");
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "table|json",
+            description = "The format of the result.")
+    Output output = Output.TABLE;
+
+    @Option(names = "--min-cpu", paramLabel = "QUANTITY", description = "Each container's minAllowed CPU; 0 is none.")
+    Quantity minCpu = Quantity.ZERO;
+
+    @Option(names = "--max-cpu", paramLabel = "QUANTITY", description = "Each container's maxAllowed CPU; 0 is none.")
+    Quantity maxCpu = Quantity.ZERO;
+
+    @Option(
+            names = "--min-memory",
+            paramLabel = "QUANTITY",
+            description = "Each container's minAllowed memory; 0 is none.")
+    Quantity minMemory = Quantity.ZERO;
+
+    @Option(
+            names = "--max-memory",
+            paramLabel = "QUANTITY",
+            description = "Each container's maxAllowed memory; 0 is none.")
+    Quantity maxMemory = Quantity.ZERO;
+
+    @Mixin
+    CsvFlags csv = new CsvFlags();
+
+    @Mixin
+    CommonOptions common = new CommonOptions();
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public void run() {
+        check(Resources.CPU, minCpu, maxCpu);
+        check(Resources.MEMORY, minMemory, maxMemory);
+        ResourcePolicy policy =
+                ResourcePolicy.forAll(ContainerPolicy.bounded(bounds(minCpu, minMemory), bounds(maxCpu, maxMemory)));
+        RecommenderConfig config = RecommenderConfig.DEFAULT;
+        History history;
+        try (CsvFile input = CsvFile.open(file)) {
+            history = UsageReplay.of(
+                    new UsageCsv(input, csv.options()),
+                    config,
+                    warning -> spec.commandLine().getErr().println("warning: " + warning));
+        }
+        Recommendation result = new Recommender(config).recommend(history, policy);
+        if (result.isEmpty()) {
+            throw new BadInput(file + " has no measurement in any row");
+        }
+        spec.commandLine()
+                .getOut()
+                .println(output == Output.JSON ? RecommendationText.json(result) : RecommendationText.table(result));
+    }
+
+    private static void check(String resource, Quantity least, Quantity most) {
+        if (least.signum() < 0 || most.signum() < 0) {
+            throw new BadInput((least.signum() < 0 ? "--min-" : "--max-") + resource + " must not be negative");
+        }
+        if (most.signum() > 0 && least.compareTo(most) > 0) {
+            throw new BadInput("--min-" + resource + " " + least + " is above --max-" + resource + " " + most);
+        }
+    }
+
+    private static Resources bounds(Quantity cpu, Quantity memory) {
+        Map<String, Quantity> bounds = new HashMap<>(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory));
+        bounds.values().removeIf(bound -> bound.signum() == 0);
+        return new Resources(bounds);
+    }
+}
