@@ -1,9 +1,12 @@
 package dev.trimtab.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
+import com.google.common.io.ByteSource;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -67,7 +70,8 @@ public final class ApiServer {
         String next = "";
         Reply page;
         do {
-            HttpRequest.Builder request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)));
+            HttpRequest.Builder request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
+                    .setHeader("Accept", query.accept(true));
             page = exchange(
                     request,
                     TIMEOUT.multipliedBy(2),
@@ -75,6 +79,17 @@ public final class ApiServer {
             next = page.ok() ? page.body().path("continue").asText() : "";
         } while (!next.isEmpty());
         return page;
+    }
+
+    /** Reads a page of text, such as {@code /metrics}, line by line. */
+    public Reply lines(String path, Consumer<String> each) {
+        return exchange(request(path).setHeader("Accept", "text/plain"), TIMEOUT, response -> {
+            if (!response.isSuccessful() || response.body() == null) {
+                return whole(response);
+            }
+            ByteSource.wrap(response.body()).asCharSource(UTF_8).forEachLine(each);
+            return Reply.empty(response.code());
+        });
     }
 
     /** Asks a question by POST, such as a SubjectAccessReview. Nothing is stored. */
@@ -88,8 +103,8 @@ public final class ApiServer {
     }
 
     /** Opens a watch. Reading it fails once the deadline has passed. */
-    WatchStream watch(String path, Duration deadline) throws IOException {
-        return new WatchStream(http, request(path).build(), deadline);
+    WatchStream watch(String path, String accept, Duration deadline) throws IOException {
+        return new WatchStream(http, request(path).setHeader("Accept", accept).build(), deadline);
     }
 
     /** The innermost cause, which is the one that means something to a reader. */

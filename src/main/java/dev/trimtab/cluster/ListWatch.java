@@ -150,7 +150,8 @@ final class ListWatch {
     private boolean watch() throws IOException {
         String path = query.path("watch=true&allowWatchBookmarks=true&timeoutSeconds="
                 + timing.watch().toSeconds() + Query.parameter("resourceVersion", version));
-        try (WatchStream stream = api.watch(path, timing.watch().plus(timing.grace()))) {
+        try (WatchStream stream =
+                api.watch(path, query.accept(false), timing.watch().plus(timing.grace()))) {
             if (stream.code() != 200) {
                 return refused(Reply.empty(stream.code()));
             }

@@ -4,9 +4,9 @@ import com.google.common.net.UrlEscapers;
 import dev.trimtab.model.Key;
 
 /** Which objects to list or watch. An empty namespace or selector does not narrow. */
-public record Query(Kind kind, String namespace, String labelSelector, String fieldSelector) {
+public record Query(Kind kind, String namespace, String labelSelector, String fieldSelector, boolean whole) {
     public static Query all(Kind kind) {
-        return new Query(kind, "", "", "");
+        return new Query(kind, "", "", "", true);
     }
 
     /** One object. RBAC can grant such a list or watch by name. */
@@ -15,15 +15,20 @@ public record Query(Kind kind, String namespace, String labelSelector, String fi
     }
 
     public Query in(String newNamespace) {
-        return new Query(kind, newNamespace, labelSelector, fieldSelector);
+        return new Query(kind, newNamespace, labelSelector, fieldSelector, whole);
     }
 
     public Query withLabels(String selector) {
-        return new Query(kind, namespace, selector, fieldSelector);
+        return new Query(kind, namespace, selector, fieldSelector, whole);
     }
 
     public Query withFields(String selector) {
-        return new Query(kind, namespace, labelSelector, selector);
+        return new Query(kind, namespace, labelSelector, selector, whole);
+    }
+
+    /** Has the server leave out all but {@code metadata}, which for a node is most of its size. */
+    public Query metadataOnly() {
+        return new Query(kind, namespace, labelSelector, fieldSelector, false);
     }
 
     /** Gives {@code &name=value}, or nothing for an empty value. */
@@ -31,6 +36,11 @@ public record Query(Kind kind, String namespace, String labelSelector, String fi
         return value.isEmpty()
                 ? ""
                 : "&" + name + "=" + UrlEscapers.urlFormParameterEscaper().escape(value);
+    }
+
+    String accept(boolean list) {
+        String partial = ";as=PartialObjectMetadata" + (list ? "List" : "") + ";g=meta.k8s.io;v=v1,";
+        return whole ? ApiServer.JSON : ApiServer.JSON + partial + ApiServer.JSON;
     }
 
     String path(String parameters) {
