@@ -17,7 +17,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
@@ -64,6 +66,11 @@ public final class Election implements Authority, AutoCloseable {
         this.identity = identity;
         this.timing = timing;
         this.clock = clock;
+    }
+
+    /** This host's name, which is its pod's, then {@code _} and a nonce. */
+    public static String newIdentity() {
+        return Objects.requireNonNullElse(System.getenv("HOSTNAME"), "trimtab") + "_" + UUID.randomUUID();
     }
 
     /** Stands for election. The annotations go on the Lease while we hold it. */

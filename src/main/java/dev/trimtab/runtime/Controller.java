@@ -22,7 +22,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -49,8 +48,7 @@ public final class Controller {
         this.config = config;
         this.platform = platform;
         ApiServer api = platform.connect();
-        String identity =
-                Objects.requireNonNullElse(System.getenv("HOSTNAME"), Endpoint.NAME) + "_" + UUID.randomUUID();
+        String identity = Election.newIdentity();
         Election.Timing timing = config.election();
         cluster = new Cluster(api);
         limit = new RateLimit(config.apiRate(), config.apiBurst());

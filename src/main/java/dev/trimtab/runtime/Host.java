@@ -105,7 +105,7 @@ public final class Host implements QuarkusApplication {
         try {
             new ServerSocket(http.getPort(), 1, InetAddress.getByName(http.getHost())).close();
         } catch (IOException e) {
-            throw new Failure("cannot listen on " + http + " (--http-port): " + e.getMessage(), e);
+            throw new Failure("cannot listen on " + http + " (--http-port or --address): " + e.getMessage(), e);
         }
     }
 }

@@ -154,14 +154,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     private HostAndPort httpAddress() {
-        HostAndPort given;
-        try {
-            given = HostAndPort.fromString(http.contains(":") ? http : ":" + http);
-        } catch (IllegalArgumentException e) {
-            throw new BadInput("--http-port: '" + http + "' is not a port or host:port", e);
-        }
-        String host = given.getHost().isEmpty() ? listenHost() : given.getHost();
-        return HostAndPort.fromParts(host, port("--http-port", given.getPortOrDefault(0)));
+        return Addresses.listen("--http-port", http, listenHost());
     }
 
     public CoreConfig config() {
@@ -177,9 +170,9 @@ public final class CoreFlags implements UpstreamFlags.Aware {
                 leaderElect ? electionTiming() : null,
                 httpAddress(),
                 new HttpsServer.Config(
-                        new Endpoint(namespace, externalHost, port("--https-port", httpsPort)),
+                        new Endpoint(namespace, externalHost, Addresses.port("--https-port", httpsPort)),
                         listenHost(),
-                        !externalHost.isEmpty() || inCluster(),
+                        !externalHost.isEmpty() || Addresses.inCluster(),
                         Checks.atLeast("--ca-lifetime", authorityLifetime, Duration.ofSeconds(20))),
                 Checks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
                 Checks.between("--kube-api-qps", apiRate, 0.1, 100_000),
@@ -197,19 +190,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
         return new Election.Timing(leaseDuration, renewDeadline, retryPeriod);
     }
 
-    /** Only a pod listens on every interface without being told to. */
     private String listenHost() {
-        if (!externalHost.isEmpty()) {
-            return externalHost;
-        }
-        return inCluster() ? "0.0.0.0" : "127.0.0.1";
-    }
-
-    private static boolean inCluster() {
-        return System.getenv("KUBERNETES_SERVICE_HOST") != null;
-    }
-
-    private static int port(String flag, int port) {
-        return (int) Checks.between(flag, port, 1, 65_535);
+        return externalHost.isEmpty() ? Addresses.defaultHost() : externalHost;
     }
 }
