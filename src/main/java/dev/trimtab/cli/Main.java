@@ -13,6 +13,6 @@ public final class Main {
     public static void main(String[] args) {
         Cli cli = new Cli(
                 new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), System.getenv());
-        System.exit(cli.execute(args));
+        System.exit(cli.execute(InvokedName.arguments(InvokedName.ofThisProcess(), args)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.runtime.ResizerWiring;
 import dev.trimtab.runtime.Services;
 import dev.trimtab.runtime.Wiring;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 
+/** The resizer has no flags in {@code run}: a ResizePolicy holds its settings. The sidecar's are {@link NannyFlags}. */
 @RegisterForReflection
 @Command
 public final class ResizerFlags implements ScalerFlags {
@@ -19,6 +21,6 @@ public final class ResizerFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        return Optional.empty();
+        return Optional.of(ResizerWiring::new);
     }
 }

@@ -1,0 +1,156 @@
+package dev.trimtab.resizer.live;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Query;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Workloads;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.pipeline.Pass;
+import dev.trimtab.pipeline.Pipeline;
+import dev.trimtab.pipeline.Pipelines;
+import dev.trimtab.reporting.Gauges;
+import dev.trimtab.resizer.Formula;
+import dev.trimtab.resizer.Plan;
+import dev.trimtab.resizer.Resizer;
+import dev.trimtab.resizer.ResizerReason;
+import dev.trimtab.resizer.Sizing;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The sidecar's one check: at the start, when the count changes, and at least once a poll period. */
+public final class NannyPass implements Pass<Key> {
+    private static final Kind DEPLOYMENT = Kind.of(WorkloadKind.DEPLOYMENT);
+    private static final int IDLE_PERIODS = 5;
+
+    private final Sizing sizing;
+    private final Supplier<Formula> formula;
+    private final ClusterSize size;
+    private final ApiServer api;
+    private final Writes writes;
+    private final Duration pollPeriod;
+    private final Gauges outcomes;
+    private final Map<String, Integer> outcomeCounts = new HashMap<>();
+
+    /** The sidecar has no right to read the pause, and every count that it uses is current. */
+    private final Resizer resizer = new Resizer(Brakes.RELEASED);
+
+    private volatile boolean started;
+    private volatile long activeNanos;
+
+    /** The formula is asked for at each check, and may throw {@link Failure}. */
+    public NannyPass(
+            Sizing sizing,
+            Supplier<Formula> formula,
+            ClusterSize size,
+            ApiServer api,
+            Writes writes,
+            Duration pollPeriod,
+            MeterRegistry metrics) {
+        this.sizing = sizing;
+        this.formula = formula;
+        this.size = size;
+        this.api = api;
+        this.writes = writes;
+        this.pollPeriod = pollPeriod;
+        // A counter's name would get the suffix _total, which upstream's lacks.
+        this.outcomes = new Gauges(metrics, "addon_resizer_execution_outcome", "Checks since the start, by outcome");
+    }
+
+    public void start(Pipelines pipelines) {
+        Pipeline<Key> pipeline = pipelines
+                .<Key>of(Scaler.RESIZER, "nanny")
+                .needs(List.of(size))
+                .debounce(PolicyPipeline.QUIET, PolicyPipeline.LONGEST_BURST)
+                .atLeastEvery(pollPeriod)
+                .start(this);
+        Runnable check = () -> {
+            activeNanos = System.nanoTime();
+            pipeline.trigger(sizing.target().key());
+        };
+        size.onChange(check);
+        check.run();
+        started = true;
+    }
+
+    /** False once checks have stopped. A standby, or one that waits for the API server, gains nothing from a restart. */
+    public boolean healthy() {
+        Duration idle = Duration.ofNanos(System.nanoTime() - activeNanos).minus(PolicyPipeline.QUIET);
+        return !started || size.waitingFor().isPresent() || idle.compareTo(pollPeriod.multipliedBy(IDLE_PERIODS)) <= 0;
+    }
+
+    @Override
+    public Result run(Key key, Instant now) {
+        Decision decision;
+        try {
+            decision = check(sizing.withFormula(formula.get()), now);
+        } catch (Failure e) {
+            decision = sizing.hold(
+                            now, ResizerReason.FAILED_READ, "Nothing is checked until the next poll: " + e.getMessage())
+                    .asWarning();
+        }
+        outcomes.set(outcomeCounts.merge(outcome(decision), 1, Integer::sum), "outcome", outcome(decision));
+        activeNanos = System.nanoTime();
+        return Result.of(decision);
+    }
+
+    private Decision check(Sizing current, Instant now) {
+        if (current.formula().base().isEmpty()) {
+            throw new Failure("neither the flags nor a NannyConfiguration give a base size");
+        }
+        Workload deployment = deployment(current.target().key());
+        Plan plan = resizer.check(current, deployment, size.count(), now);
+        if (plan.resizes()) {
+            Outcome outcome =
+                    ResourcePatch.write(writes, current, requireNonNull(deployment), requireNonNull(plan.desired()));
+            if (!outcome.done()) {
+                return ResourcePatch.failure(current, outcome, now);
+            }
+            resizer.resized(current, now);
+        }
+        return plan.decision();
+    }
+
+    /** Upstream's 1.8 may get its Deployment, and 2.x may list it. */
+    private @Nullable Workload deployment(Key key) {
+        List<JsonNode> found = new ArrayList<>();
+        Reply reply = api.get(DEPLOYMENT, key);
+        if (reply.ok()) {
+            found.add(reply.body());
+        } else if (!reply.notFound()
+                && !(reply.code() == 403
+                        && api.list(Query.named(DEPLOYMENT, key), found::add).ok())) {
+            throw new Failure(sizing.target() + " cannot be read: " + reply.problem());
+        }
+        return found.isEmpty() ? null : Workloads.read(WorkloadKind.DEPLOYMENT, found.getFirst());
+    }
+
+    private static String outcome(Decision decision) {
+        if (decision.notice() == Decision.Notice.WARNING) {
+            return "error";
+        }
+        if (decision.action() == Action.RESIZE) {
+            return "overwrite";
+        }
+        return decision.nextChange() == null ? "no_change" : "postpone";
+    }
+}

@@ -1,0 +1,129 @@
+package dev.trimtab.resizer.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.api.resizer.ResizePolicySpec;
+import dev.trimtab.api.resizer.ResizePolicyStatus;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Durations;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Resources;
+import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.resizer.Formula;
+import dev.trimtab.resizer.Rules;
+import dev.trimtab.resizer.Sizing;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A ResizePolicy, valid and with its defaults filled in. */
+record Policy(Sizing sizing, long generation, Instant created, ResizePolicyStatus status) {
+    static final Kind KIND = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
+    static final List<WorkloadKind> TARGETS =
+            List.of(WorkloadKind.DEPLOYMENT, WorkloadKind.STATEFUL_SET, WorkloadKind.DAEMON_SET);
+
+    @RegisterForReflection
+    record Document(
+            @Nullable ResizePolicySpec spec, @Nullable ResizePolicyStatus status) {}
+
+    /** Throws {@link BadInput} that names the field. */
+    static Policy read(JsonNode object) {
+        Document document = Json.bind(object, Document.class);
+        ResizePolicySpec spec = document.spec();
+        if (spec == null) {
+            throw new BadInput("spec: is required");
+        }
+        Key key = Fields.key(object);
+        Sizing sizing = new Sizing(
+                KIND.ref(key, Fields.uid(object)),
+                target(spec.targetRef(), key.namespace()),
+                text("spec.container", spec.container()),
+                formula(spec),
+                offsets(spec),
+                "nodes",
+                delay("spec.scaleUpDelay", spec.scaleUpDelay()),
+                delay("spec.scaleDownDelay", spec.scaleDownDelay()));
+        return new Policy(
+                sizing,
+                object.at("/metadata/generation").asLong(),
+                Fields.time(object.at("/metadata/creationTimestamp")),
+                Objects.requireNonNullElse(
+                        document.status(), new ResizePolicyStatus(null, null, null, null, null, null)));
+    }
+
+    Key key() {
+        return sizing.subject().key();
+    }
+
+    private static Ref target(ResizePolicySpec.@Nullable TargetRef given, String namespace) {
+        if (given == null) {
+            throw new BadInput("spec.targetRef: is required");
+        }
+        WorkloadKind kind = WorkloadKind.named(text("spec.targetRef.kind", given.kind()))
+                .filter(TARGETS::contains)
+                .orElseThrow(() -> new BadInput("spec.targetRef.kind: must be Deployment, StatefulSet or DaemonSet"));
+        if (!Objects.requireNonNullElse(given.apiVersion(), kind.apiVersion()).startsWith("apps/")) {
+            throw new BadInput("spec.targetRef.apiVersion: must be apps/v1");
+        }
+        return Kind.of(kind).ref(new Key(namespace, text("spec.targetRef.name", given.name())), "");
+    }
+
+    private static Formula formula(ResizePolicySpec spec) {
+        Formula formula = new Formula(amounts("spec.base", spec.base()), amounts("spec.perNode", spec.perNode()));
+        if (formula.base().isEmpty()) {
+            throw new BadInput("spec.base: must name at least one resource");
+        }
+        for (String name : formula.perNode().names()) {
+            if (!formula.base().has(name)) {
+                throw new BadInput("spec.perNode." + name + ": needs spec.base." + name + ", which may be 0");
+            }
+        }
+        return formula;
+    }
+
+    private static Resources amounts(String field, @Nullable Map<String, JsonNode> given) {
+        Map<String, Quantity> amounts = new HashMap<>();
+        Objects.requireNonNullElse(given, Map.<String, JsonNode>of()).forEach((name, value) -> {
+            if (!Formula.RESOURCES.contains(name)) {
+                throw new BadInput(
+                        field + "." + name + ": only " + String.join(", ", Formula.RESOURCES) + " can be sized");
+            }
+            amounts.put(name, Formula.amount(field + "." + name, value.asText()));
+        });
+        return new Resources(amounts);
+    }
+
+    private static Rules offsets(ResizePolicySpec spec) {
+        int acceptance = Objects.requireNonNullElse(spec.acceptanceOffset(), Rules.Offsets.DEFAULTS.acceptance());
+        int recommendation =
+                Objects.requireNonNullElse(spec.recommendationOffset(), Rules.Offsets.DEFAULTS.recommendation());
+        if (recommendation < 0 || acceptance < recommendation || acceptance > 100) {
+            throw new BadInput("spec.acceptanceOffset: needs 0 <= recommendationOffset <= acceptanceOffset <= 100");
+        }
+        return new Rules.Offsets(acceptance, recommendation);
+    }
+
+    private static Duration delay(String field, @Nullable String given) {
+        try {
+            return given == null ? Duration.ZERO : Durations.parse(given);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput(field + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String text(String field, @Nullable String value) {
+        if (value == null || value.isEmpty()) {
+            throw new BadInput(field + ": is required");
+        }
+        return value;
+    }
+}
