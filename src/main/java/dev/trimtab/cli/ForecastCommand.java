@@ -119,6 +119,11 @@ final class ForecastCommand implements Runnable {
         try (CsvFile input = CsvFile.open(file)) {
             series = SeriesCsv.read(input, csv.options(), column);
         }
+        long gaps = series.size() - series.observed().dividedBy(series.step());
+        if (gaps > 0) {
+            note("%d of %d points, one every %s, have no value and count as gaps"
+                    .formatted(gaps, series.size(), Durations.format(series.step())));
+        }
         List<Forecast> forecasts = backtest == null ? ahead(forecaster, series) : tested(forecaster, series, backtest);
         if (plot != null) {
             List<Instant> changes = new ChangePoints(series, forecaster.changePoints()).all();

@@ -40,6 +40,10 @@ public final class SeriesCsv {
         if (readings.isEmpty()) {
             throw sheet.noRows();
         }
+        if (readings.stream().allMatch(reading -> Double.isNaN(reading.value))) {
+            throw sheet.badHeader(
+                    "the column " + Row.quote(sheet.header().names().get(value)) + " has no number in any row");
+        }
         readings.sort(Comparator.comparingLong(Reading::millis));
         return Grid.of(file.name(), withoutRepeats(file, readings)).trimmed();
     }

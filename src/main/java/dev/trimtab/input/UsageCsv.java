@@ -39,13 +39,14 @@ public final class UsageCsv {
         Timestamps timestamps = new Timestamps(sheet, options);
         Numbers cores = new Numbers(sheet, cpu, options, Set.of("", Unit.CORES));
         Numbers bytes = new Numbers(sheet, memory, options, Set.of("", Unit.BYTES));
+        ContainerNames containers = new ContainerNames();
         if (sheet.forEach(_ -> false)) {
             throw sheet.noRows();
         }
         return sheet.forEach(row -> visitor.test(new UsageSample(
                 row.read(sheet.timeColumn(), timestamps::parse),
                 row.read(pod, UsageCsv::name),
-                row.read(container, UsageCsv::name),
+                row.read(container, text -> containers.check(name(text))),
                 amount(row, cpu, cores, 3),
                 amount(row, memory, bytes, 0))));
     }

@@ -131,6 +131,9 @@ class SeriesCsvTest {
             time,value~A,1~B,abc => line 3, column 2 (value): 'abc' is not a number
             time,value~A,1~B,12abc => line 3, column 2 (value): '12abc' is not a number without a unit
             time,value~A,1.2.3 => '1.2.3' is not a number
+            time,value~A,~B,null => the column 'value' has no number in any row
+            time,value~A,1~Total,1 => line 3, column 1 (time): 'Total' is not a time
+            time,value~A,#DIV/0! => line 2, column 2 (value): '#DIV/0!' is not a number
             time,value~A,1e999 => is too large
             time,value~A,1,5 => line 2, column 3: the header has only 2 columns
             time,value~A,1~B => line 3, column 2 (value): the row ends before

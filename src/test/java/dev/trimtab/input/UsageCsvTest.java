@@ -71,6 +71,14 @@ class UsageCsvTest {
                 .hasMessageContaining("usage.csv, line 2, " + message);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"APP", "app.", "ａｐｐ"})
+    void twoSpellingsOfAContainerDoNotSplitItsHistory(String spelling) {
+        assertThatThrownBy(() -> read(UsageCsv.HEADER + "\n1736794800,a,app,1,1\n1736794800,b," + spelling + ",1,1"))
+                .hasMessageContaining(
+                        "line 3, column 3 (container): '" + spelling + "' looks like another spelling of 'app'");
+    }
+
     @Test
     void sortingThroughFilesLosesNothing() {
         List<UsageSample> samples = IntStream.range(0, 25)

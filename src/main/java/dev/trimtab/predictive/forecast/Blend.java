@@ -45,15 +45,21 @@ final class Blend {
             if (origin >= lead && !Double.isNaN(actual) && !Double.isNaN(predictors.observed(origin - lead))) {
                 scored++;
                 score(candidates, actual, errors, 1.0 / Math.min(scored, memory), scale.reach());
-                double miss = Math.min(Math.abs(actual - values[origin - lead]), 10 * scale.reach());
+                double miss = Math.min(Math.abs(actual - values[origin - lead]), 10 * scale.reach())
+                        / noiseAt(values[origin - lead]);
                 recentMiss += (miss - recentMiss) / Math.min(scored, memory);
                 usualMiss += (miss - usualMiss) / Math.min(scored, bandPoints);
             }
             predictors.fill(row, origin, lead);
             propose(candidates, origin, row, coefficients);
             values[origin] = combine(candidates, errors, Math.abs(Predictors.seasonalChange(row, coefficients)));
-            spreads[origin] = 0.7 * recentMiss + 0.3 * usualMiss;
+            spreads[origin] = (0.7 * recentMiss + 0.3 * usualMiss) * noiseAt(values[origin]);
         }
+    }
+
+    /** Errors grow with load, for counts of requests as its square root. */
+    private static double noiseAt(double value) {
+        return Math.sqrt(value + 0.1);
     }
 
     private void propose(double[] candidates, int origin, double[] row, double[] coefficients) {
