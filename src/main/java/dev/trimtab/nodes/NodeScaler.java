@@ -194,7 +194,7 @@ public final class NodeScaler {
         List<Repairs.Repair> found = cluster.groups().stream()
                 .filter(group ->
                         orders.stream().noneMatch(order -> order.group().id().equals(group.id())))
-                .flatMap(group -> repairs.of(group, underWay.leaving(group.id()), now).stream())
+                .flatMap(group -> repairs.of(group, cluster.nodes(), underWay.leaving(group.id()), now).stream())
                 .toList();
         found.forEach(repair -> decisions.add(repair.decision()));
         return found.stream()

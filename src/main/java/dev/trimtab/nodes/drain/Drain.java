@@ -40,53 +40,27 @@ public final class Drain {
     public record Progress(
             List<Decision> decisions, @Nullable Instant next) {}
 
-    private sealed interface State {
-        record Planned(Removal removal) implements State {}
-
-        record Tainted(Removal removal, Instant until) implements State {}
-
-        record Evicting(Removal removal, Evictions evictions) implements State {}
-
-        record Emptied(Removal removal, Instant since) implements State {}
-
-        /** The provider is being called, or has just answered. */
-        record Called(Removal removal, ChangeResult result) implements State {}
-
-        /** Marks that were found on the Node, and have not been read afresh yet. */
-        record Found() implements State {}
-
-        /** An earlier leader may have called the provider. */
-        record Inherited(Instant since) implements State {}
-
-        /** A reading after the deadline that still shows the machine running ends it. */
-        record Deleting(Instant deadline) implements State {}
-
-        record Undoing(@Nullable Abort cause) implements State {}
-
-        record Over() implements State {}
-    }
-
     private final DrainContext context;
     private final Node node;
     private final String group;
 
-    private volatile State state;
+    private volatile Stage stage;
     private volatile @Nullable String calledOff;
     private boolean resumed;
 
-    private Drain(DrainContext context, Node node, String group, State state) {
+    private Drain(DrainContext context, Node node, String group, Stage stage) {
         this.context = context;
         this.node = node;
         this.group = group;
-        this.state = state;
+        this.stage = stage;
     }
 
     static Drain of(DrainContext context, Removal removal) {
-        return new Drain(context, removal.node(), removal.group(), new State.Planned(removal));
+        return new Drain(context, removal.node(), removal.group(), new Stage.Planned(removal));
     }
 
     static Drain found(DrainContext context, Node node, String group) {
-        return new Drain(context, node, group, new State.Found());
+        return new Drain(context, node, group, new Stage.Found());
     }
 
     public Node node() {
@@ -105,7 +79,7 @@ public final class Drain {
             return new Progress(decisions, advance(api, fleet, now, decisions::add));
         } catch (Abort | Failure e) {
             Abort cause = e instanceof Abort abort ? abort : new Abort(Objects.toString(e.getMessage()));
-            if (reversible()) {
+            if (stage.reversible()) {
                 return new Progress(decisions, become(giveUp(cause, now), now));
             }
             decisions.add(DrainReport.waiting(node, "The node's marks cannot be read or changed: " + cause.why(), now));
@@ -114,25 +88,25 @@ public final class Drain {
     }
 
     private @Nullable Instant advance(NodeApi api, Supplier<Fleet> fleet, Instant now, Consumer<Decision> report) {
-        if (reversible()) {
+        if (stage.reversible()) {
             checkNotCalledOff();
         }
-        return switch (state) {
-            case State.Planned(Removal removal) -> taint(removal, api, now, report);
-            case State.Tainted(Removal removal, Instant until) ->
+        return switch (stage) {
+            case Stage.Planned(Removal removal) -> taint(removal, api, now, report);
+            case Stage.Tainted(Removal removal, Instant until) ->
                 now.isBefore(until) ? Collections.min(List.of(until, now.plus(POLL))) : verify(removal, api, now);
-            case State.Evicting(Removal removal, Evictions evictions) -> {
+            case Stage.Evicting(Removal removal, Evictions evictions) -> {
                 Optional<Decision> waiting = evictions.advance(api, now, report);
                 waiting.map(hold -> hold.with("group", group)).ifPresent(report);
-                yield waiting.isPresent() ? now.plus(POLL) : become(new State.Emptied(removal, now), now);
+                yield waiting.isPresent() ? now.plus(POLL) : become(new Stage.Emptied(removal, now), now);
             }
-            case State.Emptied(Removal removal, Instant since) -> delete(removal, since, api, fleet, now, report);
-            case State.Called(Removal removal, ChangeResult result) -> takeAnswer(removal, result, api, now, report);
-            case State.Found _ -> become(recover(api, fleet.get(), now), now);
-            case State.Inherited(Instant since) -> resume(since, fleet.get(), now);
-            case State.Deleting(Instant deadline) -> awaitEnd(deadline, fleet.get(), now, report);
-            case State.Undoing(Abort cause) -> undo(cause, api, now, report);
-            case State.Over _ -> null;
+            case Stage.Emptied(Removal removal, Instant since) -> delete(removal, since, api, fleet, now, report);
+            case Stage.Called(Removal removal, ChangeResult result) -> takeAnswer(removal, result, api, now, report);
+            case Stage.Found _ -> become(recover(api, fleet.get(), now), now);
+            case Stage.Inherited(Instant since) -> resume(since, fleet.get(), now);
+            case Stage.Deleting deleting -> awaitEnd(deleting, fleet.get(), now, report);
+            case Stage.Undoing(Abort cause) -> undo(cause, api, now, report);
+            case Stage.Over _ -> null;
         };
     }
 
@@ -140,13 +114,13 @@ public final class Drain {
         DrainConfig config = context.config();
         api.edit(node, fresh -> Marks.forDrain(Checks.untouched(fresh), group, config.cordon(), now));
         report.accept(waiting("The node is tainted, and its pods will be read again before any is evicted", now));
-        return become(new State.Tainted(removal, now.plus(config.delayAfterTaint())), now);
+        return become(new Stage.Tainted(removal, now.plus(config.delayAfterTaint())), now);
     }
 
     private Instant verify(Removal removal, NodeApi api, Instant now) {
         Checks.stillMarked(readAfresh(api));
         Occupants occupants = Checks.onlyPlannedPods(context, api.podsOn(node), removal.moving(), now);
-        return become(new State.Evicting(removal, new Evictions(context, node, occupants, now)), now);
+        return become(new Stage.Evicting(removal, new Evictions(context, node, occupants, now)), now);
     }
 
     private Instant delete(
@@ -175,8 +149,8 @@ public final class Drain {
         }
         NodeGroup sparing = Checks.sparing(fleet.get(), group, node, removal.instance());
         checkNotCalledOff();
-        state = new State.Called(removal, new ChangeResult.Unknown("the call to the provider failed"));
-        return become(new State.Called(removal, api.delete(sparing, removal.instance())), now);
+        stage = new Stage.Called(removal, new ChangeResult.Unknown("the call to the provider failed"));
+        return become(new Stage.Called(removal, api.delete(sparing, removal.instance())), now);
     }
 
     /** A step of its own, since the call may have taken minutes. */
@@ -187,8 +161,9 @@ public final class Drain {
         }
         context.activity().note(Activity.Kind.DELETE, group, now);
         boolean accepted = result instanceof ChangeResult.Done;
-        state = new State.Deleting(
-                now.plus(accepted ? DELETION_PATIENCE : context.config().doubt()));
+        stage = accepted
+                ? new Stage.Deleting(now.plus(DELETION_PATIENCE))
+                : new Stage.Deleting(now.plus(context.config().doubt()), removal.cause());
         if (accepted) {
             report.accept(DrainReport.deleted(node, group, removal.cause(), now));
             api.edit(node, fresh -> Marks.inPhase(fresh, DrainRecord.Phase.DELETED, now));
@@ -196,24 +171,24 @@ public final class Drain {
         return now;
     }
 
-    private State recover(NodeApi api, Fleet fleet, Instant now) {
+    private Stage recover(NodeApi api, Fleet fleet, Instant now) {
         Node fresh = api.read(node).filter(Marks::ofDrain).orElse(null);
         if (fresh == null) {
-            return new State.Over();
+            return new Stage.Over();
         }
         DrainRecord record = DrainRecord.of(fresh).orElse(null);
         if (record == null || record.phase() == DrainRecord.Phase.DRAINING) {
             return instance(fleet)
                             .filter(instance -> instance.state() == Instance.State.DELETING)
                             .isPresent()
-                    ? new State.Deleting(now.plus(context.config().doubt()))
-                    : new State.Undoing(null);
+                    ? new Stage.Deleting(now.plus(context.config().doubt()))
+                    : new Stage.Undoing(null);
         }
         // Another clock wrote that time.
         Instant since = Collections.min(List.of(record.since(), now));
         return record.phase() == DrainRecord.Phase.DELETING
-                ? new State.Inherited(since)
-                : new State.Deleting(since.plus(DELETION_PATIENCE));
+                ? new Stage.Inherited(since)
+                : new Stage.Deleting(since.plus(DELETION_PATIENCE));
     }
 
     /** Finishing is safer than undoing: a call that is still on its way would take the node with its new pods. */
@@ -225,26 +200,30 @@ public final class Drain {
         return become(
                 instance(fleet)
                         .filter(instance -> instance.state() != Instance.State.DELETING)
-                        .<State>map(instance -> new State.Emptied(
+                        .<Stage>map(instance -> new Stage.Emptied(
                                 new Removal(node, group, instance, Removal.Cause.EMPTY, Set.of()), now))
-                        .orElse(new State.Deleting(now.plus(context.config().doubt()))),
+                        .orElse(new Stage.Deleting(now.plus(context.config().doubt()))),
                 now);
     }
 
-    private @Nullable Instant awaitEnd(Instant deadline, Fleet fleet, Instant now, Consumer<Decision> report) {
+    private @Nullable Instant awaitEnd(Stage.Deleting deleting, Fleet fleet, Instant now, Consumer<Decision> report) {
         NodeGroup reading = fleet.group(group).orElse(null);
         boolean running = inTarget(fleet);
         boolean exists = context.view()
                 .node(node.name())
                 .filter(current -> current.uid().equals(node.uid()))
                 .isPresent();
-        boolean overdue = fleet.asked().isAfter(deadline);
+        boolean overdue = fleet.asked().isAfter(deleting.deadline());
+        if (deleting.unconfirmed() != null && reading != null && instance(fleet).isEmpty()) {
+            report.accept(DrainReport.deleted(node, group, deleting.unconfirmed(), now));
+            stage = new Stage.Deleting(deleting.deadline());
+        }
         if (!exists && (!running || overdue)) {
-            state = new State.Over();
+            stage = new Stage.Over();
             return null;
         }
         if (overdue && (reading == null || (running && reading.problem() == null))) {
-            return become(new State.Undoing(new Abort("the provider has not deleted its machine")), now);
+            return become(new Stage.Undoing(new Abort("the provider has not deleted its machine")), now);
         }
         if (exists) {
             report.accept(waiting(
@@ -267,12 +246,12 @@ public final class Drain {
         } else if (changed) {
             report.accept(DrainReport.cleanedUp(node, now));
         }
-        state = new State.Over();
+        stage = new Stage.Over();
         return null;
     }
 
-    private State giveUp(Abort cause, Instant now) {
-        return resumed ? new State.Deleting(now.plus(context.config().doubt())) : new State.Undoing(cause);
+    private Stage giveUp(Abort cause, Instant now) {
+        return resumed ? new Stage.Deleting(now.plus(context.config().doubt())) : new Stage.Undoing(cause);
     }
 
     private void checkNotCalledOff() {
@@ -295,48 +274,17 @@ public final class Drain {
         return DrainReport.waiting(node, message, now).with("group", group);
     }
 
-    private Instant become(State next, Instant now) {
-        state = next;
+    private Instant become(Stage next, Instant now) {
+        stage = next;
         return now;
-    }
-
-    boolean reversible() {
-        return state instanceof State.Planned
-                || state instanceof State.Tainted
-                || state instanceof State.Evicting
-                || state instanceof State.Emptied;
     }
 
     String group() {
         return group;
     }
 
-    boolean over() {
-        return state instanceof State.Over;
-    }
-
-    /** Whether the provider may have been asked for the machine. */
-    boolean dying() {
-        State current = state;
-        return current instanceof State.Called
-                || current instanceof State.Inherited
-                || current instanceof State.Deleting;
-    }
-
-    /** Whether it counts against {@code --max-scale-down-parallelism}. */
-    boolean active() {
-        return !(state instanceof State.Deleting);
-    }
-
-    /** Whether it counts against {@code --max-drain-parallelism}, and its pods need room elsewhere. */
-    boolean movesPods() {
-        return switch (state) {
-            case State.Planned(Removal removal) -> !removal.moving().isEmpty();
-            case State.Tainted(Removal removal, Instant _) -> !removal.moving().isEmpty();
-            case State.Evicting(Removal removal, Evictions _) ->
-                !removal.moving().isEmpty();
-            default -> false;
-        };
+    Stage stage() {
+        return stage;
     }
 
     /** Whether the group's target, as read, still counts this node. */

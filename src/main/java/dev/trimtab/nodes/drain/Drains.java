@@ -55,7 +55,7 @@ public final class Drains {
 
     /** Forgets the drains that are over, and takes up each marked Node that has none. */
     public List<Drain> adopt(List<Node> nodes, Fleet fleet) {
-        byNode.values().removeIf(Drain::over);
+        byNode.values().removeIf(drain -> drain.stage() instanceof Stage.Over);
         List<Node> marked = nodes.stream().filter(Marks::ofDrain).toList();
         lookedInto.keySet().retainAll(marked.stream().map(Node::name).collect(Collectors.toSet()));
         List<Drain> adopted = new ArrayList<>();
@@ -77,17 +77,19 @@ public final class Drains {
     }
 
     public List<Drain> all() {
-        return byNode.values().stream().filter(drain -> !drain.over()).toList();
+        return byNode.values().stream()
+                .filter(drain -> !(drain.stage() instanceof Stage.Over))
+                .toList();
     }
 
     public UnderWay underWay(Fleet fleet) {
         List<Drain> drains = all();
         return new UnderWay(
                 names(drains, _ -> true),
-                names(drains, drain -> drain.reversible() || drain.dying()),
-                names(drains, Drain::dying),
-                names(drains, Drain::movesPods),
-                names(drains, Drain::active).size(),
+                names(drains, stage -> stage.reversible() || stage.dying()),
+                names(drains, Stage::dying),
+                names(drains, Stage::movesPods),
+                names(drains, Stage::active).size(),
                 drains.stream()
                         .filter(drain -> drain.inTarget(fleet))
                         .collect(Collectors.toMap(Drain::group, _ -> 1, Integer::sum)));
@@ -102,7 +104,10 @@ public final class Drains {
                 .or(() -> DrainRecord.of(node).map(DrainRecord::group));
     }
 
-    private static Set<String> names(List<Drain> drains, Predicate<Drain> which) {
-        return drains.stream().filter(which).map(drain -> drain.node().name()).collect(Collectors.toSet());
+    private static Set<String> names(List<Drain> drains, Predicate<Stage> which) {
+        return drains.stream()
+                .filter(drain -> which.test(drain.stage()))
+                .map(drain -> drain.node().name())
+                .collect(Collectors.toSet());
     }
 }

@@ -124,7 +124,7 @@ final class GroupTracker {
                 group.problem() == null
                         && config.tolerates(target - counts.ready() - late - arrivals.upcoming(), target),
                 backoff.remembered(now).orElse(null),
-                pending.unsettledSince(),
+                pending.unsettledSince(group),
                 arrivals.nextDeadline(patience).orElse(null),
                 now.isBefore(noRepairBefore)
                         ? GroupState.Leftovers.NONE

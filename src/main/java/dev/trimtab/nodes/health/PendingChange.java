@@ -30,12 +30,8 @@ final class PendingChange {
 
     void begin(GroupChange change, Instant now) {
         sent = now;
-        if (change instanceof GroupChange.Grow grow) {
-            order = grow.order();
-            result = null;
-        } else {
-            order = null;
-        }
+        result = null;
+        order = change instanceof GroupChange.Grow grow ? grow.order() : null;
     }
 
     /** The last leader may have died before its call, during it or after it. */
@@ -59,7 +55,7 @@ final class PendingChange {
 
     /** Lets go of what this reading has settled. Even a refusal waits for one, since a part may have gone through. */
     Optional<Shortfall> compare(NodeGroup group, Instant asked) {
-        boolean inFlight = sent != null && !(answered.compareTo(sent) >= 0 && result != null);
+        boolean inFlight = sent != null && result == null;
         if (inFlight || group.problem() != null) {
             return Optional.empty();
         }
@@ -98,9 +94,9 @@ final class PendingChange {
         return order == null ? group.target() : Math.max(group.target(), order.size());
     }
 
-    /** Since when a change has been under way that no reading has followed yet. */
+    /** Since when a change has been under way that no reading has followed or shown yet. */
     @Nullable
-    Instant unsettledSince() {
-        return sent;
+    Instant unsettledSince(NodeGroup group) {
+        return order != null && group.target() < order.size() ? order.placed() : sent;
     }
 }

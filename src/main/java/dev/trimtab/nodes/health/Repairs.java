@@ -28,17 +28,18 @@ public final class Repairs {
     }
 
     /** The next thing to clear away. The leaving nodes are those being drained that the target still counts. */
-    public Optional<Repair> of(GroupState state, int leaving, Instant now) {
+    public Optional<Repair> of(GroupState state, List<Node> known, int leaving, Instant now) {
         NodeGroup group = state.group();
         if (group.problem() != null || group.shrinkHold() != null || state.changingSince() != null) {
             return Optional.empty();
         }
         int spare = Math.max(0, group.target() - leaving - group.min());
         GroupState.Leftovers left = state.leftovers();
-        return discard(group, left.failed(), config.forceDeleteFailed(), spare, "could not be created", now)
+        return discard(group, known, left.failed(), config.forceDeleteFailed(), spare, "could not be created", now)
                 .or(() -> left.lookalikes().isEmpty()
                         ? discard(
                                 group,
+                                known,
                                 left.late(),
                                 config.forceDeleteUnregistered(),
                                 spare,
@@ -50,7 +51,13 @@ public final class Repairs {
     }
 
     private static Optional<Repair> discard(
-            NodeGroup group, List<Instance> instances, boolean force, int spare, String why, Instant now) {
+            NodeGroup group,
+            List<Node> known,
+            List<Instance> instances,
+            boolean force,
+            int spare,
+            String why,
+            Instant now) {
         List<Instance> chosen = instances.stream()
                 .filter(instance -> instance.state() != Instance.State.UNKNOWN)
                 .limit(force ? Integer.MAX_VALUE : spare)
@@ -62,7 +69,7 @@ public final class Repairs {
         Decision decision = shrink(
                 group, HealthReason.DELETE_UNREGISTERED, "Removing " + ids + ", which " + why, chosen.size(), now);
         return Optional.of(
-                new Repair(decision, new GroupChange.Discard(force ? withoutMinimum(group) : group, chosen)));
+                new Repair(decision, new GroupChange.Discard(force ? withoutMinimum(group) : group, chosen, known)));
     }
 
     private static Optional<Repair> lower(NodeGroup group, int by, Instant now) {

@@ -11,7 +11,6 @@ import dev.trimtab.model.Key;
 import dev.trimtab.nodes.NodeScaler;
 import dev.trimtab.nodes.NodesConfig;
 import dev.trimtab.nodes.Plan;
-import dev.trimtab.nodes.drain.NodeApi;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
@@ -56,7 +55,7 @@ public final class NodeController {
     private final FleetReader fleet;
     private final OrderLog orders;
     private final ProviderCalls calls;
-    private final NodeApi api;
+    private final NodeWrites api;
     private final NodeMetrics metrics;
     private final NodeReports reports;
     private final DrainRunner runner;
@@ -80,12 +79,14 @@ public final class NodeController {
         scaler = new NodeScaler(nodes, cluster.view(), watches.storage(), parts.coordination(), new Random());
         fleet = new FleetReader(provider, cluster.view(), nodes.scanInterval(), parts.clock());
         orders = new OrderLog(cluster.api(), parts.writes(), parts.namespace());
+        api = new NodeWrites(cluster.api(), parts.writes(), this::delete);
         calls = new ProviderCalls(
                 provider,
                 orders,
                 parts.coordination().brakes(),
-                () -> parts.writes().refusal().or(watches::rival));
-        api = new NodeWrites(cluster.api(), parts.writes(), this::delete);
+                () -> parts.writes().refusal().or(watches::rival),
+                api::nodes);
+
         metrics = new NodeMetrics(
                 parts.metrics(), config.perGroupMetrics(), nodes.up().limits().nodes());
         Key status = config.statusConfigMap() == null ? null : new Key(parts.namespace(), config.statusConfigMap());

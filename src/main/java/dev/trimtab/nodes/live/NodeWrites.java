@@ -52,14 +52,11 @@ final class NodeWrites implements NodeApi {
 
     @Override
     public List<Pod> podsOn(Node node) {
-        List<Pod> pods = new ArrayList<>();
-        Reply reply = api.list(
-                Query.all(Kind.POD).withFields("spec.nodeName=" + node.name()),
-                object -> pods.add(decode(object, Pods::read)));
-        if (!reply.ok()) {
-            throw new Failure("its pods could not be listed: " + reply.problem());
-        }
-        return pods;
+        return list(Query.all(Kind.POD).withFields("spec.nodeName=" + node.name()), Pods::read);
+    }
+
+    List<Node> nodes() {
+        return list(Query.all(Kind.NODE), Nodes::read);
     }
 
     @Override
@@ -98,6 +95,15 @@ final class NodeWrites implements NodeApi {
     @Override
     public ChangeResult delete(NodeGroup group, Instance instance) {
         return deletion.apply(group, instance);
+    }
+
+    private <T> List<T> list(Query query, Function<JsonNode, T> decoder) {
+        List<T> items = new ArrayList<>();
+        Reply reply = api.list(query, object -> items.add(decode(object, decoder)));
+        if (!reply.ok()) {
+            throw new Failure(query.kind() + " could not be listed: " + reply.problem());
+        }
+        return items;
     }
 
     private boolean replaced(Pod pod) {

@@ -1,5 +1,6 @@
 package dev.trimtab.nodes.live;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,7 +11,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.nodes.group.ChangeResult;
@@ -54,11 +54,12 @@ public final class OrderLog {
             throw new Failure("cannot read earlier orders from ConfigMap " + key + ": " + reply.problem());
         }
         try {
-            Json.documents(reply.body().at("/data/orders").asText("")).stream()
-                    .flatMap(JsonNode::valueStream)
+            Json.MAPPER
+                    .readTree(reply.body().at("/data/orders").asText(""))
+                    .valueStream()
                     .map(OrderLog::entry)
                     .forEach(entry -> byGroup.put(entry.order().group(), entry));
-        } catch (BadInput | DateTimeException e) {
+        } catch (JsonProcessingException | DateTimeException e) {
             LOG.warnf("ConfigMap %s is garbled, and will be replaced: %s", key, e.getMessage());
         }
         return byGroup.values().stream()

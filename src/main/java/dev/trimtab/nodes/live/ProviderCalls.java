@@ -3,6 +3,8 @@ package dev.trimtab.nodes.live;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Node;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
@@ -11,6 +13,7 @@ import dev.trimtab.nodes.health.Order;
 import dev.trimtab.nodes.provider.CloudProvider;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -22,10 +25,17 @@ final class ProviderCalls {
     private final CloudProvider provider;
     private final OrderLog orders;
     private final Brakes brakes;
+    private final Supplier<List<Node>> freshNodes;
     private final Supplier<Optional<String>> refusal;
 
     /** The refusal says why this process may change nothing at this moment, if so. */
-    ProviderCalls(CloudProvider provider, OrderLog orders, Brakes brakes, Supplier<Optional<String>> refusal) {
+    ProviderCalls(
+            CloudProvider provider,
+            OrderLog orders,
+            Brakes brakes,
+            Supplier<Optional<String>> refusal,
+            Supplier<List<Node>> freshNodes) {
+        this.freshNodes = freshNodes;
         this.provider = provider;
         this.orders = orders;
         this.brakes = brakes;
@@ -35,7 +45,7 @@ final class ProviderCalls {
     ChangeResult send(GroupChange change) {
         return switch (change) {
             case GroupChange.Grow(NodeGroup group, int by, Order order) -> grow(group, by, order);
-            case GroupChange.Discard(NodeGroup group, List<Instance> instances) -> delete(group, instances);
+            case GroupChange.Discard discard -> discard(discard);
             case GroupChange.Lower(NodeGroup group, int by) -> shrink(() -> provider.lowerTarget(group, by));
         };
     }
@@ -51,6 +61,16 @@ final class ProviderCalls {
                     .findFirst()
                     .orElseGet(ChangeResult.Done::new);
         });
+    }
+
+    private ChangeResult discard(GroupChange.Discard discard) {
+        List<Node> current;
+        try {
+            current = freshNodes.get();
+        } catch (Failure e) {
+            return ChangeResult.conflict(Objects.toString(e.getMessage()));
+        }
+        return discard.objection(current).orElseGet(() -> delete(discard.group(), discard.instances()));
     }
 
     private ChangeResult grow(NodeGroup group, int by, Order order) {

@@ -1,0 +1,314 @@
+package dev.trimtab.nodes.down;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.ExpectedPods;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.FakeCluster;
+import dev.trimtab.nodes.FakeGroup;
+import dev.trimtab.nodes.World;
+import dev.trimtab.nodes.drain.Marks;
+import dev.trimtab.nodes.group.GroupOptions;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Each test has a busy node, pool-1, and asks about pool-2. */
+class GatesTest {
+    private World world = new World();
+    private FakeGroup pool = start();
+
+    @Test
+    void gate1_aCoolDownHoldsEveryGroupAndLeavesClocksRunning() {
+        start("--scale-down-unneeded-time=5m");
+        orderANodeElsewhere();
+
+        world.run("9m");
+        assertKept("cooldown", "ScaleDownInCooldown");
+        assertThat(kept().facts()).containsEntry("timeLeft", "1m0s");
+        world.run("70s");
+
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
+    void gate1_aLocalCoolDownHoldsOnlyItsOwnGroup() {
+        start("--scale-down-unneeded-time=1m", "--scale-down-delay-type-local");
+        orderANodeElsewhere();
+
+        world.run("70s");
+
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
+    void gate1_theCoolDownAfterAScaleUpOutlivesARestart() {
+        start("--scale-down-unneeded-time=1m");
+        orderANodeElsewhere();
+        world.restart();
+
+        world.run("5m");
+
+        assertKept("cooldown", "ScaleDownInCooldown");
+    }
+
+    @Test
+    void gate1_aRemovalAndAFailedOneEachStartTheirCoolDown() {
+        start(World.IMPATIENT, "--scale-down-delay-after-delete=2m", "--max-scale-down-parallelism=1");
+        world.group("a", 0, 1, 1);
+        world.run("1m");
+        assertThat(kept().message()).contains("--scale-down-delay-after-delete");
+
+        start(World.IMPATIENT).mood = FakeGroup.Mood.REFUSES;
+        world.run("1m");
+        assertThat(kept().message()).contains("--scale-down-delay-after-failure");
+    }
+
+    @Test
+    void gate1_scaleDownCanBeTurnedOff() {
+        start(World.IMPATIENT, "--scale-down-enabled=false");
+        world.run("1m");
+        assertKept("cooldown", "ScaleDownDisabled");
+    }
+
+    @Test
+    void gate2_onlyANodeOfAGroupAboveItsMinimumIsACandidate() {
+        world.group("full", 1, 2, 1);
+        world.cluster.change("pool-2", "{spec: {providerID: other}}");
+        world.tick();
+
+        assertThat(kept().reason().code()).isEqualTo("NotAutoscaled");
+        assertThat(world.about("full-1").reason().code()).isEqualTo("NodeGroupMinSizeReached");
+        assertThat(world.about("full-1").facts()).containsEntry("gate", "candidate");
+    }
+
+    @Test
+    void gate3_aNodeAtTheThresholdIsUnderusedAndOneAboveItIsNot() {
+        world.group("room", 1, 1, 1);
+        world.cluster.run("half", "2", "pool-2");
+        world.tick();
+        assertKept("clock", "NotUnneededLongEnough");
+
+        world.cluster.run("more", "1m", "pool-2");
+        world.tick();
+        assertKept("eligible", "NotUnderutilized");
+        assertThat(kept().message())
+                .isEqualTo(
+                        "Node pool-2 unremovable: cpu requested (50.025% of allocatable) is above the scale-down utilization threshold");
+    }
+
+    @Test
+    void gate3_ignoredDaemonSetsLeaveBothSidesOfTheShare() {
+        start("--ignore-daemonsets-utilization");
+        Pod model = world.cluster.pod(
+                "agent", "pool-2", "annotations: {" + FakeCluster.CA + "daemonset-pod: 'true'}", "overhead: {cpu: 2}");
+        world.cluster.run("web", "1200m", model.nodeName());
+        world.tick();
+
+        assertThat(kept().facts()).containsEntry("utilization", "60%");
+    }
+
+    @Test
+    void gate3_aGpuNodeIsJudgedByItsGpusAlone() {
+        world.cluster.change("pool-2", "{status: {capacity: {nvidia.com/gpu: 4}}}");
+        world.cluster.pod("train", "pool-2", "labels: {}", "overhead: {nvidia.com/gpu: 3}");
+        world.tick();
+
+        assertThat(kept().message()).contains("gpu requested (75% of allocatable)");
+    }
+
+    @Test
+    void gate3_theAnnotationAndTheUnreadyFlagRuleANodeOut() {
+        world.cluster.change("pool-2", "{metadata: {annotations: {" + Marks.SCALE_DOWN_DISABLED + ": 'true'}}}");
+        world.tick();
+        assertKept("eligible", "ScaleDownDisabledAnnotation");
+
+        start("--scale-down-unready-enabled=false");
+        world.cluster.setReady("pool-2", false);
+        world.tick();
+        assertKept("eligible", "ScaleDownUnreadyDisabled");
+    }
+
+    @Test
+    void gate4_aBlockingPodIsNamedAndItsGoingEndsTheWait() {
+        Pod bare = world.cluster.pod("bare", "pool-2", "labels: {}", "");
+        world.run("1m");
+        assertKept("simulation", "BlockedByPod");
+        assertThat(kept().related()).containsExactly(bare.ref());
+        assertThat(kept().message()).contains("cannot be removed: pod default/bare");
+
+        world.cluster.terminate(bare, Duration.ZERO);
+        world.tick();
+        assertKept("clock", "NotUnneededLongEnough");
+    }
+
+    @Test
+    void gate4_aRefusalKeepsItsReasonUntilTheRecheck() {
+        world.cluster.run("web", "1500m", "pool-2");
+        world.tick();
+        world.group("room", 1, 1, 1);
+
+        world.run("4m");
+        assertKept("simulation", "NoPlaceToMovePods");
+        world.run("1m");
+        assertKept("clock", "NotUnneededLongEnough");
+    }
+
+    @Test
+    void gate4_twoNodesCannotBothCountOnTheSameRoomOrTheSameBudget() {
+        FakeGroup other = world.group("twin", 0, 1, 1);
+        world.cluster.change("twin-1", "{spec: {unschedulable: true}}");
+        world.cluster.run("web", "800m", "pool-2", "twin-1");
+        world.tick();
+        assertThat(world.about("twin-1").reason().code()).isEqualTo("NoPlaceToMovePods");
+        assertThat(other.deleted).isEmpty();
+
+        start();
+        world.group("twin", 0, 1, 1);
+        world.cluster.run("web", "100m", "pool-2", "twin-1");
+        world.cluster.budget("web", 1);
+        world.tick();
+        assertThat(world.about("twin-1").facts()).containsEntry("rule", "NotEnoughPdb");
+    }
+
+    @Test
+    void gate4_roomIsKeptForExpectedPodsUntilTheyExpire() {
+        start(World.IMPATIENT, "--unremovable-node-recheck-timeout=10s");
+        Pod shape = world.cluster.truth.pods().all().getFirst().onNode("");
+        world.coordination
+                .expectations()
+                .publish(new ExpectedPods(
+                        shape.ref(), ExpectedPods.Cause.FORECAST, shape, 1, world.now.plusSeconds(60)));
+
+        world.run("1m");
+        assertKept("simulation", "NoPlaceToMovePods");
+        world.run("30s");
+
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
+    void gate5_aNodeMustBeUnneededWithoutABreak() {
+        world.run("9m55s");
+        assertThat(kept().message()).isEqualTo("Node pool-2 was unneeded for 9m50s of the 10m0s required; 10s left");
+        assertThat(kept().nextChange()).isEqualTo(world.now.plusSeconds(5));
+        assertThat(world.cluster.node("pool-2").taint(Marks.CANDIDATE)).isPresent();
+
+        world.cluster.run("burst", "3", "pool-2");
+        world.tick();
+        assertThat(world.cluster.node("pool-2").taints()).isEmpty();
+        world.cluster.deploy("burst", 0, "3");
+        world.run("9m");
+
+        assertKept("clock", "NotUnneededLongEnough");
+    }
+
+    @Test
+    void gate5_anUnreadyNodeWaitsLongerAndGoesEvenIfItsPodsNeverEnd() {
+        world.cluster.run("web", "500m", "pool-2");
+        world.cluster.setReady("pool-2", false);
+
+        world.run("19m");
+        assertKept("clock", "NotUnreadyLongEnough");
+        world.run("3m");
+
+        assertThat(pool.deleted).containsExactly("pool-2");
+        assertThat(world.saying("ScaleDown").getLast().facts()).containsEntry("cause", "unready");
+    }
+
+    @Test
+    void aGroupsOwnOptionsOverrideTheFlags() {
+        pool.reading = group ->
+                group.withOptions(new GroupOptions(0.1, null, Duration.ofMinutes(1), null, null, null, null, false));
+        world.cluster.run("web", "500m", "pool-2");
+        world.tick();
+        assertKept("eligible", "NotUnderutilized");
+
+        world.cluster.deploy("web", 0, "500m");
+        world.run("80s");
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
+    void gate6_removalsUnderWayCountAgainstTheMinimum() {
+        start(World.IMPATIENT, "--node-delete-delay-after-taint=1m");
+        FakeGroup idle = world.group("idle", 2, 5, 5);
+
+        world.run("30s");
+        assertThat(world.about("idle-5").facts()).containsEntry("gate", "floors");
+        world.run("2m");
+
+        assertThat(idle.deleted).hasSize(3);
+    }
+
+    @Test
+    void gate6_theClusterKeepsItsCoresMemoryAndGpus() {
+        for (String floor : List.of("--cores-total=5:100", "--memory-total=17:100", "--gpu-total=t4:1:9")) {
+            start(World.IMPATIENT, floor).reading = group -> group.withGpuLabel("accelerator");
+            world.cluster.change(
+                    "pool-2", "{metadata: {labels: {accelerator: t4}}, status: {capacity: {nvidia.com/gpu: 1}}}");
+            world.run("20s");
+            assertKept("floors", "MinimalResourceLimitExceeded");
+            assertThat(kept().message()).contains(floor.substring(0, floor.indexOf('=')));
+        }
+    }
+
+    @Test
+    void gate6_aProvidersHoldKeepsTheNode() {
+        start(World.IMPATIENT).reading = group -> group.withShrinkHold("a rollout is under way");
+        world.run("20s");
+        assertKept("floors", "NodeGroupUnavailable");
+    }
+
+    @Test
+    void aPauseHoldsADueNodeAndTakesItsSoftTaintOff() {
+        world.run("1m");
+        world.brake = new Brakes.Brake(CommonReason.PAUSED, "Paused");
+        world.run("10m");
+
+        assertKept("admission", "Paused");
+        assertThat(world.cluster.node("pool-2").taints()).isEmpty();
+    }
+
+    @Test
+    void softTaintsAreSpentOnceAScanInterval() {
+        start("--max-bulk-soft-taint-count=3", "--scan-interval=1m");
+        world.group("idle", 0, 9, 9);
+
+        world.run("1m");
+        assertThat(world.cluster.truth.nodes().all())
+                .filteredOn(node -> !node.taints().isEmpty())
+                .hasSize(3);
+        world.tick();
+        assertThat(world.cluster.truth.nodes().all())
+                .filteredOn(node -> !node.taints().isEmpty())
+                .hasSize(6);
+    }
+
+    private FakeGroup start(String... flags) {
+        world = new World(flags);
+        pool = world.group("pool", 1, 2, 2);
+        world.cluster.run("busy", "3", "pool-1");
+        return pool;
+    }
+
+    private void orderANodeElsewhere() {
+        world.group("large", 0, 1, 0).reading = group -> group.withTemplate(FakeCluster.sized("8"));
+        world.cluster.deploy("huge", 1, "6");
+        world.tick();
+        world.cluster.deploy("huge", 0, "6");
+    }
+
+    private Decision kept() {
+        return world.about("pool-2");
+    }
+
+    private void assertKept(String gate, String reason) {
+        assertThat(kept().reason().code()).as(kept().message()).isEqualTo(reason);
+        assertThat(kept().facts()).containsEntry("gate", gate).containsEntry("group", "pool");
+        assertThat(pool.deleted).isEmpty();
+    }
+}

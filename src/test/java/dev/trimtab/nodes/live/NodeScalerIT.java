@@ -1,0 +1,337 @@
+package dev.trimtab.nodes.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.actuation.Authority;
+import dev.trimtab.actuation.RateLimit;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Nodes;
+import dev.trimtab.cluster.decode.Pods;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Node;
+import dev.trimtab.nodes.NodeScaler;
+import dev.trimtab.nodes.World;
+import dev.trimtab.nodes.drain.Drain;
+import dev.trimtab.nodes.drain.DrainRecord;
+import dev.trimtab.nodes.drain.Marks;
+import dev.trimtab.nodes.drain.NodeApi;
+import dev.trimtab.nodes.drain.Removal;
+import dev.trimtab.nodes.fit.storage.Storage;
+import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.Fleet;
+import dev.trimtab.reporting.DecisionJson;
+import dev.trimtab.sandbox.ControllerProcess;
+import dev.trimtab.sandbox.SandboxOptions;
+import dev.trimtab.sandbox.cloud.ClusterApiCloud;
+import dev.trimtab.sandbox.kubelet.Machine;
+import dev.trimtab.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Each scenario has a pool of its own, and all are under way from the start. The last two restart the controller. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class NodeScalerIT {
+    private static final String KIND = "MachineDeployment";
+    private static final String POOL = "node.cluster.x-k8s.io/pool";
+    private static final String STATUS = "kube-system/cluster-autoscaler-status";
+    private static final String[] FLAGS = {
+        "--scalers=nodes",
+        "--cloud-provider=clusterapi",
+        "--leader-elect=false",
+        "--v=4",
+        "--scan-interval=1s",
+        "--scale-down-unneeded-time=2s",
+        "--scale-down-delay-after-add=2s",
+        "--scale-down-delay-after-failure=5s",
+        "--scale-down-delay-type-local",
+        "--unremovable-node-recheck-timeout=2s",
+        "--node-delete-delay-after-taint=1s",
+        "--max-pod-eviction-time=8s",
+        "--max-drain-parallelism=5",
+        "--node-deletion-delay-timeout=1h"
+    };
+
+    @AutoClose
+    static TestCluster cluster;
+
+    static ClusterApiCloud cloud;
+    static ControllerProcess controller;
+    static List<String> stuckPods;
+    static String held;
+    static String cordoned;
+
+    @BeforeAll
+    static void start() {
+        cluster = TestCluster.start(new SandboxOptions().withoutCrds().withoutResourceMetrics());
+        cloud = ClusterApiCloud.start(cluster.sandbox(), Duration.ofSeconds(1))
+                .addGroup(KIND, "grow", 3, 5, 3, "4", "16Gi")
+                .addGroup(KIND, "budget", 1, 2, 2, "4", "16Gi")
+                .addGroup(KIND, "stuck", 1, 2, 2, "4", "16Gi")
+                .addGroup(KIND, "restart", 1, 2, 2, "4", "16Gi");
+        deploy("grow", 5, "3");
+        deploy("budget", 4, "400m", "start-delay=2s");
+        budget("budget", "budget");
+        // The Eviction API refuses a pod that has two budgets, however much they allow.
+        deploy("stuck", 2, "400m");
+        budget("stuck-1", "stuck");
+        budget("stuck-2", "stuck");
+        deploy("restart", 1, "2800m");
+        cordoned = cluster.awaitReadyPods("default", "app=restart", 1)
+                .getFirst()
+                .at("/spec/nodeName")
+                .asText();
+        held = nodes("restart").stream()
+                .map(Node::name)
+                .filter(name -> !name.equals(cordoned))
+                .findFirst()
+                .orElseThrow();
+        cluster.patch("Node", cordoned, "{spec: {unschedulable: true}}");
+        cluster.patch(
+                "Node",
+                held,
+                "{metadata: {annotations: {delay-deletion.cluster-autoscaler.kubernetes.io/backup: running}}}");
+        cluster.awaitReadyPods("default", "app=budget", 4);
+        stuckPods = cluster.awaitReadyPods("default", "app=stuck", 2).stream()
+                .map(Fields::uid)
+                .toList();
+        controller = cluster.startController(FLAGS);
+    }
+
+    @Test
+    @Order(1)
+    void aDrainEvictsNoFasterThanItsBudgetAllows() {
+        AtomicInteger fewestReady = new AtomicInteger(4);
+        cluster.await("one node is left", () -> {
+            fewestReady.accumulateAndGet(
+                    cluster.readyPods("default", "app=budget").size(), Math::min);
+            assertThat(nodes("budget")).hasSize(1);
+        });
+
+        assertThat(fewestReady).hasValue(3);
+        cluster.awaitReadyPods("default", "app=budget", 4);
+        assertThat(cloud.replicas(KIND, "budget")).isEqualTo(1);
+        assertThat(controller.metric("cluster_autoscaler_evicted_pods_total", "succeeded"))
+                .isGreaterThanOrEqualTo(2);
+    }
+
+    @Test
+    @Order(2)
+    void aPoolGrowsForPendingPodsAndReturnsThroughTheGates() {
+        cluster.awaitReadyPods("default", "app=grow", 5);
+        assertThat(cloud.replicas(KIND, "grow")).isEqualTo(5);
+        cluster.await(
+                "the status shows the target",
+                () -> assertThat(statusOf("grow")
+                                .at("/health/cloudProviderTarget")
+                                .asInt())
+                        .isEqualTo(5));
+
+        cluster.patch("Deployment", "default/grow", "{spec: {replicas: 2}}");
+        cluster.await(
+                "three nodes are left, and bear no mark",
+                () -> assertThat(nodes("grow"))
+                        .hasSize(3)
+                        .allSatisfy(node -> assertThat(node.taints()).isEmpty()));
+
+        assertThat(cloud.replicas(KIND, "grow")).isEqualTo(3);
+        assertThat(controller.metric("cluster_autoscaler_scaled_up_nodes_total"))
+                .isEqualTo(2);
+        assertThat(controller.metric("cluster_autoscaler_scaled_down_nodes_total", "empty"))
+                .isGreaterThanOrEqualTo(2);
+        assertThat(controller.metric("cluster_autoscaler_nodes_count", "state=\"ready\""))
+                .isPositive();
+        assertThat(controller.metric("cluster_autoscaler_function_duration_seconds_count", "main"))
+                .isPositive();
+        assertThat(controller.log())
+                .contains("Starting main loop", "unremovable: cpu requested (70% of allocatable)", "was unneeded for");
+        cluster.await("the Events are written", () -> {
+            assertThat(cluster.eventReasons("ConfigMap", STATUS))
+                    .contains("ScaledUpGroup", "ScaleDownEmpty", "ScaleDown");
+            assertThat(cluster.list("Event", "default"))
+                    .extracting(event -> event.path("reason").asText())
+                    .contains("TriggeredScaleUp");
+        });
+    }
+
+    @Test
+    @Order(3)
+    void aDrainWhoseEvictionIsRefusedIsRolledBack() {
+        cluster.await(
+                "a node is back in service",
+                () -> assertThat(nodes("stuck"))
+                        .noneMatch(node -> Marks.ofDrain(node) || node.cordoned())
+                        .anySatisfy(node -> assertThat(cluster.eventReasons("Node", node.name()))
+                                .contains("ScaleDownFailed")));
+
+        assertThat(cluster.readyPods("default", "app=stuck"))
+                .extracting(Fields::uid)
+                .containsExactlyInAnyOrderElementsOf(stuckPods);
+        assertThat(cloud.replicas(KIND, "stuck")).isEqualTo(2);
+    }
+
+    @Test
+    @Order(4)
+    void n4_aNewProcessUndoesTheDrainOfOneThatWasKilled() {
+        awaitDraining();
+        controller.kill();
+        Optional<DrainRecord> left = DrainRecord.of(node(held));
+        assertThat(left).isPresent();
+        controller = cluster.startController(FLAGS);
+
+        cluster.await(
+                "the drain is undone",
+                () -> assertThat(cluster.eventReasons("Node", held)).contains("ClusterAutoscalerCleanup"));
+        assertThat(DrainRecord.of(node(held))).isNotEqualTo(left);
+        assertThat(node(cordoned).cordoned()).isTrue();
+    }
+
+    @Test
+    @Order(5)
+    void drainsAreUndoneWhileClusterAutoscalerIsLiveAndWhenTheProcessStops() {
+        awaitDraining();
+        cluster.apply("""
+                apiVersion: coordination.k8s.io/v1
+                kind: Lease
+                metadata: {namespace: kube-system, name: cluster-autoscaler}
+                spec: {holderIdentity: upstream, leaseDurationSeconds: 3600, renewTime: "%s.000000Z"}
+                """.formatted(
+                Instant.ofEpochSecond(Instant.now().getEpochSecond()).toString().replace("Z", "")));
+        cluster.await("the scaler stands down", () -> {
+            assertThat(controller.decisions()).extracting(DecisionJson::reason).contains("StandingDown");
+            assertInService();
+        });
+        cluster.stays("the node is left alone", Duration.ofSeconds(4), NodeScalerIT::assertInService);
+
+        cluster.patch("Lease", "kube-system/cluster-autoscaler", "{spec: {holderIdentity: ''}}");
+        awaitDraining();
+        controller.stop();
+
+        assertInService();
+        assertThat(node(cordoned).cordoned()).isTrue();
+        assertThat(cluster.get("ConfigMap", STATUS).isMissingNode()).isTrue();
+    }
+
+    @Test
+    @Order(6)
+    void n3_aPodThatTheViewDoesNotShowYetSavesItsNode() {
+        cluster.sandbox().machines().add(Machine.named("a"));
+        cluster.sandbox().machines().add(Machine.named("b"));
+        cluster.patch(
+                "Node", "b", "{spec: {taints: [{key: theirs, effect: NoExecute, timeAdded: '2020-01-01T00:00:00Z'}]}}");
+        Node b = node("b");
+        ClusterView frozen = new ClusterView();
+        List.of(node("a"), b).forEach(node -> frozen.nodes().put(node.ref().key(), node));
+        Instance machine = Instance.of("b", Instance.State.RUNNING);
+        Instant now = Instant.now();
+        Fleet fleet = new Fleet(
+                List.of(NodeGroup.of("pool", 1, 2, 2).withInstances(List.of(machine), Map.of("b", machine))), now);
+        NodeScaler scaler = new NodeScaler(
+                World.config("--node-delete-delay-after-taint=0s"),
+                frozen,
+                new Storage(),
+                new Coordination(new Disruptions(frozen, 50), Brakes.RELEASED),
+                new Random(1));
+        Drain drain = scaler.drains().start(new Removal(b, "pool", machine, Removal.Cause.EMPTY, Set.of()));
+        cluster.apply("""
+                apiVersion: v1
+                kind: Pod
+                metadata: {namespace: default, name: late, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}
+                spec: {nodeName: b, tolerations: [{operator: Exists}], containers: [{name: main, image: app}]}
+                """);
+        List<Instance> deleted = new ArrayList<>();
+        NodeApi api = new NodeWrites(
+                cluster.api(), new Writes(cluster.api(), Authority.ALWAYS, new RateLimit(50, 100)), (_, instance) -> {
+                    deleted.add(instance);
+                    return new ChangeResult.Done();
+                });
+
+        List<Decision> said = new ArrayList<>(drain.step(api, () -> fleet, now).decisions());
+        assertThat(node("b"))
+                .matches(node ->
+                        node.cordoned() && node.taint(Marks.TO_BE_DELETED).isPresent());
+        IntStream.range(0, 6)
+                .forEach(_ -> said.addAll(drain.step(api, () -> fleet, now).decisions()));
+
+        assertThat(deleted).isEmpty();
+        assertThat(said.getLast().message()).contains("back in service", "default/late");
+        assertThat(node("b")).isEqualTo(b);
+        assertThat(cluster.get("Node", "b").at("/spec/taints/0/timeAdded").asText())
+                .isEqualTo("2020-01-01T00:00:00Z");
+        assertThat(Pods.read(cluster.get("Pod", "default/late")).terminating()).isFalse();
+    }
+
+    private static void awaitDraining() {
+        cluster.await(
+                "the empty node is tainted and cordoned",
+                () -> assertThat(node(held))
+                        .matches(node -> node.cordoned()
+                                && node.taint(Marks.TO_BE_DELETED).isPresent()));
+    }
+
+    private static void assertInService() {
+        assertThat(node(held)).matches(node -> !node.cordoned() && !Marks.ofDrain(node));
+    }
+
+    private static JsonNode statusOf(String pool) {
+        return Json.documents(
+                        cluster.get("ConfigMap", STATUS).at("/data/status").asText())
+                .getFirst()
+                .path("nodeGroups")
+                .valueStream()
+                .filter(group -> group.path("name").asText().endsWith("/" + pool))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Node node(String name) {
+        return Nodes.read(cluster.get("Node", name));
+    }
+
+    private static List<Node> nodes(String pool) {
+        return cluster.list("Node", "", POOL + "=" + pool).stream()
+                .map(Nodes::read)
+                .toList();
+    }
+
+    /** Its pods run in the pool of its name, evenly where they can. */
+    private static void deploy(String pool, int replicas, String cpu, String... behaviour) {
+        cluster.apply(TestCluster.deployment(pool, replicas, "{requests: {cpu: " + cpu + "}}", behaviour)
+                + """
+                      nodeSelector: {%s: %s}
+                      topologySpreadConstraints:
+                      - {maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: %s}}}
+                """.formatted(POOL, pool, pool));
+    }
+
+    private static void budget(String name, String app) {
+        cluster.apply("""
+                apiVersion: policy/v1
+                kind: PodDisruptionBudget
+                metadata: {namespace: default, name: %s}
+                spec: {maxUnavailable: 1, selector: {matchLabels: {app: %s}}}
+                """.formatted(name, app));
+    }
+}
