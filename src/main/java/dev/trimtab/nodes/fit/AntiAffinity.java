@@ -8,24 +8,26 @@ import org.jspecify.annotations.Nullable;
 
 /** No pod that a term matches may share its domain. That binds the newcomer's terms and those of the pods in place. */
 final class AntiAffinity implements Filter {
+    /** The pods that a term matches, and where the pods are that hold it. */
+    record Term(Selection matched, Tally holders) {}
+
     private final List<Tally> avoided = new ArrayList<>(1);
     private final Cohort cohort;
 
-    AntiAffinity(Pod pod, Cohort cohort, PodIndex index) {
-        this.cohort = cohort;
-        for (Placement.PodTerm term : pod.spec().placement().antiAffinity()) {
-            avoided.add(matchedBy(term, pod, index).members(index.topology(term.topologyKey())));
+    AntiAffinity(Profile profile) {
+        cohort = profile.cohort();
+        for (Term term : profile.demand().shuns()) {
+            avoided.add(term.matched().members(term.holders().topology()));
         }
     }
 
-    /** The tallies in which this pod, once placed, is counted as keeping others away. */
-    static List<Tally> heldBy(Pod pod, PodIndex index) {
-        List<Placement.PodTerm> terms = pod.spec().placement().antiAffinity();
-        return terms.isEmpty()
-                ? List.of()
-                : terms.stream()
-                        .map(term -> matchedBy(term, pod, index).shunners(index.topology(term.topologyKey())))
-                        .toList();
+    static List<Term> termsOf(Pod pod, PodIndex index) {
+        List<Term> terms = new ArrayList<>(0);
+        for (Placement.PodTerm term : pod.spec().placement().antiAffinity()) {
+            Selection matched = index.select(PodQuery.of(pod.key().namespace(), List.of(term)));
+            terms.add(new Term(matched, matched.shunners(index.topology(term.topologyKey()))));
+        }
+        return List.copyOf(terms);
     }
 
     @Override
@@ -38,13 +40,9 @@ final class AntiAffinity implements Filter {
         return misfit;
     }
 
-    private static Selection matchedBy(Placement.PodTerm term, Pod holder, PodIndex index) {
-        return index.select(PodQuery.of(holder.key().namespace(), List.of(term)));
-    }
-
     private static @Nullable Misfit anyNear(List<Tally> tallies, NodeInfo node, Rule rule) {
         for (int i = 0; i < tallies.size(); i++) {
-            if (tallies.get(i).anyNear(node)) {
+            if (tallies.get(i).near(node) > 0) {
                 return new Misfit(rule, tallies.get(i).topology().key());
             }
         }

@@ -2,30 +2,52 @@ package dev.trimtab.nodes.fit;
 
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.Volume;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What one pod takes of a node. Replicas share one instance. */
+/** What one pod takes of a node, and whom it keeps away. The pods of one namespace and spec share an instance. */
 final class Demand {
     private final long[] amounts;
-    private final List<Container.HostPort> ports = new ArrayList<>(0);
+    private final Room room;
+    private final List<Container.HostPort> ports;
+    private final List<AntiAffinity.Term> shuns;
     private final boolean claims;
+    private final boolean ephemeralClaims;
 
-    Demand(Pod pod, ResourceIndex resources) {
+    Demand(Pod pod, ResourceIndex resources, PodIndex index) {
         amounts = resources.requests(pod);
-        pod.spec().running().forEach(container -> ports.addAll(container.hostPorts()));
+        room = new Room(amounts, resources);
+        List<Container.HostPort> hostPorts = new ArrayList<>(0);
+        pod.spec().running().forEach(container -> hostPorts.addAll(container.hostPorts()));
+        ports = List.copyOf(hostPorts);
+        shuns = AntiAffinity.termsOf(pod, index);
         claims = Claims.usedBy(pod.spec());
+        ephemeralClaims = claims && pod.spec().volumes().stream().anyMatch(Volume.Ephemeral.class::isInstance);
     }
 
     long[] amounts() {
         return amounts;
     }
 
+    Room room() {
+        return room;
+    }
+
     List<Container.HostPort> ports() {
         return ports;
     }
 
+    List<AntiAffinity.Term> shuns() {
+        return shuns;
+    }
+
     boolean claims() {
         return claims;
+    }
+
+    /** Such claims go by the pod's name, so its replicas do not fit the same nodes. */
+    boolean ephemeralClaims() {
+        return ephemeralClaims;
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A node of a snapshot, with the pods that are on it at the moment. */
 public final class NodeInfo {
     private final Node node;
+    private final int position;
     private final boolean template;
     private final Csi.NodeLimits attachLimits;
     private final ResourceIndex resources;
@@ -22,8 +23,9 @@ public final class NodeInfo {
     private long[] free;
     private boolean present;
 
-    NodeInfo(Node node, boolean template, Csi.NodeLimits attachLimits, ResourceIndex resources) {
+    NodeInfo(Node node, int position, boolean template, Csi.NodeLimits attachLimits, ResourceIndex resources) {
         this.node = node;
+        this.position = position;
         this.template = template;
         this.attachLimits = attachLimits;
         this.resources = resources;
@@ -68,6 +70,11 @@ public final class NodeInfo {
         return used(ResourceIndex.MEMORY);
     }
 
+    /** Where it stands among the snapshot's nodes. */
+    int position() {
+        return position;
+    }
+
     long free(int resource) {
         return resource < free.length ? free[resource] : 0;
     }
@@ -97,8 +104,8 @@ public final class NodeInfo {
         present = inSnapshot;
     }
 
-    void add(int position, Tenant tenant) {
-        tenants.add(position, tenant);
+    void add(int index, Tenant tenant) {
+        tenants.add(index, tenant);
         Demand demand = tenant.profile().demand();
         charge(demand.amounts(), 1);
         if (!demand.ports().isEmpty()) {
@@ -106,8 +113,8 @@ public final class NodeInfo {
         }
     }
 
-    void remove(int position) {
-        Demand demand = tenants.remove(position).profile().demand();
+    void remove(int index) {
+        Demand demand = tenants.remove(index).profile().demand();
         charge(demand.amounts(), -1);
         if (!demand.ports().isEmpty()) {
             demand.ports().forEach(ports::remove);

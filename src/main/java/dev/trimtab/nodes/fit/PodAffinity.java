@@ -27,7 +27,7 @@ final class PodAffinity implements Filter {
         }
         for (Tally tally : tallies) {
             String key = tally.topology().key();
-            if (first ? node.label(key) == null : !tally.anyNear(node)) {
+            if (first ? node.label(key) == null : tally.near(node) == 0) {
                 return new Misfit(Rule.POD_AFFINITY, key);
             }
         }

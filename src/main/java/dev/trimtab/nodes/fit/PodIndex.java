@@ -30,7 +30,6 @@ final class PodIndex {
     private final Map<String, ByValue> byLabel = new HashMap<>();
     private final List<Selection> unanchored = new ArrayList<>();
     private final Map<Scoped, Topology> topologies = new HashMap<>();
-    private final List<Topology> spreadTopologies = new ArrayList<>();
 
     PodIndex(List<NodeInfo> nodes, Function<String, Map<String, String>> namespaceLabels) {
         this.nodes = nodes;
@@ -46,22 +45,24 @@ final class PodIndex {
     }
 
     Topology topology(String key) {
-        return topologies.computeIfAbsent(new Scoped(key, null), _ -> new Topology(key, null));
+        return topology(key, null);
     }
 
-    Topology topology(String key, Topology.Scope scope) {
+    Topology topology(String key, Topology.@Nullable Scope scope) {
         return topologies.computeIfAbsent(new Scoped(key, scope), _ -> {
             Topology topology = new Topology(key, scope);
-            nodes.stream().filter(NodeInfo::present).forEach(node -> topology.count(node, 1));
-            spreadTopologies.add(topology);
+            nodes.stream().filter(NodeInfo::present).forEach(topology::add);
+
             return topology;
         });
     }
 
-    void count(NodeInfo node, int change) {
-        for (Topology topology : spreadTopologies) {
-            topology.count(node, change);
-        }
+    void add(NodeInfo node) {
+        topologies.values().forEach(topology -> topology.add(node));
+    }
+
+    void remove(NodeInfo node) {
+        topologies.values().forEach(topology -> topology.remove(node));
     }
 
     void count(Tenant tenant, int change) {
@@ -69,9 +70,9 @@ final class PodIndex {
         for (int i = 0; i < selecting.size(); i++) {
             selecting.get(i).count(tenant, change);
         }
-        List<Tally> shuns = tenant.profile().shuns();
+        List<AntiAffinity.Term> shuns = tenant.profile().demand().shuns();
         for (int i = 0; i < shuns.size(); i++) {
-            shuns.get(i).count(tenant, change);
+            shuns.get(i).holders().count(tenant, change);
         }
     }
 

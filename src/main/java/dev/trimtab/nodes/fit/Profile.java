@@ -1,10 +1,33 @@
 package dev.trimtab.nodes.fit;
 
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What is worked out once for all the pods of one namespace, label set and spec.
- *
- * @param shuns for each of their anti-affinity terms, where the pods that hold that term are counted
- */
-record Profile(Demand demand, Cohort cohort, List<Tally> shuns) {}
+/** What is worked out once for all the pods of one namespace, label set and spec. */
+final class Profile {
+    private final Demand demand;
+    private final Cohort cohort;
+    private @Nullable Fit fit;
+
+    Profile(Demand demand, Cohort cohort) {
+        this.demand = demand;
+        this.cohort = cohort;
+    }
+
+    Demand demand() {
+        return demand;
+    }
+
+    Cohort cohort() {
+        return cohort;
+    }
+
+    /** Null until one of the pods has looked for a place. */
+    @Nullable
+    Fit fit() {
+        return fit;
+    }
+
+    void fit(Fit prepared) {
+        fit = prepared;
+    }
+}

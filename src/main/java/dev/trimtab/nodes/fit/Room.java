@@ -8,8 +8,8 @@ final class Room implements Filter {
     private final long[] requests;
     private final Misfit[] shortages;
 
-    Room(Demand demand, ResourceIndex resources) {
-        requests = demand.amounts();
+    Room(long[] requests, ResourceIndex resources) {
+        this.requests = requests;
         shortages = new Misfit[requests.length];
         Arrays.setAll(
                 shortages,

@@ -2,31 +2,28 @@ package dev.trimtab.nodes.fit;
 
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.Pod;
-import dev.trimtab.model.Volume;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Prepares the rules that apply to a pod, cheapest first. */
 final class Rules {
-    private final ResourceIndex resources;
+
     private final PodIndex index;
     private final Claims claims;
-    private final IdentityHashMap<Profile, Fit> prepared = new IdentityHashMap<>();
 
-    Rules(ResourceIndex resources, PodIndex index, Claims claims) {
-        this.resources = resources;
+    Rules(PodIndex index, Claims claims) {
+
         this.index = index;
         this.claims = claims;
     }
 
     /** Replicas share the result, unless they have ephemeral volumes, whose claims go by the pod's name. */
     Fit of(Pod pod, Profile profile) {
-        Fit fit = prepared.get(profile);
+        Fit fit = profile.fit();
         if (fit == null) {
             fit = new Fit(filters(pod, profile));
-            if (pod.spec().volumes().stream().noneMatch(Volume.Ephemeral.class::isInstance)) {
-                prepared.put(profile, fit);
+            if (!profile.demand().ephemeralClaims()) {
+                profile.fit(fit);
             }
         }
         return fit;
@@ -39,7 +36,7 @@ final class Rules {
         }
         Placement placement = pod.spec().placement();
         List<Filter> filters = new ArrayList<>();
-        filters.add(new Room(profile.demand(), resources));
+        filters.add(profile.demand().room());
         filters.add(new Taints(placement));
         if (!placement.nodeSelector().isEmpty() || placement.nodeAffinity() != null) {
             filters.add(new NodeAffinity(placement));
@@ -47,7 +44,7 @@ final class Rules {
         if (!profile.demand().ports().isEmpty()) {
             filters.add(new HostPorts(profile.demand().ports()));
         }
-        filters.add(new AntiAffinity(pod, profile.cohort(), index));
+        filters.add(new AntiAffinity(profile));
         if (profile.demand().claims()) {
             claims.addFilters(pod, filters);
         }

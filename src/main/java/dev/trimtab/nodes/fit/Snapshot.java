@@ -35,7 +35,7 @@ public final class Snapshot {
     private final Profiles profiles;
     private final Claims claims;
     private final Rules rules;
-    private int lastFound;
+    private final Rover rover = new Rover(nodes);
 
     private Snapshot(ClusterView view, Storage storage) {
         this.storage = storage;
@@ -47,7 +47,7 @@ public final class Snapshot {
                         .orElse(Map.of()));
         profiles = new Profiles(resources, index);
         claims = new Claims(storage);
-        rules = new Rules(resources, index, claims);
+        rules = new Rules(index, claims);
     }
 
     /** Every node, in the order of their names, with its pods that have not finished. */
@@ -91,19 +91,14 @@ public final class Snapshot {
         return Optional.ofNullable(fit(pod).on(node));
     }
 
-    /** An allowed node that the pod fits. The search starts where the last one ended, so full nodes are passed once. */
+    /** The pods in classes, such that the {@link #fit} of one member holds for all. Order is kept. */
+    public Collection<List<Pod>> classes(Collection<Pod> pods) {
+        return Alike.classes(pods, profiles, rules);
+    }
+
+    /** An allowed node that the pod fits. Successive calls fill nodes one after another, beginning with the last. */
     public Optional<NodeInfo> findPlace(Pod pod, Predicate<NodeInfo> allowed) {
-        Fit fit = fit(pod);
-        int size = nodes.size();
-        for (int step = 0, at = lastFound; step < size; step++, at++) {
-            at = at < size ? at : 0;
-            NodeInfo node = nodes.get(at);
-            if (node.present() && fit.on(node) == null && allowed.test(node)) {
-                lastFound = at;
-                return Optional.of(node);
-            }
-        }
-        return Optional.empty();
+        return Optional.ofNullable(rover.find(fit(pod), allowed));
     }
 
     /** Why no allowed node takes the pod, commonest cause first: {@code Insufficient cpu (3 nodes), ...}. */
@@ -189,7 +184,7 @@ public final class Snapshot {
         if (byName.containsKey(node.name())) {
             throw new IllegalArgumentException("the snapshot already has a node " + node.name());
         }
-        NodeInfo info = new NodeInfo(node, template, attachLimits, resources);
+        NodeInfo info = new NodeInfo(node, nodes.size(), template, attachLimits, resources);
         nodes.add(info);
         setPresent(info, true);
         return info;
@@ -197,11 +192,13 @@ public final class Snapshot {
 
     private void setPresent(NodeInfo node, boolean present) {
         node.present(present);
-        index.count(node, present ? 1 : -1);
+
         if (present) {
             byName.put(node.name(), node);
+            index.add(node);
         } else {
             byName.remove(node.name());
+            index.remove(node);
         }
     }
 

@@ -1,18 +1,16 @@
 package dev.trimtab.nodes.fit;
 
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 
 /** How many of some pods each domain of a topology holds. */
 final class Tally {
     private final Topology topology;
-    private final Map<String, Integer> podsByDomain = new HashMap<>();
+    private final DomainCounts podsByDomain = new DomainCounts();
 
     /** At index n, the number of domains that hold n pods or more. It gives the lowest count without a scan. */
     private int[] domainsWithAtLeast = new int[4];
 
-    private int lowest;
+    private int lowest = 1;
 
     Tally(Topology topology) {
         this.topology = topology;
@@ -23,28 +21,25 @@ final class Tally {
     }
 
     boolean isEmpty() {
-        return podsByDomain.isEmpty();
+        return domainsWithAtLeast[1] == 0;
     }
 
-    int in(String domain) {
-        return podsByDomain.getOrDefault(domain, 0);
-    }
-
-    /** Whether the node's domain holds any. A node without the label is in no domain. */
-    boolean anyNear(NodeInfo node) {
-        String domain = node.label(topology.key());
-        return domain != null && podsByDomain.containsKey(domain);
+    /** The count in the node's domain; zero for a node that is in none. */
+    int near(NodeInfo node) {
+        int domain = topology.domainOf(node);
+        return domain == Topology.NO_DOMAIN ? 0 : podsByDomain.get(domain);
     }
 
     /** The count of the emptiest domain. */
     int lowest() {
-        if (isEmpty() || podsByDomain.size() < topology.domains()) {
+        int domains = topology.domains();
+        if (isEmpty() || domainsWithAtLeast[1] < domains) {
             return 0;
         }
-        while (lowest > 0 && domainsWithAtLeast[lowest] < podsByDomain.size()) {
+        while (domainsWithAtLeast[lowest] < domains) {
             lowest--;
         }
-        while (domainsWithAtLeast[lowest + 1] == podsByDomain.size()) {
+        while (domainsWithAtLeast[lowest + 1] == domains) {
             lowest++;
         }
         return lowest;
@@ -52,20 +47,13 @@ final class Tally {
 
     /** The change is 1 or -1. */
     void count(Tenant tenant, int change) {
-        String domain = topology.domainOf(tenant);
-        if (domain == null) {
-            return;
+        int domain = topology.domainOf(tenant);
+        if (domain != Topology.NO_DOMAIN) {
+            int after = podsByDomain.add(domain, change);
+            if (after + 1 >= domainsWithAtLeast.length) {
+                domainsWithAtLeast = Arrays.copyOf(domainsWithAtLeast, 2 * domainsWithAtLeast.length);
+            }
+            domainsWithAtLeast[Math.max(after - change, after)] += change;
         }
-        int before = in(domain);
-        int after = before + change;
-        if (after == 0) {
-            podsByDomain.remove(domain);
-        } else {
-            podsByDomain.put(domain, after);
-        }
-        if (after + 1 >= domainsWithAtLeast.length) {
-            domainsWithAtLeast = Arrays.copyOf(domainsWithAtLeast, 2 * domainsWithAtLeast.length);
-        }
-        domainsWithAtLeast[Math.max(before, after)] += change;
     }
 }

@@ -7,12 +7,14 @@ final class Tenant {
     private final Pod pod;
     private final Profile profile;
     private final NodeInfo node;
+    private final boolean terminating;
     private boolean present;
 
     Tenant(Pod pod, Profile profile, NodeInfo node) {
         this.pod = pod;
         this.profile = profile;
         this.node = node;
+        this.terminating = pod.terminating();
     }
 
     Pod pod() {
@@ -25,6 +27,10 @@ final class Tenant {
 
     NodeInfo node() {
         return node;
+    }
+
+    boolean terminating() {
+        return terminating;
     }
 
     boolean present() {

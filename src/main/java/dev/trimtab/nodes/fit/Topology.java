@@ -1,13 +1,16 @@
 package dev.trimtab.nodes.fit;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import dev.trimtab.model.Placement;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The domains into which one label divides the nodes. */
+/** The domains into which one label divides the nodes. They are numbered, and each node's is worked out once. */
 final class Topology {
+    static final int NO_DOMAIN = -1;
+
     /**
      * The nodes that count for a spread constraint.
      *
@@ -16,19 +19,28 @@ final class Topology {
      */
     record Scope(List<String> keys, Placement placement, boolean honorTaints) {
         boolean includes(NodeInfo node) {
+            return missingKey(node) == null
+                    && placement.selects(node.name(), node.node().labels())
+                    && !(honorTaints && Taints.untolerated(placement, node.node()) != null);
+        }
+
+        @Nullable
+        String missingKey(NodeInfo node) {
             for (String key : keys) {
                 if (node.label(key) == null) {
-                    return false;
+                    return key;
                 }
             }
-            return placement.selects(node.name(), node.node().labels())
-                    && !(honorTaints && Taints.untolerated(placement, node.node()) != null);
+            return null;
         }
     }
 
     private final String key;
     private final @Nullable Scope scope;
-    private final Multiset<String> nodesByDomain = HashMultiset.create();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final DomainCounts nodesByDomain = new DomainCounts();
+    private int[] domainByNode = new int[0];
+    private int domains;
 
     /** With no scope it serves affinity, for which every node and every pod counts. */
     Topology(String key, @Nullable Scope scope) {
@@ -41,23 +53,33 @@ final class Topology {
     }
 
     int domains() {
-        return nodesByDomain.elementSet().size();
+        return domains;
     }
 
-    /** Null if the pod does not count. */
-    @Nullable
-    String domainOf(Tenant tenant) {
-        return scope != null && tenant.pod().terminating() ? null : domainOf(tenant.node());
+    int domainOf(NodeInfo node) {
+        return domainByNode[node.position()];
     }
 
-    void count(NodeInfo node, int change) {
-        String domain = domainOf(node);
-        if (domain != null) {
-            nodesByDomain.setCount(domain, nodesByDomain.count(domain) + change);
+    int domainOf(Tenant tenant) {
+        return scope != null && tenant.terminating() ? NO_DOMAIN : domainOf(tenant.node());
+    }
+
+    void add(NodeInfo node) {
+        String value = scope == null || scope.includes(node) ? node.label(key) : null;
+        int domain = value == null ? NO_DOMAIN : numbers.computeIfAbsent(value, _ -> numbers.size());
+        if (node.position() >= domainByNode.length) {
+            domainByNode = Arrays.copyOf(domainByNode, 2 * node.position() + 1);
+        }
+        domainByNode[node.position()] = domain;
+        if (domain != NO_DOMAIN && nodesByDomain.add(domain, 1) == 1) {
+            domains++;
         }
     }
 
-    private @Nullable String domainOf(NodeInfo node) {
-        return scope == null || scope.includes(node) ? node.label(key) : null;
+    void remove(NodeInfo node) {
+        int domain = domainOf(node);
+        if (domain != NO_DOMAIN && nodesByDomain.add(domain, -1) == 0) {
+            domains--;
+        }
     }
 }

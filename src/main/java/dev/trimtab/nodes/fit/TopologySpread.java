@@ -6,11 +6,13 @@ import dev.trimtab.model.Selector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** With the pod in it, a domain may hold at most {@code maxSkew} more matching pods than the emptiest one. */
 final class TopologySpread implements Filter {
     private final Placement.Spread constraint;
+    private final Topology.Scope scope;
     private final Tally tally;
     private final int itself;
     private final Misfit skewed;
@@ -20,8 +22,8 @@ final class TopologySpread implements Filter {
         Selector selector = narrowed(constraint, pod.labels());
         // The scheduler counts no pod for an empty selector, although it matches the newcomer.
         Selector counted = selector.requirements().isEmpty() ? Selector.NOTHING : selector;
-        Topology topology = index.topology(
-                constraint.topologyKey(), scope(constraint, pod.spec().placement()));
+        scope = scope(constraint, pod.spec().placement());
+        Topology topology = index.topology(constraint.topologyKey(), scope);
         tally = index.select(PodQuery.in(pod.key().namespace(), counted)).members(topology);
         itself = selector.matches(pod.labels()) ? 1 : 0;
         skewed = new Misfit(Rule.SPREAD, constraint.topologyKey());
@@ -29,12 +31,12 @@ final class TopologySpread implements Filter {
 
     @Override
     public @Nullable Misfit check(NodeInfo node) {
-        String domain = node.label(constraint.topologyKey());
-        if (domain == null) {
-            return new Misfit(Rule.SPREAD_KEY, constraint.topologyKey());
+        // Earlier rules have refused the nodes that are out of scope for any other reason.
+        if (tally.topology().domainOf(node) == Topology.NO_DOMAIN) {
+            return new Misfit(Rule.SPREAD_KEY, Objects.toString(scope.missingKey(node), constraint.topologyKey()));
         }
         int lowest = tally.topology().domains() < constraint.minDomains() ? 0 : tally.lowest();
-        return tally.in(domain) + itself - lowest > constraint.maxSkew() ? skewed : null;
+        return tally.near(node) + itself - lowest > constraint.maxSkew() ? skewed : null;
     }
 
     private static Selector narrowed(Placement.Spread constraint, Map<String, String> labels) {

@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Waiting pods that no rule can tell apart, so that what holds for one holds for all. */
 final class PodClass {
@@ -21,11 +19,12 @@ final class PodClass {
     private final long cpuMillis;
     private final long memoryBytes;
     private final Search search;
-    private final Deque<Pod> waiting = new ArrayDeque<>(1);
+    private final Deque<Pod> waiting;
 
-    private PodClass(Pod sample, Fit fit, List<NodeInfo> nodes) {
-        this.sample = sample;
-        this.fit = fit;
+    private PodClass(List<Pod> pods, Snapshot snapshot, List<NodeInfo> nodes) {
+        waiting = new ArrayDeque<>(pods);
+        sample = pods.getFirst();
+        fit = snapshot.fit(sample);
         Resources requests = sample.requests();
         cpuMillis = requests.cpuMillis();
         memoryBytes = requests.memoryBytes();
@@ -34,13 +33,9 @@ final class PodClass {
 
     /** Keeps the order of the pods. The classes look for places among the given nodes. */
     static List<PodClass> of(Collection<Pod> pods, Snapshot snapshot, List<NodeInfo> nodes) {
-        Map<Fit, PodClass> classes = new LinkedHashMap<>();
-        for (Pod pod : pods) {
-            classes.computeIfAbsent(snapshot.fit(pod), fit -> new PodClass(pod, fit, nodes))
-                    .waiting
-                    .add(pod);
-        }
-        return new ArrayList<>(classes.values());
+        List<PodClass> classes = new ArrayList<>();
+        snapshot.classes(pods).forEach(alike -> classes.add(new PodClass(alike, snapshot, nodes)));
+        return classes;
     }
 
     static List<PodClass> largestFirst(List<PodClass> classes, Template template) {

@@ -20,8 +20,10 @@ import java.util.Optional;
 /** Says which pods wait for a node, and which of those must not buy one. */
 final class PodFilters {
     private static final String DELAY = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
-    private static final Comparator<Pod> OLDEST_FIRST =
-            Comparator.comparing(Pod::created).thenComparing(Pod::key);
+    private static final Comparator<Pod> OLDEST_FIRST = (one, other) -> {
+        int byAge = one.created().compareTo(other.created());
+        return byAge != 0 ? byAge : one.key().compareTo(other.key());
+    };
 
     private final ScaleUpConfig config;
     private final Instant now;

@@ -67,6 +67,18 @@ class SnapshotTest {
                 .isEqualTo("Insufficient cpu (2 nodes), the node is cordoned (1 node)");
     }
 
+    @Test
+    void labelsSplitAClassOnlyWhereARuleSelectsByThem() {
+        cluster.node("n");
+        cluster.resident("loner", "n", term("podAntiAffinity", "odd", "kubernetes.io/hostname", ""));
+        List<Pod> pods = List.of(
+                newPod("a", labels("app: web, ordinal: '0'")),
+                newPod("b", labels("app: odd, ordinal: '1'")),
+                newPod("c", labels("app: web, ordinal: '2'")));
+        assertThat(cluster.snapshot().classes(pods))
+                .containsExactly(List.of(pods.get(0), pods.get(2)), List.of(pods.get(1)));
+    }
+
     /** The running counts are the risk: whatever was tried and taken back, they must equal a count from nothing. */
     @Property(tries = 60, seed = "1")
     void afterAnyChangesItAnswersAsAFreshSnapshotWould(@ForAll long seed) {
