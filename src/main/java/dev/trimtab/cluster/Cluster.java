@@ -46,6 +46,8 @@ public final class Cluster implements AutoCloseable {
     private final Supplier<Informer<Quota>> quotas = once(Kind.QUOTA, NamespaceRules::quota, view.quotas());
     private final Map<WorkloadKind, Informer<Workload>> workloads = new ConcurrentHashMap<>();
 
+    private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+
     public Cluster(ApiServer api) {
         this(api, ListWatch.Timing.USUAL);
     }
@@ -110,6 +112,11 @@ public final class Cluster implements AutoCloseable {
     /** The same, into a table that a policy already reads. */
     public <T> Informer<T> watch(Query query, Function<JsonNode, T> decoder, Table<T> table) {
         return start(query, decoder, table);
+    }
+
+    /** The one instance of a set of watches that several scalers read, started when it is first asked for. */
+    public <T> T shared(Class<T> type, Function<Cluster, T> start) {
+        return type.cast(shared.computeIfAbsent(type, _ -> start.apply(this)));
     }
 
     /** The first list that is not complete yet, of the kinds that the API server serves. */

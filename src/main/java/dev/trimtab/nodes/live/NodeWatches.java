@@ -35,7 +35,7 @@ public final class NodeWatches implements Source {
     public NodeWatches(Cluster cluster, LiveConfig config, String namespace, InstantSource clock) {
         this.cluster = cluster;
         this.config = config;
-        storage = new StorageWatch(cluster);
+        storage = cluster.shared(StorageWatch.class, StorageWatch::new);
         upstream = new ForeignLease(cluster, new Key(namespace, "cluster-autoscaler"), clock);
         priorityKey = new Key(namespace, Priorities.CONFIG_MAP);
         priorities = config.scaler().up().expanders().contains(Expander.PRIORITY)
