@@ -43,7 +43,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     HorizontalFlags horizontal = new HorizontalFlags();
 
     @Mixin
-    VerticalFlags vertical = new VerticalFlags();
+    VerticalFlags vertical = new VerticalFlags(prometheus);
 
     @Mixin
     NodesFlags nodes = new NodesFlags();

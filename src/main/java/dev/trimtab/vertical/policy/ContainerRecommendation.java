@@ -26,6 +26,27 @@ public record ContainerRecommendation(
                 uncappedTarget);
     }
 
+    public ContainerRecommendation only(String resource) {
+        return new ContainerRecommendation(
+                only(target, resource),
+                only(lowerBound, resource),
+                only(upperBound, resource),
+                only(uncappedTarget, resource));
+    }
+
+    public ContainerRecommendation overriddenBy(ContainerRecommendation other) {
+        return new ContainerRecommendation(
+                target.overriddenBy(other.target),
+                lowerBound.overriddenBy(other.lowerBound),
+                upperBound.overriddenBy(other.upperBound),
+                uncappedTarget.overriddenBy(other.uncappedTarget));
+    }
+
+    private static Resources only(Resources amounts, String resource) {
+        Quantity amount = amounts.get(resource);
+        return amount == null ? Resources.NONE : Resources.NONE.with(resource, amount);
+    }
+
     private static Resources map(Resources amounts, String resource, UnaryOperator<Quantity> change) {
         Quantity amount = amounts.get(resource);
         return amount == null ? amounts : amounts.with(resource, change.apply(amount));

@@ -1,8 +1,8 @@
 package dev.trimtab.vertical.policy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import dev.trimtab.model.Quantity;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -30,10 +30,10 @@ public record Recommendation(Map<String, ContainerRecommendation> containers) {
         return recommended == null ? null : recommended.target().get(resource);
     }
 
-    public Recommendation with(String container, ContainerRecommendation recommended) {
-        Map<String, ContainerRecommendation> changed = new HashMap<>(containers);
-        changed.put(container, recommended);
-        return new Recommendation(changed);
+    /** Whether the two differ in their bounds at most. */
+    public boolean hasTargetsOf(Recommendation other) {
+        return Maps.transformValues(containers, ContainerRecommendation::target)
+                .equals(Maps.transformValues(other.containers, ContainerRecommendation::target));
     }
 
     /** For messages: {@code app: cpu 587m, memory 250Mi; logs: cpu 12m}. */

@@ -1,5 +1,6 @@
 package dev.trimtab.vertical.policy;
 
+import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import java.time.Duration;
 
@@ -10,6 +11,13 @@ import java.time.Duration;
  * @param extra zero for a boost by factor
  */
 public record StartupBoost(int factor, Quantity extra, Duration duration) {
+    /** Followed by a container's name, it is the annotation that holds that container's original resources. */
+    public static final String ANNOTATION_PREFIX = "vpaCpuStartupBoost/";
+
+    public static boolean isOn(Pod pod) {
+        return pod.annotations().keySet().stream().anyMatch(name -> name.startsWith(ANNOTATION_PREFIX));
+    }
+
     public Quantity applyTo(Quantity base) {
         return base.times(factor).plus(extra);
     }

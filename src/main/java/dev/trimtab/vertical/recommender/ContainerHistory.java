@@ -71,10 +71,15 @@ final class ContainerHistory {
         if (time + peaks.window().toMillis() < instance.lastMemory) {
             return OptionalLong.empty();
         }
-        long needed = Math.max(used + peaks.oomMinBumpUp(), Estimator.scale(used, peaks.oomBumpUpRatio()));
+        long needed = Math.max(
+                used + Math.min(Estimator.MOST, peaks.oomMinBumpUp()), Estimator.scale(used, peaks.oomBumpUpRatio()));
         raisePeak(instance, time, needed);
         lastActive = Math.max(lastActive, time);
         return OptionalLong.of(needed);
+    }
+
+    void assumePeak(long time, String pod, long bytes) {
+        raisePeak(instances.computeIfAbsent(pod, _ -> new Instance()), time, bytes);
     }
 
     int pods() {
@@ -127,8 +132,8 @@ final class ContainerHistory {
         return new Checkpoint(
                 cpu.save(),
                 (needsOpenWindows ? all : closedPeaks).save(),
-                sampled ? Instant.ofEpochMilli(firstSample) : null,
-                sampled ? Instant.ofEpochMilli(lastSample) : null,
+                sampled ? Instant.ofEpochSecond(firstSample / 1000) : null,
+                sampled ? Instant.ofEpochSecond(lastSample / 1000) : null,
                 samples);
     }
 

@@ -58,6 +58,12 @@ public final class History {
         return needed;
     }
 
+    /** Raises a pod's open memory window to a peak that somebody else has seen. */
+    void assumePeak(Instant time, String pod, String container, long bytes) {
+        named(container).assumePeak(time.toEpochMilli(), pod, bytes);
+        countOpenWindows();
+    }
+
     /** Closes the memory windows of pods that have gone. Their samples stay. */
     public void retainPods(Predicate<String> live) {
         containers.values().forEach(container -> container.closeUnless(live));

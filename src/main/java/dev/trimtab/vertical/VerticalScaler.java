@@ -1,0 +1,242 @@
+package dev.trimtab.vertical;
+
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.NodeShapes;
+import dev.trimtab.coordination.Placements;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Selector;
+import dev.trimtab.model.Table;
+import dev.trimtab.vertical.admission.NodeSizes;
+import dev.trimtab.vertical.admission.Sized;
+import dev.trimtab.vertical.admission.Sizer;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.policy.VpaStatus;
+import dev.trimtab.vertical.recommender.Advisor;
+import dev.trimtab.vertical.recommender.OomKill;
+import dev.trimtab.vertical.recommender.OomKills;
+import dev.trimtab.vertical.target.CustomOwner;
+import dev.trimtab.vertical.target.Resolution;
+import dev.trimtab.vertical.target.Targets;
+import dev.trimtab.vertical.updater.Command;
+import dev.trimtab.vertical.updater.Plan;
+import dev.trimtab.vertical.updater.Surroundings;
+import dev.trimtab.vertical.updater.Updater;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The vertical scaler's brain. Its driver keeps the view and the table of VPAs current, and
+ *
+ * <ul>
+ *   <li>passes each new pod through {@link #admit}, and each changed one to {@link #podChanged};
+ *   <li>calls {@link #pass} for each VPA at least once an interval, stores the status that it returns, carries out the
+ *       commands and {@link #report}s each.
+ * </ul>
+ *
+ * Calls for one VPA must not overlap. Those for different VPAs may, and admission may at any time.
+ */
+public final class VerticalScaler {
+    /**
+     * What the brain needs from its driver.
+     *
+     * @param shapes the nodes that can be added, as admission knows them
+     * @param observing whether no status is ever stored, so that the updater must go by the advice itself
+     */
+    public record Ports(
+            Function<Ref.Id, Optional<CustomOwner>> customOwners,
+            NodeShapes shapes,
+            Surroundings.Ports updater,
+            boolean observing) {
+        /** For a cluster of built-in kinds whose webhook always works, and in which no pod has a startup boost. */
+        public static Ports simulated(Coordination coordination, Placements placements) {
+            return new Ports(
+                    _ -> Optional.of(new CustomOwner.NotScalable()),
+                    coordination.nodeShapes(),
+                    new Surroundings.Ports(placements, (boosted, _) -> boosted, Optional::empty),
+                    false);
+        }
+    }
+
+    public record Admission(Vpa vpa, Sized sized) {}
+
+    private record Advising(String uid, Ref.Id target, Advisor advisor) {}
+
+    private final VerticalConfig config;
+    private final ClusterView view;
+    private final boolean observing;
+    private final Targets targets;
+    private final Sizer sizer;
+    private final OomKills kills = new OomKills();
+    private final Advisor.Context context;
+    private final Surroundings surroundings;
+    private final Map<Key, Advising> advisors = new ConcurrentHashMap<>();
+    private final Map<Key, Updater> updaters = new ConcurrentHashMap<>();
+
+    /** Also provides the coordination's {@link ReplacementSizes}. */
+    public VerticalScaler(
+            VerticalConfig config, ClusterView view, Table<Vpa> vpas, Coordination coordination, Ports ports) {
+        this.config = config;
+        this.view = view;
+        this.observing = ports.observing();
+        this.targets = new Targets(view, vpas, ports.customOwners(), config.ownNamespace());
+        this.sizer = new Sizer(config.sizes(), view, targets, new NodeSizes(view, ports.shapes()));
+        this.context = new Advisor.Context(
+                config.recommender(),
+                config.recommenderInterval(),
+                view,
+                kills,
+                config.sizeFromDemand() ? coordination.replicaTargets() : _ -> Optional.empty());
+        this.surroundings = new Surroundings(config.updater(), view, targets, sizer, coordination, ports.updater());
+        coordination.provideReplacementSizes(this::replacementSize);
+    }
+
+    public Targets targets() {
+        return targets;
+    }
+
+    /** The size of a pod that is being created; empty if it has no VPA. */
+    public Optional<Admission> admit(Pod pod) {
+        return targets.vpaOf(pod).map(vpa -> new Admission(vpa, sizer.admit(vpa, pod)));
+    }
+
+    /** Notes the OOM kills that a pod newly shows, and returns whether there were any. */
+    public boolean podChanged(@Nullable Pod before, Pod after, Instant now) {
+        List<OomKill> found = OomKill.between(before, after, now);
+        found.forEach(kills::add);
+        return !found.isEmpty();
+    }
+
+    public void outOfMemory(OomKill kill) {
+        kills.add(kill);
+    }
+
+    public boolean recommendsFor(Vpa vpa) {
+        return vpa.recommender().equals(config.recommenderName());
+    }
+
+    /** A VPA's recommender, once it has started. */
+    public Optional<Advisor> advisor(Vpa vpa) {
+        return Optional.ofNullable(advisors.get(vpa.key()))
+                .filter(it -> it.uid().equals(vpa.ref().uid()))
+                .map(Advising::advisor);
+    }
+
+    /** The same, started if need be, so that it can be given a history. A VPA that gets another target starts afresh. */
+    public Advisor startAdvisor(Vpa vpa) {
+        return advisors.compute(
+                        vpa.key(),
+                        (_, known) -> known != null
+                                        && known.uid().equals(vpa.ref().uid())
+                                        && known.target().equals(vpa.target().id())
+                                ? known
+                                : new Advising(vpa.ref().uid(), vpa.target().id(), new Advisor(context, vpa)))
+                .advisor();
+    }
+
+    public Findings pass(Vpa vpa, Instant now) {
+        Resolution target = targets.resolve(vpa);
+        if (target instanceof Resolution.Pending) {
+            return new Findings(
+                    vpa.status(),
+                    Plan.NOTHING,
+                    List.of(Updating.hold(
+                            vpa,
+                            now,
+                            CommonReason.WAITING,
+                            "The owners of " + vpa.target() + " have not been read yet")),
+                    false);
+        }
+        Selector selector = target instanceof Resolution.Found found ? found.selector() : null;
+        List<Pod> pods =
+                selector == null ? List.of() : view.podsMatching(vpa.key().namespace(), selector);
+        List<Decision> decisions = new ArrayList<>();
+        VpaStatus status = vpa.status();
+        boolean killed = false;
+        if (recommendsFor(vpa)) {
+            Advisor.Advice advice = startAdvisor(vpa).advise(vpa, selector, pods, now);
+            status = Recommending.status(vpa, target, !pods.isEmpty(), advice.recommendation(), now);
+            killed = !advice.kills().isEmpty();
+            decisions.add(Recommending.explain(vpa, target, !pods.isEmpty(), advice, view.usage(), now));
+            advice.kills()
+                    .forEach(kill -> decisions.add(Recommending.explain(vpa, kill, advice.recommendation(), now)));
+            if (observing) {
+                Recommending.disagreement(vpa, vpa.status().recommendation(), advice, now)
+                        .ifPresent(decisions::add);
+            }
+        } else {
+            advisors.remove(vpa.key());
+            decisions.add(vpa.decision(
+                    now,
+                    Findings.RECOMMENDATION,
+                    Action.HOLD,
+                    VerticalReason.OTHER_RECOMMENDER,
+                    "Recommender " + vpa.recommender() + " makes the recommendations"));
+        }
+        // The webhook goes by the stored status, so a pod evicted for a new target would come back with the old one.
+        if (!observing && !status.recommendation().hasTargetsOf(vpa.status().recommendation())) {
+            return new Findings(status, Plan.NOTHING, decisions, killed);
+        }
+        Plan plan = update(vpa.withStatus(status), pods, decisions, now);
+        return new Findings(Updating.status(status, plan, now), plan, decisions, killed);
+    }
+
+    /** Tells what became of a command, with the time of its pass, and returns the decisions that announce it. */
+    public List<Decision> report(Vpa vpa, Command command, Command.Result result, Instant planned) {
+        return updaterOf(vpa).report(vpa, command, result, planned);
+    }
+
+    /** Drops all that is known of a VPA. */
+    public void forget(Ref vpa) {
+        advisors.remove(vpa.key());
+        Optional.ofNullable(updaters.remove(vpa.key())).ifPresent(updater -> updater.close(vpa));
+    }
+
+    private Plan update(Vpa vpa, List<Pod> matching, List<Decision> decisions, Instant now) {
+        Optional<Vpa> rival = targets.winner(vpa.target().id())
+                .filter(winner -> vpa.touchesPods() && !winner.key().equals(vpa.key()));
+        List<Pod> own = rival.isPresent() || !vpa.touchesPods()
+                ? List.of()
+                : matching.stream()
+                        .filter(pod -> !pod.finished()
+                                && targets.vpaOf(pod)
+                                        .filter(its -> its.key().equals(vpa.key()))
+                                        .isPresent())
+                        .toList();
+        Plan plan = updaterOf(vpa).plan(vpa, own, now);
+        rival.ifPresentOrElse(
+                winner -> decisions.add(Updating.hold(
+                                vpa,
+                                now,
+                                VerticalReason.SUPERSEDED,
+                                winner.ref() + " has the same target and came first, so it alone changes pods")
+                        .asWarning()),
+                () -> decisions.addAll(Updating.explain(vpa, plan, now)));
+        return plan;
+    }
+
+    private Updater updaterOf(Vpa vpa) {
+        return updaters.computeIfAbsent(vpa.key(), _ -> new Updater(surroundings));
+    }
+
+    private PodSpec replacementSize(Pod pod) {
+        return targets.vpaOf(pod)
+                .map(vpa ->
+                        sizer.instead(vpa, sizer.replacementOf(pod), pod, true).spec())
+                .filter(spec -> !spec.equals(pod.spec()))
+                .orElse(pod.spec());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.trimtab.vertical.live;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Container;
+
+/** A boosted container's original resources, in upstream's format, so that either can end a boost that the other began. */
+public final class BoostJson {
+    private BoostJson() {}
+
+    public static String write(Container original) {
+        ObjectNode resources = Json.object();
+        resources.set("requests", StatusJson.amounts(original.requests()));
+        resources.set("limits", StatusJson.amounts(original.limits()));
+        return resources.toString();
+    }
+
+    public static Container restore(Container boosted, String annotation) {
+        try {
+            JsonNode resources = Json.MAPPER.readTree(annotation);
+            return resources.isObject()
+                    ? boosted.withResources(
+                            Fields.resources(resources.path("requests")), Fields.resources(resources.path("limits")))
+                    : boosted;
+        } catch (JsonProcessingException | IllegalArgumentException _) {
+            return boosted;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.trimtab.vertical.live;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.model.Pod;
+import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.updater.Command;
+
+/** Carries out the updater's commands. */
+final class Commands {
+    private final Writes writes;
+    private final Brakes brakes;
+
+    Commands(Writes writes, Brakes brakes) {
+        this.writes = writes;
+        this.brakes = brakes;
+    }
+
+    Command.Result carryOut(Command command) {
+        return switch (command) {
+            case Command.Evict evict ->
+                brakes.engaged()
+                        .<Command.Result>map(brake -> new Command.Result.Failed(brake.message(), brake.reason()))
+                        .orElseGet(() -> resultOf(writes.evict(evict.pod(), null), true));
+            case Command.Resize resize -> resize(resize);
+        };
+    }
+
+    private Command.Result resize(Command.Resize command) {
+        Pod pod = command.pod();
+        boolean changes = !command.spec().containers().equals(pod.spec().containers());
+        if (changes) {
+            Command.Result result =
+                    resultOf(writes.patch(Kind.POD, pod.key(), "resize", PodPatch.resize(pod, command.spec())), false);
+            if (!(result instanceof Command.Result.Done)) {
+                return result;
+            }
+        }
+        ObjectNode patch = Json.object();
+        ObjectNode annotations =
+                patch.putObject("metadata").put("uid", pod.uid()).putObject("annotations");
+        if (changes && !pod.annotations().containsKey("vpaInPlaceUpdated")) {
+            annotations.put("vpaInPlaceUpdated", "true");
+        }
+        pod.annotations().keySet().stream()
+                .filter(name -> command.endsBoost() && name.startsWith(StartupBoost.ANNOTATION_PREFIX))
+                .forEach(annotations::putNull);
+        if (annotations.isEmpty()) {
+            return Command.Result.DONE;
+        }
+        Outcome annotated = writes.patch(Kind.POD, pod.key(), Patch.merge(patch));
+        return changes ? Command.Result.DONE : resultOf(annotated, false);
+    }
+
+    private static Command.Result resultOf(Outcome outcome, boolean eviction) {
+        if (!(outcome instanceof Outcome.Failed(Reply reply))) {
+            return outcome.done() ? Command.Result.DONE : new Command.Result.Withheld();
+        }
+        if (eviction && reply.code() == 429 && reply.problem().contains("disruption budget")) {
+            return new Command.Result.Failed(reply.problem(), VerticalReason.POD_DISRUPTION_BUDGET);
+        }
+        if (eviction && (reply.notFound() || reply.conflict())) {
+            return new Command.Result.Failed("it has gone already", VerticalReason.AWAITING_REPLACEMENT);
+        }
+        boolean passing = reply.code() / 100 != 4 || reply.conflict() || reply.code() == 429;
+        return passing
+                ? new Command.Result.Failed(reply.problem(), VerticalReason.WRITE_REFUSED)
+                : new Command.Result.Refused(
+                        reply.problem(),
+                        reply.body()
+                                .at("/details/causes")
+                                .findValuesAsText("reason")
+                                .contains("NodeCapacity"));
+    }
+}

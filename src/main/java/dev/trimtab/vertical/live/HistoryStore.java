@@ -1,0 +1,22 @@
+package dev.trimtab.vertical.live;
+
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Source;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Key;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.recommender.Advisor;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Where histories come from when the process starts. Calls for one VPA do not overlap. */
+public interface HistoryStore extends Source {
+    /** Gives the advisor whatever it has not been given yet. Called before every pass, so it is cheap when there is none. */
+    Optional<Decision> load(Vpa vpa, Advisor advisor, Instant now);
+
+    /** Returns why something could not be saved, if it could not. */
+    Optional<String> save(Vpa vpa, Advisor advisor, Writes writes, Instant now);
+
+    /** The VPA's advisor has been dropped, so the next one gets everything again. */
+    void forget(Key vpa);
+}

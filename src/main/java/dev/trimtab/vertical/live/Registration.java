@@ -1,0 +1,157 @@
+package dev.trimtab.vertical.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Query;
+import dev.trimtab.cluster.Source;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.coordination.NodeShapes;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.Key;
+import dev.trimtab.pipeline.Pass;
+import dev.trimtab.serving.Endpoint;
+import dev.trimtab.serving.HttpsServer;
+import dev.trimtab.vertical.policy.VerticalReason;
+import io.smallrye.mutiny.Multi;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Our MutatingWebhookConfiguration: every replica watches it, and the leader keeps it as it should be. */
+final class Registration {
+    static final Kind KIND = new Kind(
+            "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+    static final Key KEY = Key.clusterWide(Endpoint.NAME);
+
+    private static final String SHAPES = "trimtab.dev/addable-nodes";
+    /** The API server learns of a new configuration through a watch of its own. */
+    private static final Duration SETTLING = Duration.ofSeconds(1);
+
+    record Stored(JsonNode webhooks, boolean labelled, String shapesText, List<NodeShapes.Shape> shapes) {
+        static Stored read(JsonNode object) {
+            String shapes = object.at("/metadata/annotations").path(SHAPES).asText();
+            return new Stored(
+                    object.path("webhooks"),
+                    Endpoint.NAME.equals(Fields.labels(object).get(Endpoint.MANAGED_BY)),
+                    shapes,
+                    ShapesJson.read(shapes));
+        }
+    }
+
+    /** Some managed clusters add to a configuration's selectors. What they make of ours counts as ours. */
+    private record Accepted(JsonNode wanted, JsonNode stored, Instant effective) {}
+
+    private final Informer<Stored> stored;
+    private final HttpsServer https;
+    private final LiveConfig config;
+    private final Writes writes;
+    private final InstantSource clock;
+    private volatile @Nullable Accepted accepted;
+    private volatile String failure = "";
+
+    Registration(Cluster cluster, HttpsServer https, LiveConfig config, Writes writes, InstantSource clock) {
+        this.stored = cluster.watch(Query.named(KIND, KEY), Stored::read);
+        this.https = https;
+        this.config = config;
+        this.writes = writes;
+        this.clock = clock;
+    }
+
+    List<Source> needs() {
+        return List.of(https.registrable(), stored);
+    }
+
+    Multi<Key> triggers() {
+        return Multi.createBy()
+                .merging()
+                .withRequests(Integer.MAX_VALUE)
+                .streams(
+                        stored.keys(),
+                        https.caBundleChanges().map(_ -> KEY),
+                        Multi.createFrom().item(KEY));
+    }
+
+    List<NodeShapes.Shape> publishedShapes() {
+        return stored.get(KEY).map(Stored::shapes).orElse(List.of());
+    }
+
+    /** Why the API server would not call us for a new pod, if it would not. */
+    Optional<String> problem() {
+        Accepted last = accepted;
+        boolean registered = last != null
+                && !last.effective().isAfter(clock.instant())
+                && stored.get(KEY)
+                        .filter(current -> current.webhooks().equals(last.stored()))
+                        .isPresent();
+        return registered
+                ? Optional.empty()
+                : Optional.of("the webhook is not registered, so its replacement would not be sized"
+                        + https.registrable()
+                                .waitingFor()
+                                .or(() -> Optional.of(failure))
+                                .filter(why -> !why.isEmpty())
+                                .map(why -> ": " + why)
+                                .orElse(""));
+    }
+
+    Pass.Result reconcile(List<NodeShapes.Shape> shapes, Instant now) {
+        JsonNode wanted = new Webhooks(https.endpoint(), https.caBundle(), config).entries();
+        String shapesText = ShapesJson.write(shapes);
+        Stored current = stored.get(KEY).orElse(null);
+        Accepted last = accepted;
+        if (last == null && current != null && current.webhooks().equals(wanted)) {
+            last = new Accepted(wanted, wanted, now);
+            accepted = last;
+        }
+        boolean inForce = last != null
+                && current != null
+                && last.wanted().equals(wanted)
+                && last.stored().equals(current.webhooks());
+        if (inForce
+                && current != null
+                && current.labelled()
+                && current.shapesText().equals(shapesText)) {
+            return Pass.Result.NOTHING;
+        }
+        ObjectNode object = KIND.blank(KEY);
+        object.withObject("/metadata/labels").put(Endpoint.MANAGED_BY, Endpoint.NAME);
+        object.withObject("/metadata/annotations").put(SHAPES, shapesText);
+        object.set("webhooks", wanted);
+        Outcome outcome = current == null ? writes.create(KIND, object) : writes.patch(KIND, KEY, Patch.merge(object));
+        failure = outcome.problem();
+        if (!(outcome instanceof Outcome.Done(JsonNode written))) {
+            return Pass.Result.of(decision(
+                            now,
+                            Action.HOLD,
+                            VerticalReason.WEBHOOK_NOT_REGISTERED,
+                            "Cannot register the webhook, so no pod is evicted: " + failure))
+                    .andRetry();
+        }
+        if (inForce) {
+            return Pass.Result.NOTHING;
+        }
+        accepted =
+                new Accepted(wanted, written.path("webhooks"), clock.instant().plus(SETTLING));
+        return Pass.Result.of(decision(
+                now,
+                Action.RECONCILE,
+                VerticalReason.WEBHOOK_REGISTERED,
+                (current == null ? "Created " : "Updated ") + KIND.kind() + " " + KEY));
+    }
+
+    private static Decision decision(Instant now, Action action, VerticalReason reason, String message) {
+        return Decision.of(now, Scaler.VERTICAL, Decision.wholeScaler(Scaler.VERTICAL), action, reason, message)
+                .onTopic("webhook");
+    }
+}

@@ -1,0 +1,281 @@
+package dev.trimtab.vertical.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Patch;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Reason;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
+import dev.trimtab.pipeline.Pass;
+import dev.trimtab.reporting.Journal;
+import dev.trimtab.vertical.Findings;
+import dev.trimtab.vertical.VerticalScaler;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.policy.VpaStatus;
+import dev.trimtab.vertical.recommender.Advisor;
+import dev.trimtab.vertical.updater.Command;
+import dev.trimtab.vertical.updater.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** One pass for one VPA: load its history, let the brain decide, carry that out, and store status and history. */
+final class VpaPasses implements Pass<Key> {
+    static final String HISTORY = "history";
+    private static final String STORAGE = "storage";
+    /** Beyond this many VPAs, drifting bounds and checkpoints are written less often than each interval. */
+    private static final int WRITES_IN_AN_INTERVAL = 100;
+
+    private static final int MOST_INTERVALS_BETWEEN_WRITES = 10;
+
+    /** What we have written for one VPA. Its monitor keeps the last save apart from a pass. */
+    private static final class Written {
+        final Ref vpa;
+        /** The version that our latest status replaced. While the watch still shows it, that write is pending. */
+        String replaced = "";
+
+        Instant boundsDue = Instant.EPOCH;
+        Instant saveDue;
+
+        Written(Ref vpa, Instant saveDue) {
+            this.vpa = vpa;
+            this.saveDue = saveDue;
+        }
+    }
+
+    /** The shared parts that a pass uses. */
+    record Doors(ClusterView view, Writes writes, Brakes brakes, Journal journal, VerticalMetrics metrics) {}
+
+    private final VerticalScaler scaler;
+    private final Informer<Vpa> vpas;
+    private final HistoryStore store;
+    private final Duration interval;
+    private final Doors doors;
+    private final Commands commands;
+    private final Supplier<Optional<String>> standingDown;
+    private final Map<Key, Written> written = new ConcurrentHashMap<>();
+    private final Map<Key, Reason> waiting = new ConcurrentHashMap<>();
+
+    VpaPasses(
+            VerticalScaler scaler,
+            Informer<Vpa> vpas,
+            HistoryStore store,
+            Duration interval,
+            Doors doors,
+            Supplier<Optional<String>> standingDown) {
+        this.scaler = scaler;
+        this.vpas = vpas;
+        this.store = store;
+        this.interval = interval;
+        this.doors = doors;
+        this.commands = new Commands(doors.writes(), doors.brakes());
+        this.standingDown = standingDown;
+    }
+
+    /** The VPAs whose pods wait for this reason. */
+    List<Key> waitingFor(Reason reason) {
+        return waiting.entrySet().stream()
+                .filter(entry -> entry.getValue().equals(reason))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    @Override
+    public Result run(Key key, Instant now) {
+        Vpa vpa = vpas.get(key).orElse(null);
+        Written before = written.get(key);
+        if (vpa == null && vpas.isUnreadable(key)) {
+            // Its history stays for when it is corrected. Its deletion brings no event, so it is looked at again.
+            return Result.NOTHING;
+        }
+        Optional<String> foreign = standingDown.get();
+        if (before != null && (vpa == null || foreign.isPresent() || !before.vpa.equals(vpa.ref()))) {
+            forget(before.vpa);
+        }
+        if (vpa == null) {
+            doors.journal().forget(new Ref.Id(VpaReader.KIND.kind(), key));
+            return Result.GONE;
+        }
+        if (foreign.isPresent()) {
+            return Result.of(
+                    vpa.decision(now, Findings.UPDATE, Action.HOLD, CommonReason.STANDING_DOWN, foreign.get()));
+        }
+        Written state = written.computeIfAbsent(
+                key,
+                _ -> new Written(
+                        vpa.ref(),
+                        now.plus(extraWait().dividedBy(1024).multipliedBy(Math.floorMod(key.hashCode() * 31, 1024)))));
+        synchronized (state) {
+            return state.replaced.equals(vpa.version()) ? Result.NOTHING : pass(vpa, state, now);
+        }
+    }
+
+    /** Saves every history, the longest unsaved first, in the lane that does not give way. */
+    void saveAll(InstantSource clock, Duration atMost) {
+        Instant deadline = clock.instant().plus(atMost);
+        List<Map.Entry<Written, Instant>> due = written.values().stream()
+                .map(state -> Map.entry(state, state.saveDue))
+                .sorted(Map.Entry.comparingByValue())
+                .toList();
+        for (Map.Entry<Written, Instant> entry : due) {
+            if (clock.instant().isBefore(deadline) && standingDown.get().isEmpty()) {
+                synchronized (entry.getKey()) {
+                    vpas.get(entry.getKey().vpa.key())
+                            .ifPresent(vpa -> scaler.advisor(vpa)
+                                    .ifPresent(advisor -> store.save(vpa, advisor, doors.writes(), clock.instant())));
+                }
+            }
+        }
+    }
+
+    private Result pass(Vpa vpa, Written state, Instant now) {
+        long start = System.nanoTime();
+        List<Decision> decisions = new ArrayList<>();
+        Advisor advisor = scaler.recommendsFor(vpa) ? scaler.startAdvisor(vpa) : null;
+        if (advisor == null) {
+            store.forget(vpa.key());
+        }
+        answer(vpa, HISTORY, advisor == null ? Optional.empty() : store.load(vpa, advisor, now), decisions);
+        Findings findings = scaler.pass(vpa, now);
+        doors.metrics().step("recommender", "total", start);
+
+        boolean replan = carryOut(vpa, findings.plan(), decisions, now);
+        decisions.addAll(findings.answers());
+        if (findings.status().condition(VpaStatus.RECOMMENDATION_CAPPED).isEmpty()) {
+            doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), Findings.CAP);
+        }
+        if (findings.answers().stream().noneMatch(decision -> decision.topic().equals(Findings.COMPARISON))) {
+            doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), Findings.COMPARISON);
+        }
+        waiting.compute(
+                vpa.key(),
+                (_, _) -> findings.plan()
+                        .firstWait()
+                        .map(first -> first.reason().reason())
+                        .orElse(null));
+        doors.metrics().passed(vpa, findings, doors.view().podsOf(vpa.target().id()));
+
+        Optional<Decision> failure = writeStatus(vpa, findings.status(), state, now);
+        answer(vpa, "status", failure, decisions);
+        if (advisor != null
+                && doors.writes().refusal().isEmpty()
+                && (findings.newHistory() || !state.saveDue.isAfter(now))) {
+            save(vpa, advisor, state, decisions, now);
+        }
+        Result result = Result.of(decisions)
+                .wakeAt(replan ? now : findings.plan().nextChange().orElse(null));
+        return failure.isPresent() ? result.andRetry() : result;
+    }
+
+    /** Returns whether a command failed, which the next plan explains or works around. */
+    private boolean carryOut(Vpa vpa, Plan plan, List<Decision> decisions, Instant now) {
+        long start = System.nanoTime();
+        boolean failed = false;
+        for (Command command : plan.commands()) {
+            Command.Result result = commands.carryOut(command);
+            decisions.addAll(scaler.report(vpa, command, result, now));
+            if (result instanceof Command.Result.Done) {
+                doors.metrics().done(vpa, command, plan.controlled());
+            }
+            failed |= result instanceof Command.Result.Failed || result instanceof Command.Result.Refused;
+        }
+        doors.metrics().step("updater", "total", start);
+        return failed;
+    }
+
+    private Optional<Decision> writeStatus(Vpa vpa, VpaStatus status, Written state, Instant now) {
+        VpaStatus stored = vpa.status();
+        boolean ours = scaler.recommendsFor(vpa);
+        // An older CRD drops observedGeneration, so only one that is there can be out of date.
+        boolean urgent = !status.conditions().equals(stored.conditions())
+                || !status.recommendation().hasTargetsOf(stored.recommendation())
+                || (ours && stored.observedGeneration() != 0 && stored.observedGeneration() != vpa.generation());
+        if (!urgent && (status.recommendation().equals(stored.recommendation()) || state.boundsDue.isAfter(now))) {
+            return Optional.empty();
+        }
+        Outcome outcome = doors.writes()
+                .background()
+                .patch(
+                        VpaReader.KIND,
+                        vpa.key(),
+                        "status",
+                        Patch.merge(StatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));
+        if (outcome instanceof Outcome.Done(JsonNode object)) {
+            state.replaced = Fields.resourceVersion(object).equals(vpa.version()) ? "" : vpa.version();
+            state.boundsDue = now.plus(extraWait());
+            if (stored.recommendation().isEmpty() && !status.recommendation().isEmpty()) {
+                doors.metrics().firstRecommendation(Duration.between(vpa.created(), now));
+            }
+        }
+        // After a conflict or a deletion, the watch brings the next pass.
+        return outcome instanceof Outcome.Failed
+                        && !outcome.failedWith(409)
+                        && vpas.get(vpa.key()).isPresent()
+                ? Optional.of(warning(
+                        vpa,
+                        "status",
+                        VerticalReason.STATUS_NOT_WRITTEN,
+                        "Cannot write the status: " + outcome.problem(),
+                        now))
+                : Optional.empty();
+    }
+
+    private void save(Vpa vpa, Advisor advisor, Written state, List<Decision> decisions, Instant now) {
+        if (!advisor.history().containerNames().isEmpty()) {
+            // A little short of the interval, or every second pass would just miss it.
+            state.saveDue = now.plus(extraWait()).plus(interval.multipliedBy(3).dividedBy(4));
+            answer(
+                    vpa,
+                    STORAGE,
+                    store.save(vpa, advisor, doors.writes().background(), now)
+                            .map(problem -> warning(
+                                    vpa,
+                                    STORAGE,
+                                    VerticalReason.CHECKPOINT_NOT_SAVED,
+                                    "Cannot save the history: " + problem,
+                                    now)),
+                    decisions);
+        }
+    }
+
+    private Duration extraWait() {
+        return interval.multipliedBy(
+                Math.clamp(Math.ceilDiv(vpas.table().size(), WRITES_IN_AN_INTERVAL), 1, MOST_INTERVALS_BETWEEN_WRITES)
+                        - 1L);
+    }
+
+    private void answer(Vpa vpa, String topic, Optional<Decision> decision, List<Decision> decisions) {
+        decision.ifPresentOrElse(
+                decisions::add,
+                () -> doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), topic));
+    }
+
+    private static Decision warning(Vpa vpa, String topic, VerticalReason reason, String message, Instant now) {
+        return vpa.decision(now, topic, Action.HOLD, reason, message).asWarning();
+    }
+
+    private void forget(Ref vpa) {
+        written.remove(vpa.key());
+        waiting.remove(vpa.key());
+        scaler.forget(vpa);
+        store.forget(vpa.key());
+        doors.metrics().forget(vpa.key());
+        doors.journal().forget(vpa.id());
+    }
+}

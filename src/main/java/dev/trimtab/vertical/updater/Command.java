@@ -1,0 +1,37 @@
+package dev.trimtab.vertical.updater;
+
+import dev.trimtab.decision.Reason;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+
+/** A change to one pod. Its budgets are already charged, so whoever carries it out must report back. */
+public sealed interface Command extends Step {
+    Pod pod();
+
+    /** The size that the pod or its replacement will have. */
+    PodSpec spec();
+
+    /** Why, as a clause. */
+    String cause();
+
+    record Evict(Pod pod, PodSpec spec, String cause) implements Command {}
+
+    /** With {@code endsBoost}, the pod's boost annotations go too. The spec may then be the pod's own. */
+    record Resize(Pod pod, PodSpec spec, String cause, boolean endsBoost) implements Command {}
+
+    /** What became of a command. */
+    sealed interface Result {
+        Result DONE = new Done();
+
+        record Done() implements Result {}
+
+        /** It was not sent, because we only observe. */
+        record Withheld() implements Result {}
+
+        /** It could pass another time: a budget refused it, or no answer came. */
+        record Failed(String problem, Reason reason) implements Result {}
+
+        /** The API server will not take this change. */
+        record Refused(String problem, boolean beyondNode) implements Result {}
+    }
+}

@@ -1,0 +1,194 @@
+package dev.trimtab.vertical.updater;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.coordination.Expectations;
+import dev.trimtab.coordination.ExpectedPods;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDisruptionBudget;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.vertical.admission.LimitRanges;
+import dev.trimtab.vertical.admission.Sized;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The gates that stand between a pod that is due and its eviction, for one pass. The first that waits is the reason. */
+final class Evictions {
+    private static final Duration SHORTEST_EXPECTATION = Duration.ofMinutes(2);
+
+    private final Surroundings around;
+    private final Vpa vpa;
+    private final List<Pod> pods;
+    private final Tolerance tolerance;
+    private final Replacements replacements;
+    private final Instant now;
+    private final Map<Key, Integer> takenFromBudgets = new HashMap<>();
+    /** Pods of one size get one answer, which is costly to find. */
+    private final Map<PodSpec, Optional<Step.Wait>> admissions = new HashMap<>();
+
+    private final Map<PodSpec, String> withoutRoom = new HashMap<>();
+    private final boolean settling;
+    private @Nullable Pod needsNode;
+
+    Evictions(
+            Surroundings around, Vpa vpa, List<Pod> pods, Tolerance tolerance, Replacements replacements, Instant now) {
+        this.around = around;
+        this.vpa = vpa;
+        this.pods = pods;
+        this.tolerance = tolerance;
+        this.replacements = replacements;
+        this.now = now;
+        this.settling = replacements.anyAwaited()
+                || pods.stream().anyMatch(pod -> !pod.bound() && !pod.terminating() && !pod.unschedulable());
+        if (!settling) {
+            around.rooms.releaseAll(vpa.key());
+        }
+    }
+
+    Step consider(Pod pod, Sized sized, String cause) {
+        Pod template = around.sizer.replacementOf(pod);
+        Optional<Step.Wait> wait = differs(pod, sized)
+                .or(around::brakes)
+                .or(() -> around.webhookProblem
+                        .get()
+                        .map(why -> new Step.Wait(VerticalReason.WEBHOOK_NOT_REGISTERED, why, null)))
+                .or(() -> replacements.failure(now))
+                .or(() -> tolerance.enoughReplicas(vpa, pod))
+                .or(() -> admissions.computeIfAbsent(pod.spec(), _ -> admitted(pod, template, sized)))
+                .or(() -> replacements.awaitingProof(
+                        !around.view.quotasIn(vpa.key().namespace()).isEmpty()))
+                .or(() -> tolerance.allows(pod))
+                .or(() -> budgetsAllow(pod))
+                .or(() -> reserveRoom(pod, template))
+                .or(() -> charge(pod));
+        if (wait.isPresent()) {
+            around.rooms.release(pod);
+            return wait.get();
+        }
+        tolerance.spend(pod, now);
+        budgetsOf(pod).forEach(budget -> takenFromBudgets.merge(budget.key(), 1, Integer::sum));
+        replacements.expect(pod, template.spec(), sized.spec(), pods, now);
+        return new Command.Evict(pod, sized.spec(), cause);
+    }
+
+    /** Asks the node scaler for room, for one pod at a time: each that moves frees room for the next. */
+    void publishNeeds() {
+        Expectations expectations = around.coordination.expectations();
+        if (needsNode == null) {
+            expectations.withdraw(vpa.ref().id());
+            return;
+        }
+        Duration life = Collections.max(
+                List.of(SHORTEST_EXPECTATION, around.config.interval().multipliedBy(3)));
+        expectations.publish(new ExpectedPods(vpa.ref(), ExpectedPods.Cause.RESIZE, needsNode, 1, now.plus(life)));
+    }
+
+    private static Optional<Step.Wait> differs(Pod pod, Sized sized) {
+        boolean same = Candidate.observed(pod).stream()
+                .allMatch(container -> sized.spec()
+                        .container(container.name())
+                        .orElse(container)
+                        .requests()
+                        .equals(Candidate.running(pod, container)));
+        return same
+                ? Step.Wait.because(
+                        VerticalReason.REPLACEMENT_IDENTICAL, "its replacement would have the same requests")
+                : Optional.empty();
+    }
+
+    private Optional<Step.Wait> admitted(Pod pod, Pod template, Sized sized) {
+        Optional<String> quota = sized.cappedBy(VerticalReason.CAPPED_BY_QUOTA)
+                .map(Sized.Cap::message)
+                .or(() -> around.sizer.quotas(vpa, template, pod).refusal(sized.spec()))
+                .or(() -> cutWhileOldPodEnds(pod, template));
+        if (quota.isPresent()) {
+            return Step.Wait.because(
+                    VerticalReason.QUOTA_EXCEEDED,
+                    "its replacement could not have the recommended size: " + quota.get());
+        }
+        return LimitRanges.in(around.view, pod.key().namespace())
+                .refusal(sized.spec())
+                .flatMap(why -> Step.Wait.because(
+                        VerticalReason.REPLACEMENT_REFUSED, "its replacement would be refused: " + why));
+    }
+
+    /** A ReplicaSet replaces a pod at once, while the quota still counts the old one. */
+    private Optional<String> cutWhileOldPodEnds(Pod pod, Pod template) {
+        if (!Set.of("ReplicaSet", "ReplicationController", "Job")
+                .contains(requireNonNull(pod.owner()).kind())) {
+            return Optional.empty();
+        }
+        Sized beside = around.sizer.instead(vpa, template, null, false);
+        return beside.cappedBy(VerticalReason.CAPPED_BY_QUOTA)
+                .filter(_ -> around.sizer
+                        .quotas(vpa, template, null)
+                        .refusal(beside.spec())
+                        .isEmpty())
+                .map(cap -> cap.message() + ", and counts the old pod until it has ended");
+    }
+
+    /** Spares a call that would be refused. Whether a pod that is not Ready may go is left to the API server. */
+    private Optional<Step.Wait> budgetsAllow(Pod pod) {
+        return budgetsOf(pod)
+                .filter(budget -> budget.disruptionsAllowed() <= takenFromBudgets.getOrDefault(budget.key(), 0))
+                .findFirst()
+                .flatMap(budget -> Step.Wait.because(
+                        VerticalReason.POD_DISRUPTION_BUDGET,
+                        "PodDisruptionBudget " + budget.key() + " allows no disruption"));
+    }
+
+    private Stream<PodDisruptionBudget> budgetsOf(Pod pod) {
+        return around.view.budgetsIn(pod.key().namespace()).stream()
+                .filter(budget -> pod.ready() && budget.covers(pod));
+    }
+
+    private Optional<Step.Wait> reserveRoom(Pod pod, Pod template) {
+        if (!around.sizer.config().fitNodes()) {
+            return Optional.empty();
+        }
+        Pod replacement =
+                template.withSpec(around.sizer.instead(vpa, template, pod, true).spec());
+        if (Rooms.grows(pod, replacement.spec()) && pods.stream().anyMatch(Pod::unschedulable)) {
+            return Step.Wait.because(VerticalReason.NO_ROOM, "another of the workload's pods is waiting for a node");
+        }
+        Optional<String> why =
+                around.rooms.reserve(vpa.key(), pod, replacement, withoutRoom.get(replacement.spec()), now);
+        if (why.isEmpty()) {
+            return Optional.empty();
+        }
+        withoutRoom.put(replacement.spec(), why.get());
+        if (settling || replacements.anyAwaited()) {
+            return Step.Wait.because(
+                    VerticalReason.AWAITING_REPLACEMENT,
+                    "the room that there is has been promised to other replacements");
+        }
+        Optional<String> group = around.nodes.groupFor(replacement);
+        if (group.isPresent() && needsNode == null) {
+            needsNode = replacement;
+        }
+        return Step.Wait.because(
+                VerticalReason.NO_ROOM,
+                "no node has room for a replacement with " + replacement.requests() + ": " + why.get()
+                        + group.map(name -> "; " + name + " could add one that has, and has been asked to")
+                                .orElse(""));
+    }
+
+    private Optional<Step.Wait> charge(Pod pod) {
+        return around.rate.tryTake(now).or(() -> {
+            Optional<Step.Wait> spent = around.chargeDisruption(pod, now);
+            spent.ifPresent(_ -> around.rate.giveBack());
+            return spent;
+        });
+    }
+}

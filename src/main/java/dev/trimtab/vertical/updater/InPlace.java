@@ -1,0 +1,171 @@
+package dev.trimtab.vertical.updater;
+
+import dev.trimtab.model.Condition;
+import dev.trimtab.model.Container;
+import dev.trimtab.model.Durations;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.vertical.admission.QosClass;
+import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Resizes one VPA's pods where they run, and ends their startup boosts. */
+final class InPlace {
+    private final Surroundings around;
+    private final Tolerance tolerance;
+    private final Resizes resizes = new Resizes();
+    /** Pods whose resize restarts a container, and so counts as a disruption until they are Ready with the new size. */
+    private final Map<String, Command.Resize> restarting = new HashMap<>(0);
+
+    InPlace(Surroundings around, Tolerance tolerance) {
+        this.around = around;
+        this.tolerance = tolerance;
+    }
+
+    void observe(List<Pod> live, Instant now) {
+        resizes.observe(live, now);
+        if (restarting.isEmpty()) {
+            return;
+        }
+        Map<String, Pod> byUid = live.stream().collect(Collectors.toMap(Pod::uid, pod -> pod));
+        restarting.values().removeIf(command -> {
+            Pod pod = byUid.get(command.pod().uid());
+            boolean back = pod != null
+                    && pod.ready()
+                    && !Resizes.signalled(pod)
+                    && command.spec().containers().stream()
+                            .allMatch(container -> container.requests().equals(Candidate.running(pod, container)));
+            if (back) {
+                around.coordination.disruptions().refund(command.pod());
+            }
+            return back || pod == null;
+        });
+    }
+
+    /** {@code evict} takes over, with the cause, where resizing has failed and the mode allows. */
+    Step consider(Vpa vpa, Candidate candidate, Function<String, Step> evict, Instant now) {
+        Pod pod = candidate.pod();
+        boolean mayEvict = vpa.update().mode().evicts();
+        if (!mayEvict && !around.config.inPlaceMode()) {
+            return new Step.Wait(
+                    VerticalReason.FEATURE_DISABLED, "mode InPlace needs --feature-gates=InPlace=true", null);
+        }
+        if (Tolerance.pending(pod)) {
+            return new Step.Wait(VerticalReason.RESIZE_UNDER_WAY, "it cannot be resized before it runs", null);
+        }
+        PodSpec wanted =
+                onlyObserved(pod, around.sizer.instead(vpa, pod, pod, false).spec());
+        Resizes.State state = QosClass.of(wanted) == QosClass.of(pod.spec())
+                ? resizes.stateOf(pod, wanted, !mayEvict, now)
+                : new Resizes.State.Failed("a resize cannot change its QoS class");
+        return switch (state) {
+            case Resizes.State.Busy(Step.Wait wait) -> wait;
+            case Resizes.State.Failed(String why) ->
+                mayEvict
+                        ? evict.apply(candidate.cause() + ", and " + why)
+                        : new Step.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
+            case Resizes.State.Free _ ->
+                wanted.containers().equals(pod.spec().containers())
+                        ? new Step.Wait(
+                                VerticalReason.RESIZE_UNDER_WAY, "it does not run with the size in its spec yet", null)
+                        : resize(vpa, new Command.Resize(pod, wanted, candidate.cause(), false), now);
+        };
+    }
+
+    Step endBoost(Vpa vpa, Pod pod, Instant now) {
+        Duration longest = Duration.ZERO;
+        List<Container> originals = new ArrayList<>();
+        for (Container container : pod.spec().containers()) {
+            String note = pod.annotations().get(StartupBoost.ANNOTATION_PREFIX + container.name());
+            originals.add(note == null ? container : around.originals.restore(container, note));
+            Duration own = vpa.boostOf(container.name())
+                    .filter(_ -> note != null)
+                    .map(StartupBoost::duration)
+                    .orElse(Duration.ZERO);
+            longest = Collections.max(List.of(longest, own));
+        }
+        Condition ready = pod.status().ready();
+        Instant end = ready != null && ready.isTrue() ? ready.since().plus(longest) : null;
+        if (end == null || end.isAfter(now)) {
+            return new Step.Wait(
+                    VerticalReason.STARTUP_BOOST,
+                    "it keeps its startup boost until it has been Ready for " + Durations.format(longest),
+                    end);
+        }
+        PodSpec wanted = onlyObserved(
+                pod,
+                around.sizer
+                        .instead(vpa, pod.withSpec(pod.spec().withContainers(originals)), pod, false)
+                        .spec());
+        return switch (resizes.stateOf(pod, wanted, true, now)) {
+            case Resizes.State.Busy(Step.Wait wait) -> wait;
+            case Resizes.State.Failed(String why) -> new Step.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
+            case Resizes.State.Free _ ->
+                resize(vpa, new Command.Resize(pod, wanted, "its startup boost has ended", true), now);
+        };
+    }
+
+    void report(Command.Resize command, Command.Result result, Instant now) {
+        if (result instanceof Command.Result.Done) {
+            resizes.sent(command, now);
+            return;
+        }
+        if (restarting.remove(command.pod().uid()) != null) {
+            around.coordination.disruptions().refund(command.pod());
+        }
+        if (result instanceof Command.Result.Refused refused) {
+            resizes.refused(command, refused, now);
+        }
+    }
+
+    private Step resize(Vpa vpa, Command.Resize command, Instant now) {
+        Pod pod = command.pod();
+        boolean restarts = Resizes.restarts(pod.spec(), command.spec());
+        boolean budgeted = !around.config.inPlaceSkipsBudget()
+                || pod.spec().containers().stream()
+                        .anyMatch(container -> !container.restartOnResize().isEmpty());
+        Optional<Step.Wait> wait = around.brakes()
+                .filter(_ -> restarts || Resizes.shrinks(pod.spec(), command.spec()))
+                // A lone replica would otherwise keep its boost for good.
+                .or(() -> budgeted && (restarts || !command.endsBoost())
+                        ? tolerance.enoughReplicas(vpa, pod)
+                        : Optional.empty())
+                .or(() -> budgeted ? tolerance.allows(pod) : Optional.empty())
+                .or(() -> restarts ? around.chargeDisruption(pod, now) : Optional.empty());
+        if (wait.isPresent()) {
+            return wait.get();
+        }
+        if (budgeted) {
+            tolerance.spend(pod, now);
+        }
+        if (restarts) {
+            restarting.put(pod.uid(), command);
+        }
+        return command;
+    }
+
+    /** A resize changes only containers that the webhook saw, and can remove no request or limit. */
+    private static PodSpec onlyObserved(Pod pod, PodSpec sized) {
+        List<Container> observed = Candidate.observed(pod);
+        return pod.spec()
+                .withContainers(pod.spec().containers().stream()
+                        .map(old -> sized.container(old.name())
+                                .filter(_ -> observed.contains(old))
+                                .map(wanted -> old.withResources(
+                                        old.requests().overriddenBy(wanted.requests()),
+                                        old.limits().overriddenBy(wanted.limits())))
+                                .orElse(old))
+                        .toList());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.trimtab.vertical.updater;
+
+import dev.trimtab.decision.Reason;
+import dev.trimtab.vertical.policy.VerticalReason;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is to be done about one pod: a command, or a wait. */
+public sealed interface Step permits Command, Step.Wait {
+    record Wait(Reason reason, String message, @Nullable Instant until) implements Step {
+        private static final Set<Reason> NEED_ATTENTION = Set.of(
+                VerticalReason.WEBHOOK_NOT_REGISTERED,
+                VerticalReason.REPLACEMENT_UNCHANGED,
+                VerticalReason.REPLACEMENT_REFUSED,
+                VerticalReason.QUOTA_EXCEEDED,
+                VerticalReason.NO_ROOM,
+                VerticalReason.WRITE_REFUSED,
+                VerticalReason.FEATURE_DISABLED,
+                VerticalReason.IN_PLACE_RESIZE_SKIPPED);
+
+        static Optional<Wait> because(Reason reason, String message) {
+            return Optional.of(new Wait(reason, message, null));
+        }
+
+        static Optional<Wait> until(Instant time, Reason reason, String message) {
+            return Optional.of(new Wait(reason, message, time));
+        }
+
+        /** Whether it is more than the ordinary pace of updates, and may not pass by itself. */
+        public boolean blocks() {
+            return NEED_ATTENTION.contains(reason);
+        }
+    }
+}

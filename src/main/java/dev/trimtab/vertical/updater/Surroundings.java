@@ -1,0 +1,66 @@
+package dev.trimtab.vertical.updater;
+
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Placements;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Pod;
+import dev.trimtab.vertical.admission.NodeSizes;
+import dev.trimtab.vertical.admission.Sizer;
+import dev.trimtab.vertical.target.Targets;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What the updaters of all VPAs share. */
+public final class Surroundings {
+    final UpdaterConfig config;
+    final ClusterView view;
+    final Targets targets;
+    final Sizer sizer;
+    final NodeSizes nodes;
+    final Coordination coordination;
+    final BoostOriginals originals;
+    /** Why the webhook would not size a new pod, if it would not. */
+    final Supplier<Optional<String>> webhookProblem;
+
+    final EvictionRate rate;
+    final Rooms rooms;
+
+    /** What the updater needs from outside its scaler. */
+    public record Ports(Placements placements, BoostOriginals originals, Supplier<Optional<String>> webhookProblem) {}
+
+    public Surroundings(
+            UpdaterConfig config,
+            ClusterView view,
+            Targets targets,
+            Sizer sizer,
+            Coordination coordination,
+            Ports ports) {
+        this.config = config;
+        this.view = view;
+        this.targets = targets;
+        this.sizer = sizer;
+        this.nodes = new NodeSizes(view, coordination.nodeShapes());
+        this.coordination = coordination;
+        this.originals = ports.originals();
+        this.webhookProblem = ports.webhookProblem();
+        this.rate = new EvictionRate(config.evictionRate(), config.evictionBurst());
+        this.rooms = new Rooms(view, ports.placements());
+    }
+
+    Optional<Step.Wait> brakes() {
+        return coordination.brakes().engaged().map(brake -> new Step.Wait(brake.reason(), brake.message(), null));
+    }
+
+    Optional<Step.Wait> chargeDisruption(Pod pod, Instant now) {
+        Disruptions budget = coordination.disruptions();
+        return budget.tryCharge(pod, now)
+                ? Optional.empty()
+                : Step.Wait.because(
+                        CommonReason.DISRUPTION_BUDGET_SPENT,
+                        budget.limit()
+                                + " disrupted pods await their replacement, which is all that --max-disruptions allows");
+    }
+}

@@ -1,0 +1,177 @@
+package dev.trimtab.vertical.updater;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Reason;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Ref;
+import dev.trimtab.vertical.admission.Sized;
+import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.vertical.policy.UpdateMode;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The updater of one VPA. Each command of a plan must be reported before the next plan. Not safe for two threads. */
+public final class Updater {
+    private static final String ACTION_TOPIC = "disruption";
+
+    private record Shape(@Nullable Ref owner, PodSpec spec, boolean asItIs) {}
+
+    private final Surroundings around;
+    private final Tolerance tolerance;
+    private final Replacements replacements;
+    private final InPlace inPlace;
+    /** By pod: a write that failed is not tried again within the interval. */
+    private final Map<String, Step.Wait> resting = new HashMap<>(0);
+
+    public Updater(Surroundings around) {
+        this.around = around;
+        this.tolerance = new Tolerance(around.config, around.view, around.targets);
+        this.replacements = new Replacements(around.config.interval());
+        this.inPlace = new InPlace(around, tolerance);
+    }
+
+    /** The pods are all of the VPA's that have not finished. */
+    public Plan plan(Vpa vpa, List<Pod> pods, Instant now) {
+        replacements.observe(pods, now);
+        List<Pod> live = pods.stream()
+                .filter(pod -> pod.bound() && !pod.terminating() && !replacements.isLeaving(pod))
+                .toList();
+        tolerance.count(live, now);
+        inPlace.observe(live, now);
+        resting.values().removeIf(wait -> !requireNonNull(wait.until()).isAfter(now));
+
+        Map<Shape, Sized> sizes = new HashMap<>();
+        BiFunction<Pod, Boolean, Sized> size = (pod, asItIs) -> sizes.computeIfAbsent(
+                new Shape(pod.owner(), pod.spec(), asItIs),
+                _ -> around.sizer.instead(vpa, asItIs ? pod : around.sizer.replacementOf(pod), pod, false));
+        UpdateMode mode = vpa.update().mode();
+        List<Candidate> due = live.stream()
+                .filter(pod -> (mode.evicts() || mode.resizes()) && !StartupBoost.isOn(pod))
+                .flatMap(pod -> Candidate.of(pod, size.apply(pod, mode.resizes()), vpa, around.config, now).stream())
+                .sorted(Candidate.MOST_URGENT_FIRST)
+                .toList();
+        if (due.isEmpty() && !replacements.anyAwaited()) {
+            replacements.roundEnded();
+        }
+
+        Evictions evictions = new Evictions(around, vpa, pods, tolerance, replacements, now);
+        List<Command> commands = new ArrayList<>();
+        List<Plan.Waiting> waits = new ArrayList<>();
+        BiConsumer<Pod, Supplier<Step>> take = (pod, next) -> {
+            switch (Objects.<Step>requireNonNullElseGet(resting.get(pod.uid()), next)) {
+                case Command command -> commands.add(command);
+                case Step.Wait wait -> waits.add(new Plan.Waiting(pod, wait));
+            }
+        };
+        for (Candidate candidate : due) {
+            Pod pod = candidate.pod();
+            take.accept(
+                    pod,
+                    () -> next(vpa, candidate, cause -> evictions.consider(pod, size.apply(pod, false), cause), now));
+        }
+        live.stream()
+                .filter(StartupBoost::isOn)
+                .forEach(pod -> take.accept(pod, () -> inPlace.endBoost(vpa, pod, now)));
+        evictions.publishNeeds();
+        Sized.Cap cap = pods.stream()
+                .filter(pod -> !pod.terminating())
+                .min(Comparator.comparing(Pod::key))
+                .flatMap(pod -> size.apply(pod, false).caps().stream().findFirst())
+                .orElse(null);
+        return new Plan(commands, waits, cap, live.size());
+    }
+
+    /** Gives back what a command that did not happen was charged. {@code now} is the time of its plan. */
+    public List<Decision> report(Vpa vpa, Command command, Command.Result result, Instant now) {
+        Pod pod = command.pod();
+        if (command instanceof Command.Resize resize) {
+            inPlace.report(resize, result, now);
+        }
+        if (!(result instanceof Command.Result.Done)) {
+            tolerance.refund(pod, now);
+            if (command instanceof Command.Evict) {
+                replacements.cancel(pod);
+                around.rooms.release(pod);
+                around.rate.giveBack();
+                around.coordination.disruptions().refund(pod);
+            }
+        }
+        return switch (result) {
+            case Command.Result.Done _, Command.Result.Withheld _ -> announce(vpa, command, now);
+            case Command.Result.Failed(String problem, Reason reason) -> rest(pod, reason, problem, now);
+            case Command.Result.Refused refused ->
+                command instanceof Command.Evict
+                        ? rest(pod, VerticalReason.WRITE_REFUSED, refused.problem(), now)
+                        : List.of();
+        };
+    }
+
+    /** The VPA has gone, or is no longer ours to act on. */
+    public void close(Ref vpa) {
+        around.rooms.releaseAll(vpa.key());
+        around.coordination.expectations().withdraw(vpa.id());
+    }
+
+    private Step next(Vpa vpa, Candidate candidate, Function<String, Step> evict, Instant now) {
+        if (!candidate.meets(vpa.update().requirements())) {
+            return new Step.Wait(
+                    VerticalReason.EVICTION_REQUIREMENTS_NOT_MET,
+                    "its target does not move as evictionRequirements demand",
+                    null);
+        }
+        return vpa.update().mode().resizes()
+                ? inPlace.consider(vpa, candidate, evict, now)
+                : evict.apply(candidate.cause());
+    }
+
+    private List<Decision> rest(Pod pod, Reason reason, String problem, Instant now) {
+        resting.put(pod.uid(), new Step.Wait(reason, problem, now.plus(around.config.interval())));
+        return List.of();
+    }
+
+    /** One Event on the pod and one on the VPA, with upstream's reasons and, for the pod, its words. */
+    private static List<Decision> announce(Vpa vpa, Command command, Instant now) {
+        Pod pod = command.pod();
+        boolean evicted = command instanceof Command.Evict;
+        Action action = evicted ? Action.EVICT : Action.RESIZE;
+        Decision onPod = Decision.of(
+                now,
+                Scaler.VERTICAL,
+                pod.ref(),
+                action,
+                evicted ? VerticalReason.EVICTED_BY_VPA : VerticalReason.IN_PLACE_RESIZED_BY_VPA,
+                evicted
+                        ? "Pod was evicted by VPA Updater to apply resource recommendation."
+                        : "Pod was resized in place by VPA Updater.");
+        Decision onVpa = vpa.decision(
+                now,
+                ACTION_TOPIC,
+                action,
+                evicted ? VerticalReason.EVICTED_POD : VerticalReason.RESIZED_POD,
+                (evicted ? "Evicted pod " : "Resized pod ") + pod.key().name() + " to give it "
+                        + command.spec().requests() + ": " + command.cause());
+        return Stream.of(onPod, evicted ? onVpa.asEvent() : onVpa)
+                .map(decision -> decision.with("from", pod.spec().requests())
+                        .with("to", command.spec().requests()))
+                .map(decision -> decision.subject().equals(pod.ref()) ? decision.asEvent() : decision)
+                .toList();
+    }
+}
