@@ -16,34 +16,34 @@ spec:
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
+    - jsonPath: ".\\spec.updatePolicy.updateMode"
+      name: "Mode"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.cpu"
+      name: "CPU"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.memory"
+      name: "Mem"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status['conditions'][?(@.type=='RecommendationProvided')].status"
+      name: "Provided"
+      priority: 0
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
       type: "date"
-    - jsonPath: ".spec.updatePolicy.evictAfterOOMSeconds"
-      name: "OOMSeconds"
-      priority: 1
-      type: "integer"
     - jsonPath: ".spec.updatePolicy.minReplicas"
       name: "MinReplicas"
       priority: 1
       type: "integer"
-    - jsonPath: ".spec.updatePolicy.updateMode"
-      name: "Mode"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.conditions[?(@.type=='RecommendationProvided')].status"
-      name: "Provided"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.recommendation.containerRecommendations[0].target.cpu"
-      name: "CPU"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.recommendation.containerRecommendations[0].target.memory"
-      name: "Mem"
-      priority: 0
-      type: "string"
+    - jsonPath: ".spec['updatePolicy'].evictAfterOOMSeconds"
+      name: "OOMSeconds"
+      priority: 1
+      type: "integer"
     name: "v1"
     schema:
       openAPIV3Schema:
