@@ -40,7 +40,7 @@ final class XelonPoolsCommand implements Runnable {
     @Override
     public void run() {
         XelonAccount account = XelonAccount.read(config, System.getenv());
-        List<Pool> pools = new XelonApi(account, XelonTiming.USUAL.call(), InstantSource.system()).pools();
+        List<Pool> pools = new XelonApi(account, XelonTiming.CALL, InstantSource.system()).pools();
         PrintWriter out = spec.commandLine().getOut();
         out.printf(ROW, "ID", "NAME", "NODES", "CPU", "MEMORY", "DISK");
         for (Pool pool : pools) {

@@ -6,7 +6,9 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** When nodes count as late, and groups as broken. */
@@ -74,11 +76,12 @@ final class NodeHealthFlags {
 
     @Option(
             names = "--unconfirmed-change-timeout",
-            defaultValue = "1m",
-            description = "How long an order or deletion whose fate is unknown counts as made.")
+            description =
+                    "How long an order or deletion whose fate is unknown counts as made: 5m, or 1m on Cluster API.")
+    @Nullable
     Duration doubt;
 
-    HealthConfig config() {
+    HealthConfig config(Duration usualDoubt) {
         Duration second = Duration.ofSeconds(1);
         return new HealthConfig(
                 Checks.atLeast("--max-node-provision-time", provisionTime, second),
@@ -92,6 +95,6 @@ final class NodeHealthFlags {
                         backoffReset),
                 forceDeleteUnregistered,
                 forceDeleteFailed,
-                Checks.atLeast("--unconfirmed-change-timeout", doubt, second));
+                Checks.atLeast("--unconfirmed-change-timeout", Objects.requireNonNullElse(doubt, usualDoubt), second));
     }
 }

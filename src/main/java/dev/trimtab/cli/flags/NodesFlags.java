@@ -107,12 +107,13 @@ public final class NodesFlags implements ScalerFlags {
                 config.health().startupTime(),
                 config.down().ignoreDaemonSets(),
                 false);
-        return provider.provider(defaults).map(start -> services -> new NodesWiring(services, live, start));
+        return provider.provider(defaults, config.health().doubt())
+                .map(start -> services -> new NodesWiring(services, live, start));
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
     public NodesConfig config(String host) {
-        HealthConfig healthConfig = health.config();
+        HealthConfig healthConfig = health.config(provider.usualDoubt());
         ScaleUpConfig upConfig = up.config(limits.maximums(), healthConfig.startupTaints());
         return new NodesConfig(
                 Checks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),

@@ -7,7 +7,6 @@ import dev.trimtab.nodes.provider.PoolBounds;
 import dev.trimtab.nodes.provider.clusterapi.ClusterApiConfig;
 import dev.trimtab.nodes.provider.externalgrpc.GrpcConfig;
 import dev.trimtab.nodes.provider.externalgrpc.GrpcProvider;
-import dev.trimtab.nodes.provider.xelon.OrderBook;
 import dev.trimtab.nodes.provider.xelon.XelonAccount;
 import dev.trimtab.nodes.provider.xelon.XelonProvider;
 import dev.trimtab.nodes.provider.xelon.XelonTiming;
@@ -15,6 +14,7 @@ import dev.trimtab.runtime.ManagementCluster;
 import dev.trimtab.runtime.Services;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +54,19 @@ public final class ProviderFlags {
             description = "Without --cloud-config, the management cluster is the one we run in, not --kubeconfig's.")
     boolean authoritative;
 
+    /** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
+    Duration usualDoubt() {
+        return Duration.ofMinutes(name.equals("xelon") || name.equals("externalgrpc") ? 5 : 1);
+    }
+
     /**
      * Checks the flags and credentials, and returns how to start the provider, or nothing without
      * {@code --cloud-provider}. Only the leader needs to start it. Throws {@link BadInput}.
      *
      * @param defaults the flags that a group may override, which a gRPC server is told
+     * @param doubt how long a change whose fate is unknown counts as made
      */
-    public Optional<Function<Services, CloudProvider>> provider(GroupOptions defaults) {
+    public Optional<Function<Services, CloudProvider>> provider(GroupOptions defaults, Duration doubt) {
         List<PoolBounds> pools = PoolBounds.parse(nodes);
         if (name.isEmpty()) {
             if (!pools.isEmpty() || !discovery.isEmpty() || config != null) {
@@ -70,8 +76,8 @@ public final class ProviderFlags {
         }
         return Optional.of(
                 switch (name) {
-                    case "xelon" -> xelon(pools, System.getenv());
-                    case "externalgrpc" -> grpc(defaults);
+                    case "xelon" -> xelon(pools, doubt, System.getenv());
+                    case "externalgrpc" -> grpc(defaults, doubt);
                     case "clusterapi" -> clusterApi(System.getenv());
                     default ->
                         throw new BadInput(
@@ -79,26 +85,20 @@ public final class ProviderFlags {
                 });
     }
 
-    private Function<Services, CloudProvider> xelon(List<PoolBounds> given, Map<String, String> environment) {
+    private Function<Services, CloudProvider> xelon(
+            List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);
         XelonAccount account = XelonAccount.read(config, environment);
         return services -> XelonProvider.start(
-                account,
-                pools,
-                new OrderBook(
-                        services.cluster().api(),
-                        services.writes(),
-                        services.config().namespace()),
-                XelonTiming.USUAL,
-                services.clock());
+                account, pools, services.writes()::refusal, XelonTiming.usual(doubt), services.clock());
     }
 
-    private Function<Services, CloudProvider> grpc(GroupOptions defaults) {
+    private Function<Services, CloudProvider> grpc(GroupOptions defaults, Duration doubt) {
         refuse("--nodes", nodes, "the server names the groups and their bounds");
         refuse("--node-group-auto-discovery", discovery, "the server names the groups");
         GrpcConfig settings = GrpcConfig.read(config);
-        return services -> new GrpcProvider(settings, defaults, services.writes()::refusal, services.clock());
+        return services -> new GrpcProvider(settings, defaults, doubt, services.writes()::refusal, services.clock());
     }
 
     private Function<Services, CloudProvider> clusterApi(Map<String, String> environment) {

@@ -9,8 +9,6 @@ import java.util.regex.Pattern;
 
 /** One {@code --nodes=min:max:id}. */
 public record PoolBounds(int min, int max, String id) {
-    /** What six digits can say. */
-    public static final int LARGEST = 999_999;
 
     private static final Pattern SYNTAX = Pattern.compile("(\\d{1,6}):(\\d{1,6}):(\\S+)");
 

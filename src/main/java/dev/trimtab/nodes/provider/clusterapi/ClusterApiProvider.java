@@ -101,8 +101,8 @@ public final class ClusterApiProvider implements CloudProvider {
     public Map<Instance, ChangeResult> delete(NodeGroup group, List<Instance> instances) {
         Map<Instance, ChangeResult> results = new LinkedHashMap<>();
         for (Instance instance : instances) {
-            boolean hasNode = group.members().containsValue(instance);
-            results.put(instance, change(group, scalable -> resizes.delete(scalable, instance, hasNode)));
+
+            results.put(instance, change(group, scalable -> resizes.delete(scalable, group, instance)));
         }
         return results;
     }
@@ -159,7 +159,7 @@ public final class ClusterApiProvider implements CloudProvider {
         Set<Machine> seen = new HashSet<>();
         for (Census census : censuses) {
             List<Machine> unused = census.markedInVain().stream()
-                    .filter(machine -> DeleteMark.of(machine).isPresent() && !own.isLeaving(machine))
+                    .filter(machine -> DeleteMark.of(machine).isPresent() && !own.explainsMark(machine))
                     .toList();
             seen.addAll(unused);
             unused.forEach(machine -> unusedMarks.putIfAbsent(machine, now));

@@ -78,10 +78,10 @@ record GroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrastructure in
 
     /** While our own deletions are passing through two informers, the count seems unsettled although it is not. */
     private @Nullable String hold(Census census) {
-        List<Machine> others = census.machines().stream()
-                .filter(machine -> machine.deleting() || !own.isLeaving(machine))
+        List<Machine> settled = census.machines().stream()
+                .map(machine -> own.explainsMark(machine) ? machine.beingDeleted() : machine)
                 .toList();
-        return new Census(census.group(), census.sets(), others).hold(null).orElse(null);
+        return new Census(census.group(), census.sets(), settled).hold(null).orElse(null);
     }
 
     private static @Nullable String problem(Census census, NodeGroup group) {

@@ -40,6 +40,10 @@ record Machine(
                 Fields.annotations(object).get(config.key(DELETE_ANNOTATION)));
     }
 
+    Machine beingDeleted() {
+        return new Machine(key, uid, owner, providerId, nodeName, failure, true, mark);
+    }
+
     /** Unlike the provider id, this is there from the start, and never changes. */
     String instanceId() {
         return key.toString();

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Our writes that the informers may not show yet. */
 final class OwnWrites {
@@ -19,6 +21,9 @@ final class OwnWrites {
     private final Map<String, Resize> resizes = new ConcurrentHashMap<>();
 
     private final Map<String, Instant> leaving = new ConcurrentHashMap<>();
+
+    /** Marked, with the lowering still to be sent. */
+    private final Set<String> marking = ConcurrentHashMap.newKeySet();
 
     OwnWrites(InstantSource clock) {
         this.clock = clock;
@@ -40,6 +45,20 @@ final class OwnWrites {
 
     boolean isLeaving(Machine machine) {
         return leaving.containsKey(machine.uid());
+    }
+
+    <T> T whileMarking(Machine machine, Supplier<T> writes) {
+        marking.add(machine.uid());
+        try {
+            return writes.get();
+        } finally {
+            marking.remove(machine.uid());
+        }
+    }
+
+    /** Whether a mark on this Machine is accounted for by a deletion of ours, finished or not. */
+    boolean explainsMark(Machine machine) {
+        return marking.contains(machine.uid()) || isLeaving(machine);
     }
 
     void expire() {

@@ -13,6 +13,7 @@ import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.group.ProviderError;
 import dev.trimtab.nodes.provider.Bounds;
 import java.util.Optional;
@@ -57,15 +58,18 @@ final class Resizes {
         });
     }
 
-    /** @param hasNode whether the caller knows that the Machine has become a Node, and so has drained it */
-    ChangeResult delete(Scalable group, Instance instance, boolean hasNode) {
+    /** A Machine that has become a Node goes only if the caller saw that Node, and so has drained it. */
+    ChangeResult delete(Scalable group, NodeGroup seen, Instance instance) {
+        boolean hasNode = seen.members().containsValue(instance);
+        // A minimum of 0 is how the removal of an instance without a Node is forced.
+        boolean forced = !hasNode && seen.min() == 0;
         return change(
                 group,
                 now -> now.census().machines().stream()
                         .filter(machine -> machine.instanceId().equals(instance.id()))
                         .findFirst()
                         .map(machine -> hasNode || machine.nodeName().isEmpty()
-                                ? delete(now, machine)
+                                ? delete(now, machine, forced)
                                 : ChangeResult.conflict(
                                         "Machine " + machine.key() + " has become Node " + machine.nodeName()))
                         .orElseGet(() -> ChangeResult.conflict("it has no Machine " + instance.id())));
@@ -115,20 +119,25 @@ final class Resizes {
         }
     }
 
-    private ChangeResult delete(FreshReads.Reading now, Machine machine) {
+    private ChangeResult delete(FreshReads.Reading now, Machine machine, boolean forced) {
         Census census = now.census();
         int to = now.group().target() - 1;
         if (machine.deleting() || census.leaving().contains(machine)) {
             return new ChangeResult.Done();
         }
-        Optional<ChangeResult> refusal =
-                outOfBounds(now.group(), to).or(() -> census.hold(machine).map(ChangeResult::conflict));
+        Optional<ChangeResult> refusal = outOfBounds(now.group(), to)
+                .filter(_ -> !forced || to < 0)
+                .or(() -> census.hold(machine).map(ChangeResult::conflict));
         if (refusal.isPresent()) {
             return refusal.get();
         }
         if (census.staying() <= to) {
             return ChangeResult.conflict("it is short of Machines, so lowering its replicas would remove none");
         }
+        return own.whileMarking(machine, () -> markAndLower(now, machine, to));
+    }
+
+    private ChangeResult markAndLower(FreshReads.Reading now, Machine machine, int to) {
         Outcome marked = annotate(
                 machine,
                 new DeleteMark(to, now.groupVersion()).toString(),

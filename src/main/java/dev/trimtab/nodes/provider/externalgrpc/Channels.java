@@ -2,6 +2,7 @@ package dev.trimtab.nodes.provider.externalgrpc;
 
 import dev.trimtab.model.BadInput;
 import dev.trimtab.nodes.provider.ConfigFiles;
+import dev.trimtab.prometheus.Trust;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -9,9 +10,7 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.NettyChannelBuilder;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the connection to the server. */
@@ -39,26 +38,19 @@ final class Channels {
         PemKeyCertOptions identity = new PemKeyCertOptions()
                 .setCertValue(pem("cert", tls.certificate()))
                 .setKeyValue(pem("key", tls.key()));
-        PemTrustOptions trust = new PemTrustOptions().addCertValue(pem("cacert", tls.authority()));
-        return TlsChannelCredentials.newBuilder()
-                .keyManager(load(
-                        "cert and key are not a PEM certificate and its key",
-                        () -> identity.getKeyManagerFactory(null).getKeyManagers()))
-                .trustManager(load(
-                        "cacert holds no PEM certificate",
-                        () -> trust.getTrustManagerFactory(null).getTrustManagers()))
-                .build();
+        // gRPC would complain of a bad file only once it connects.
+        Trust.authorities("--cloud-config: cacert", tls.authority());
+        try {
+            return TlsChannelCredentials.newBuilder()
+                    .keyManager(identity.getKeyManagerFactory(null).getKeyManagers())
+                    .trustManager(tls.authority().toFile())
+                    .build();
+        } catch (Exception _) {
+            throw new BadInput("--cloud-config: cert and key are not a PEM certificate and its key");
+        }
     }
 
     private static Buffer pem(String key, Path file) {
         return Buffer.buffer(ConfigFiles.read("--cloud-config: " + key, file));
-    }
-
-    private static <T> T load(String complaint, Callable<T> loader) {
-        try {
-            return loader.call();
-        } catch (Exception _) {
-            throw new BadInput("--cloud-config: " + complaint);
-        }
     }
 }

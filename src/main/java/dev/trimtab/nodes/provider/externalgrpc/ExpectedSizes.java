@@ -10,23 +10,24 @@ import java.util.Map;
 
 /** Our changes that a server's cache may not show yet, and those whose answer was lost. */
 final class ExpectedSizes {
-    static final Duration PATIENCE = Duration.ofMinutes(5);
 
     /** The target has passed through every size from {@code least} to {@code most} on our account. */
     private record Expected(int target, int least, int most, Instant until) {}
 
     private record Leaving(String group, String instance) {}
 
+    private final Duration patience;
     private final InstantSource clock;
     private final Map<String, Expected> targets = new HashMap<>();
     private final Map<Leaving, Instant> leaving = new HashMap<>();
 
-    ExpectedSizes(InstantSource clock) {
+    ExpectedSizes(Duration patience, InstantSource clock) {
+        this.patience = patience;
         this.clock = clock;
     }
 
     synchronized void changed(String group, int from, int to, List<Instance> deleted) {
-        Instant until = clock.instant().plus(PATIENCE);
+        Instant until = clock.instant().plus(patience);
         targets.merge(
                 group,
                 new Expected(to, Math.min(from, to), Math.max(from, to), until),

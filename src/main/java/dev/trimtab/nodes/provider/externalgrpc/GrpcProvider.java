@@ -43,12 +43,18 @@ public final class GrpcProvider implements CloudProvider {
     private Map<String, NodeGroup> lastRead = Map.of();
     private volatile Map<String, Node> nodesByName = Map.of();
 
-    /** The defaults are the flags that a group may override. Nothing connects before the first refresh. */
-    public GrpcProvider(GrpcConfig config, GroupOptions defaults, Authority authority, InstantSource clock) {
+    /**
+     * Nothing connects before the first refresh.
+     *
+     * @param defaults the flags that a group may override
+     * @param doubt how long our change counts although the server does not show it
+     */
+    public GrpcProvider(
+            GrpcConfig config, GroupOptions defaults, Duration doubt, Authority authority, InstantSource clock) {
         this.authority = authority;
         this.clock = clock;
         connection = new Connection(config);
-        expected = new ExpectedSizes(clock);
+        expected = new ExpectedSizes(doubt, clock);
         reader = new GroupReader(connection, defaults, expected);
         changes = new GroupChanges(connection, reader, expected, authority);
     }

@@ -3,13 +3,11 @@ package dev.trimtab.nodes.provider.xelon;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The changes to one pool that no read has confirmed yet, each with the time at which we stop expecting it.
@@ -31,11 +29,6 @@ record Orders(Set<String> known, List<Instant> additions, Map<String, Instant> d
         return additions.isEmpty() && deletions.isEmpty();
     }
 
-    /** Whether these differ in more than their deadlines. */
-    boolean differFrom(Orders other) {
-        return additions.size() != other.additions.size() || !deletions.keySet().equals(other.deletions.keySet());
-    }
-
     /**
      * Settles what a read shows. Only a read can end an order, so none is given up while Xelon cannot be reached.
      *
@@ -54,26 +47,18 @@ record Orders(Set<String> known, List<Instant> additions, Map<String, Instant> d
                         deletions, entry -> ids.contains(entry.getKey()) && asked.isBefore(entry.getValue())));
     }
 
-    Orders adding(int count, Instant until) {
+    Orders adding(Instant until) {
         return new Orders(
-                known,
-                Stream.concat(additions.stream(), Collections.nCopies(count, until).stream())
-                        .toList(),
-                deletions);
-    }
-
-    Orders withoutNewest(int count) {
-        return new Orders(known, additions.subList(0, Math.max(0, additions.size() - count)), deletions);
+                known, Stream.concat(additions.stream(), Stream.of(until)).toList(), deletions);
     }
 
     Orders withoutOldest(int count) {
         return new Orders(known, additions.stream().skip(count).toList(), deletions);
     }
 
-    /** Without a time, the deletion is forgotten. */
-    Orders deleting(String id, @Nullable Instant until) {
+    Orders deleting(String id, Instant until) {
         Map<String, Instant> all = new HashMap<>(deletions);
-        all.compute(id, (_, _) -> until);
+        all.put(id, until);
         return new Orders(known, additions, all);
     }
 }

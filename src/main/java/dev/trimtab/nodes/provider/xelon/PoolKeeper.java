@@ -1,185 +1,127 @@
 package dev.trimtab.nodes.provider.xelon;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Authority;
 import dev.trimtab.model.Failure;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.provider.Bounds;
-import dev.trimtab.nodes.provider.PoolBounds;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and changes one pool. One thread calls it, apart from {@link #state} and {@link #queue}, so each change
- * starts from a fresh read that nothing of ours has overtaken.
+ * Reads and changes one pool. One thread calls it, apart from {@link #state}, so each change starts from a fresh read
+ * that nothing of ours has overtaken.
  */
 final class PoolKeeper {
-    private static final Logger LOG = Logger.getLogger(PoolKeeper.class);
-
-    private final PoolBounds bounds;
+    private final String id;
     private final XelonApi api;
-    private final OrderBook book;
+    private final Authority authority;
     private final XelonTiming timing;
     private final InstantSource clock;
-    private final AtomicReference<PoolState> state = new AtomicReference<>(PoolState.UNREAD);
+    private volatile PoolState state = PoolState.UNREAD;
 
-    /** What the book holds; null until we lead and have read it. */
-    private @Nullable Orders saved;
-
-    PoolKeeper(PoolBounds bounds, XelonApi api, OrderBook book, XelonTiming timing, InstantSource clock) {
-        this.bounds = bounds;
+    PoolKeeper(String id, XelonApi api, Authority authority, XelonTiming timing, InstantSource clock) {
+        this.id = id;
         this.api = api;
-        this.book = book;
+        this.authority = authority;
         this.timing = timing;
         this.clock = clock;
     }
 
     PoolState state() {
-        return requireNonNull(state.get());
-    }
-
-    /** Counts additions from now on, although {@link #grow} has yet to run for them. */
-    void queue(int additions) {
-        state.updateAndGet(now -> now.queuing(additions));
+        return state;
     }
 
     /** Returns why the pool could not be read, if it could not. */
     Optional<String> poll() {
         try {
-            if (saved == null && book.refusal().isEmpty()) {
-                Orders loaded = book.load(bounds.id(), in(timing.doubtful()));
-                saved = loaded;
-                order(_ -> loaded);
-            }
             Instant asked = clock.instant();
-            Pool pool = api.pool(bounds.id());
-            state.updateAndGet(now -> new PoolState(pool, now.orders().after(pool, asked), now.queued(), null));
-            tidyBook();
-            return Optional.empty();
+            Pool pool = api.pool(id);
+            state = new PoolState(pool, state.orders().after(pool, asked), null);
         } catch (Failure e) {
-            String problem = String.valueOf(e.getMessage());
-            state.updateAndGet(now -> new PoolState(now.pool(), now.orders(), now.queued(), problem));
-            return Optional.of(problem);
+            state = new PoolState(state.pool(), state.orders(), e.getMessage());
         }
+        return Optional.ofNullable(state.problem());
     }
 
-    /** Sends additions that were queued, one after the other, up to the first that is not accepted. */
-    ChangeResult grow(int from, int by) {
+    /** Sends the additions one after the other, up to the first that is not accepted. */
+    ChangeResult grow(NodeGroup group, int by) {
         Optional<ChangeResult> obstacle = prepare()
-                .or(() -> moved(from))
-                .or(() -> Bounds.check(from, from + by, bounds.min(), bounds.max()))
-                .or(() -> record(state().orders().adding(by, in(timing.doubtful()))));
+                .or(() -> moved(group))
+                .or(() -> Bounds.check(group.target(), group.target() + by, group.min(), group.max()));
         if (obstacle.isPresent()) {
-            queue(-by);
             return obstacle.get();
         }
-        state.updateAndGet(now ->
-                now.withOrders(now.orders().adding(by, in(timing.doubtful()))).queuing(-by));
-        for (int unsent = by; unsent > 0; unsent--) {
-            ChangeResult result = addOne(unsent);
-            if (!(result instanceof ChangeResult.Done)) {
-                return confirmAddition(result);
+        for (int sent = 1; sent <= by; sent++) {
+            ChangeResult answer = send(Orders::adding, () -> api.addNode(id));
+            int size = group.target() + sent;
+            if (!(answer instanceof ChangeResult.Done) && !shows(answer, () -> state.size() >= size)) {
+                return answer;
             }
         }
         return new ChangeResult.Done();
     }
 
-    ChangeResult delete(Instance instance) {
+    ChangeResult delete(NodeGroup group, Instance instance) {
         Optional<ChangeResult> obstacle = prepare();
         if (obstacle.isPresent()) {
             return obstacle.get();
         }
-        Instance.State now = stateOf(instance.id());
-        if (now == Instance.State.DELETING) {
+        String node = instance.id();
+        if (state.reported(node) == Instance.State.DELETING
+                || state.orders().deletions().containsKey(node)) {
             return new ChangeResult.Done();
         }
-        if (now != instance.state() || now == Instance.State.UNKNOWN) {
-            return ChangeResult.conflict(
-                    "node " + instance.id() + " has changed, or is in a state that we do not know");
+        if (state.reported(node) != instance.state() || instance.state() == Instance.State.UNKNOWN) {
+            return ChangeResult.conflict("node " + node + " has changed, or is in a state that we do not know");
         }
         // Additions that have not shown up yet may never do so, and must not pay for a deletion.
-        int size = state().ordered() - state().orders().additions().size();
-        return Bounds.check(size, size - 1, bounds.min(), bounds.max())
-                .or(() -> record(state().orders().deleting(instance.id(), in(timing.doubtful()))))
-                .orElseGet(() -> deleteOne(instance.id()));
+        return Bounds.check(state.size(), state.size() - 1, group.min(), group.max())
+                .orElseGet(() -> {
+                    ChangeResult answer =
+                            send((orders, until) -> orders.deleting(node, until), () -> api.deleteNode(node));
+                    return answer instanceof ChangeResult.Done
+                                    || shows(answer, () -> state.reported(node) == Instance.State.DELETING)
+                            ? new ChangeResult.Done()
+                            : answer;
+                });
     }
 
     /** Xelon has no target to lower: we only stop expecting additions. */
-    ChangeResult giveUp(int from, int additions) {
-        Optional<ChangeResult> obstacle = prepare().or(() -> moved(from));
-        if (obstacle.isPresent()) {
-            return obstacle.get();
-        }
-        if (additions > state().orders().additions().size()) {
-            return ChangeResult.conflict("it has fewer than " + additions + " orders without a machine");
-        }
-        order(orders -> orders.withoutOldest(additions));
-        tidyBook();
-        return new ChangeResult.Done();
-    }
-
-    /** The newest additions are the unsent ones, and this is the first of them. */
-    private ChangeResult addOne(int unsent) {
-        ChangeResult result = send(() -> api.addNode(bounds.id()));
-        order(orders -> {
-            Orders earlier = orders.withoutNewest(unsent);
-            Instant until = expectedUntil(result);
-            return until == null
-                    ? earlier
-                    : earlier.adding(1, until)
-                            .adding(result instanceof ChangeResult.Done ? unsent - 1 : 0, in(timing.doubtful()));
+    ChangeResult giveUp(NodeGroup group, int additions) {
+        return prepare().or(() -> moved(group)).orElseGet(() -> {
+            if (additions > state.orders().additions().size()) {
+                return ChangeResult.conflict("it has fewer than " + additions + " orders without a machine");
+            }
+            state = state.withOrders(state.orders().withoutOldest(additions));
+            return new ChangeResult.Done();
         });
-        return result;
     }
 
-    private ChangeResult confirmAddition(ChangeResult answer) {
-        int size = state().ordered();
-        return confirmed(
-                answer,
-                () -> answer instanceof ChangeResult.Unknown
-                        ? state().orders().additions().isEmpty() && state().ordered() >= size
-                        : state().ordered() > size);
-    }
-
-    private ChangeResult deleteOne(String id) {
-        ChangeResult result = send(() -> api.deleteNode(id));
-        order(orders -> orders.deleting(id, expectedUntil(result)));
-        return confirmed(
-                result,
-                () -> Optional.ofNullable(state().pool()).stream()
-                        .flatMap(pool -> pool.vms().stream())
-                        .noneMatch(vm -> vm.id().equals(id) && vm.state() != Instance.State.DELETING));
+    /** Counts a change while it is being sent, and afterwards for as long as its answer warrants. */
+    private ChangeResult send(BiFunction<Orders, Instant, Orders> order, Supplier<ChangeResult> call) {
+        return withheld().orElseGet(() -> {
+            PoolState before = state;
+            state = before.withOrders(order.apply(before.orders(), in(timing.doubtful())));
+            ChangeResult answer = call.get();
+            state = switch (answer) {
+                case ChangeResult.Done _ -> before.withOrders(order.apply(before.orders(), in(timing.accepted())));
+                case ChangeResult.Unknown _ -> before.withOrders(order.apply(before.orders(), in(timing.doubtful())));
+                case ChangeResult.Refused _, ChangeResult.Withheld _ -> before;
+            };
+            return answer;
+        });
     }
 
     /** A change that a read shows has succeeded, whatever the answer to it was. */
-    private ChangeResult confirmed(ChangeResult answer, BooleanSupplier shown) {
-        if (answer instanceof ChangeResult.Done || answer instanceof ChangeResult.Withheld) {
-            return answer;
-        }
-        tidyBook();
-        return poll().isEmpty() && shown.getAsBoolean() ? new ChangeResult.Done() : answer;
-    }
-
-    private ChangeResult send(Supplier<ChangeResult> call) {
-        return withheld().orElseGet(call);
-    }
-
-    private @Nullable Instant expectedUntil(ChangeResult result) {
-        return switch (result) {
-            case ChangeResult.Done _ -> in(timing.accepted());
-            case ChangeResult.Unknown _ -> in(timing.doubtful());
-            case ChangeResult.Refused _, ChangeResult.Withheld _ -> null;
-        };
+    private boolean shows(ChangeResult answer, BooleanSupplier effect) {
+        return !(answer instanceof ChangeResult.Withheld) && poll().isEmpty() && effect.getAsBoolean();
     }
 
     private Optional<ChangeResult> prepare() {
@@ -187,55 +129,13 @@ final class PoolKeeper {
     }
 
     private Optional<ChangeResult> withheld() {
-        return book.refusal().map(ChangeResult.Withheld::new);
+        return authority.refusal().map(ChangeResult.Withheld::new);
     }
 
-    private Optional<ChangeResult> moved(int from) {
-        int size = state().ordered();
-        return size == from
+    private Optional<ChangeResult> moved(NodeGroup group) {
+        return state.target() == group.target()
                 ? Optional.empty()
-                : Optional.of(ChangeResult.conflict("its size is " + size + " now, not " + from));
-    }
-
-    /** A node that is gone is as good as being deleted. */
-    private Instance.State stateOf(String id) {
-        return state().instances().stream()
-                .filter(instance -> instance.id().equals(id))
-                .map(Instance::state)
-                .findFirst()
-                .orElse(Instance.State.DELETING);
-    }
-
-    /** Nothing is sent that a new leader could not learn of. */
-    private Optional<ChangeResult> record(Orders orders) {
-        Outcome outcome = book.save(bounds.id(), orders);
-        // Even a failed write may have arrived, and is then corrected after the next read.
-        saved = orders;
-        if (outcome.done()) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                outcome instanceof Outcome.Withheld(String why)
-                        ? new ChangeResult.Withheld(why)
-                        : ChangeResult.refused(
-                                "NotRecorded", "cannot write ConfigMap " + OrderBook.NAME + ": " + outcome.problem()));
-    }
-
-    /** A book that is behind only makes a new leader wait, so a failure here holds nothing up. */
-    private void tidyBook() {
-        Orders orders = state().orders();
-        if (saved != null && orders.differFrom(saved)) {
-            Outcome outcome = book.save(bounds.id(), orders);
-            if (outcome.done() || outcome.failedWith(404)) {
-                saved = orders;
-            } else {
-                LOG.debugf("ConfigMap %s is behind: %s", OrderBook.NAME, outcome.problem());
-            }
-        }
-    }
-
-    private void order(UnaryOperator<Orders> change) {
-        state.updateAndGet(now -> now.withOrders(change.apply(now.orders())));
+                : Optional.of(ChangeResult.conflict("its size is " + state.target() + " now, not " + group.target()));
     }
 
     private Instant in(Duration span) {

@@ -14,36 +14,40 @@ import org.jspecify.annotations.Nullable;
  * What is known of one pool.
  *
  * @param pool the last good read; null before the first
- * @param queued additions that wait for their turn, and are not orders yet
  * @param problem why the latest read failed; null if it did not
  */
 record PoolState(
-        @Nullable Pool pool,
-        Orders orders,
-        int queued,
-        @Nullable String problem) {
-    static final PoolState UNREAD = new PoolState(null, Orders.NONE, 0, "its first read is under way");
+        @Nullable Pool pool, Orders orders, @Nullable String problem) {
+    static final PoolState UNREAD = new PoolState(null, Orders.NONE, "its first read is under way");
 
     private static final String SCHEME = "xelon://";
 
-    List<Instance> instances() {
-        return vms().stream().map(this::instance).toList();
+    /** How many nodes exist and are to stay. */
+    int size() {
+        return (int) vms().stream()
+                .filter(vm -> instance(vm).state() != Instance.State.DELETING)
+                .count();
     }
 
-    /** The size that the pool will have once every order has arrived. */
-    int ordered() {
-        return (int) instances().stream()
-                        .filter(instance -> instance.state() != Instance.State.DELETING)
-                        .count()
-                + orders.additions().size();
+    /** The size once every order has arrived. */
+    int target() {
+        return size() + orders.additions().size();
+    }
+
+    /** A node's state in Xelon's own words. One that has gone is as good as being deleted. */
+    Instance.State reported(String id) {
+        return vms().stream()
+                .filter(vm -> vm.id().equals(id))
+                .map(Pool.Vm::state)
+                .findFirst()
+                .orElse(Instance.State.DELETING);
     }
 
     /** Whether something is under way that polling should follow closely. */
     boolean changing() {
         return !orders.isEmpty()
-                || instances().stream()
-                        .anyMatch(instance -> instance.state() == Instance.State.CREATING
-                                || instance.state() == Instance.State.DELETING);
+                || vms().stream()
+                        .anyMatch(vm -> vm.state() == Instance.State.CREATING || vm.state() == Instance.State.DELETING);
     }
 
     /** Nodes are matched by provider id alone, never by name. */
@@ -51,17 +55,13 @@ record PoolState(
         Map<String, Instance> byProviderId = vms().stream()
                 .filter(vm -> !vm.localId().isEmpty())
                 .collect(Collectors.toMap(vm -> SCHEME + vm.localId(), this::instance));
-        return NodeGroup.of(bounds.id(), bounds.min(), bounds.max(), ordered() + queued)
-                .withInstances(instances(), Members.byProviderId(nodes, byProviderId))
+        return NodeGroup.of(bounds.id(), bounds.min(), bounds.max(), target())
+                .withInstances(vms().stream().map(this::instance).toList(), Members.byProviderId(nodes, byProviderId))
                 .withProblem(problem);
     }
 
     PoolState withOrders(Orders newOrders) {
-        return new PoolState(pool, newOrders, queued, problem);
-    }
-
-    PoolState queuing(int more) {
-        return new PoolState(pool, orders, queued + more, problem);
+        return new PoolState(pool, newOrders, problem);
     }
 
     private List<Pool.Vm> vms() {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where Xelon's API is, who we are to it, and which of its clusters is ours. */
 public record XelonAccount(URI base, String token, String clientId, String clusterId) {
-    /** Ids go into paths and ConfigMap keys. */
+    /** Ids go into paths. */
     static final Pattern ID = Pattern.compile("[A-Za-z0-9][\\w.-]{0,127}");
 
     private static final String DEFAULT_BASE = "https://hq.xelon.ch/api/v2/";

@@ -2,6 +2,7 @@ package dev.trimtab.nodes.provider.xelon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.actuation.Authority;
 import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Node;
@@ -44,11 +45,15 @@ public final class XelonProvider implements CloudProvider {
     }
 
     public static XelonProvider start(
-            XelonAccount account, List<PoolBounds> pools, OrderBook book, XelonTiming timing, InstantSource clock) {
+            XelonAccount account,
+            List<PoolBounds> pools,
+            Authority authority,
+            XelonTiming timing,
+            InstantSource clock) {
         XelonProvider provider = new XelonProvider();
         XelonApi api = new XelonApi(account, timing.call(), clock);
         for (PoolBounds bounds : pools) {
-            PoolKeeper keeper = new PoolKeeper(bounds, api, book, timing, clock);
+            PoolKeeper keeper = new PoolKeeper(bounds.id(), api, authority, timing, clock);
             provider.pools.put(bounds.id(), new PoolWorker(bounds, keeper, timing, provider.changes::send));
         }
         provider.pools.values().forEach(PoolWorker::start);
@@ -62,19 +67,20 @@ public final class XelonProvider implements CloudProvider {
 
     @Override
     public ChangeResult grow(NodeGroup group, int by) {
-        return pool(group).grow(group.target(), Bounds.positive(by));
+        return pool(group).inTurn(keeper -> keeper.grow(group, Bounds.positive(by)));
     }
 
     @Override
     public Map<Instance, ChangeResult> delete(NodeGroup group, List<Instance> instances) {
         Map<Instance, ChangeResult> results = new LinkedHashMap<>();
-        instances.forEach(instance -> results.put(instance, pool(group).delete(instance)));
+        instances.forEach(instance ->
+                results.put(instance, pool(group).inTurn(keeper -> keeper.delete(group, instance))));
         return results;
     }
 
     @Override
     public ChangeResult lowerTarget(NodeGroup group, int by) {
-        return pool(group).giveUp(group.target(), Bounds.positive(by));
+        return pool(group).inTurn(keeper -> keeper.giveUp(group, Bounds.positive(by)));
     }
 
     @Override
