@@ -113,12 +113,13 @@ final class MachineController implements AutoCloseable {
                 .toList();
         int surplus = Math.max(0, machines.size() - replicas);
         List<JsonNode> staying = firstToGo.subList(surplus, firstToGo.size());
-        firstToGo.subList(0, surplus).forEach(this::remove);
-        IntStream.range(machines.size(), replicas).forEach(_ -> create(kind, group));
-        staying.stream().filter(machine -> !machine.has("status")).forEach(machine -> boot(group, machine));
         if (kind.equals(kinds.pool())) {
             listInstances(group, staying);
         }
+        firstToGo.subList(0, surplus).forEach(this::remove);
+        IntStream.range(machines.size(), replicas).forEach(_ -> create(kind, group));
+        staying.stream().filter(machine -> !machine.has("status")).forEach(machine -> boot(group, machine));
+
         report(kind, group, staying.size());
     }
 

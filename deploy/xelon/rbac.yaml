@@ -1,0 +1,55 @@
+# No Secret can be read: the kubelet passes the credentials in the environment.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: xelon-cluster-autoscaler, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: xelon-cluster-autoscaler}
+rules:
+  # Taints and cordons, and the fresh reads before a node is removed.
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  # What decides whether a pod may move, and where it fits.
+  - apiGroups: [""]
+    resources: [namespaces, persistentvolumeclaims, persistentvolumes, replicationcontrollers]
+    verbs: [list, watch]
+  - {apiGroups: [apps], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [list, watch]}
+  - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: xelon-cluster-autoscaler, namespace: kube-system}
+rules:
+  # RBAC cannot restrict `create` by name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
+  # Trimtab stands down while Cluster Autoscaler holds this one.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [cluster-autoscaler-priority-expander, trimtab-pause]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: xelon-cluster-autoscaler}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: xelon-cluster-autoscaler}
+subjects:
+  - {kind: ServiceAccount, name: xelon-cluster-autoscaler, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: xelon-cluster-autoscaler, namespace: kube-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: xelon-cluster-autoscaler}
+subjects:
+  - {kind: ServiceAccount, name: xelon-cluster-autoscaler, namespace: kube-system}
