@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,21 +56,27 @@ final class BenchRecommendCommand implements Callable<Integer> {
         long began = System.nanoTime();
         Process process =
                 new ProcessBuilder(command(file)).redirectErrorStream(true).start();
+        Duration cpu = Duration.ZERO;
+        // A process that has ended no longer tells its CPU time.
+        while (!process.waitFor(Duration.ofMillis(100))) {
+            cpu = process.info().totalCpuDuration().orElse(cpu);
+        }
         String result = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) {
+        if (process.exitValue() != 0) {
             throw new Failure("recommend failed: " + result);
         }
         spec.commandLine()
                 .getOut()
                 .format(
                         Locale.ROOT,
-                        "%s%n%,d rows of %,d pods (%d MiB) with %s: %.1f s, start-up included%n",
+                        "%s%n%,d rows of %,d pods (%d MiB) with %s: %.1f s and %.1f CPU seconds, start-up included%n",
                         result,
                         rows,
                         Math.min(rows, pods),
                         Files.size(file) >> 20,
                         HEAP,
-                        (System.nanoTime() - began) / 1e9);
+                        (System.nanoTime() - began) / 1e9,
+                        cpu.toMillis() / 1e3);
         return 0;
     }
 
