@@ -3,11 +3,12 @@ package dev.trimtab.sandbox.demo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** The cores that the shop uses: a gentle daily wave, some noise, and an hour's rush that begins at one time each day. */
 record DailyLoad(Instant rush) {
-    static final double QUIET = 0.15;
-    static final double BUSY = 0.75;
+    private static final double QUIET = 0.15;
+    private static final double BUSY = 0.75;
 
     private static final long DAY = Duration.ofDays(1).toSeconds();
     private static final long STEP = Duration.ofMinutes(5).toSeconds();
@@ -18,6 +19,14 @@ record DailyLoad(Instant rush) {
     static DailyLoad withRushSoonAfter(Instant now) {
         return new DailyLoad(
                 Instant.ofEpochSecond(Math.ceilDiv(now.plus(SHORTEST_LEAD).getEpochSecond(), STEP) * STEP));
+    }
+
+    /** What {@code rate(...[5m])} gives: the mean of the five minutes that end at this time. */
+    double rateAt(Instant time) {
+        return LongStream.iterate(1, back -> back <= STEP, back -> back + 15)
+                .mapToDouble(back -> coresAt(time.minusSeconds(back)))
+                .average()
+                .orElseThrow();
     }
 
     double coresAt(Instant time) {

@@ -33,7 +33,7 @@ public final class Narrator {
             "FailedComputeMetricsReplicas",
             "NoRecommendation",
             "WithinBounds",
-            "WithinRange",
+            "WithinRange", "RecommendationProvided",
             "NotAutoscaled",
             "NodeGroupMinSizeReached",
             "NotUnderutilized",
@@ -88,9 +88,8 @@ public final class Narrator {
         if (decision.action().equals(Action.HOLD.label())) {
             return !ROUTINE.contains(decision.reason()) && isFirstOfItsKind(decision, time);
         }
-        // Each pod that asked for a node repeats what is said of the group.
-        return !(decision.action().equals(Action.SCALE_UP.label())
-                && decision.subject().kind().equals("Pod"));
+        // What is said of a pod repeats what is said of its node group or its VPA.
+        return decision.warning() || !decision.subject().kind().equals("Pod");
     }
 
     /** Nodes and pods come in crowds that wait for the same reason, and the first speaks for all. */

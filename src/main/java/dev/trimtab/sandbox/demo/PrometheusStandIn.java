@@ -65,7 +65,7 @@ final class PrometheusStandIn {
             for (long index = 0; index <= (end - start) / step; index++) {
                 long time = start + index * step;
                 if (time <= now && time >= now - RETENTION.toSeconds()) {
-                    values.addArray().add(time).add(Double.toString(load.coresAt(Instant.ofEpochSecond(time))));
+                    values.addArray().add(time).add(Double.toString(load.rateAt(Instant.ofEpochSecond(time))));
                 }
             }
         }
