@@ -1,0 +1,151 @@
+package dev.trimtab.vertical.target;
+
+import java.util.ArrayList;
+import dev.trimtab.model.ClusterView;
+import java.util.Comparator;
+import java.util.function.Function;
+import dev.trimtab.model.Key;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalInt;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Selector;
+import dev.trimtab.model.Table;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
+
+/** Matches VPAs and pods. Any thread may ask. */
+public final class Targets {
+    private static final int LONGEST_OWNER_CHAIN = 8;
+    private static final Comparator<Vpa> SENIORITY = Comparator.comparing(Vpa::created).thenComparing(Vpa::key);
+
+    private final ClusterView view;
+    private final Table<Vpa>.Index<Ref.Id> byTarget;
+    private final Function<Ref.Id, Optional<CustomOwner>> custom;
+    private final String ownNamespace;
+
+    /** Trimtab's own pods, in {@code ownNamespace}, have no VPA. */
+    public Targets(ClusterView view, Table<Vpa> vpas, Function<Ref.Id, Optional<CustomOwner>> custom, String ownNamespace) {
+        this.view = view;
+        this.byTarget = vpas.index(vpa -> vpa.target().id());
+        this.custom = custom;
+        this.ownNamespace = ownNamespace;
+    }
+
+    public static boolean builtIn(Ref owner) {
+        return WorkloadKind.named(owner.kind()).isPresent();
+    }
+
+    public Resolution resolve(Vpa vpa) {
+        Resolution own = selectorOf(vpa.target());
+        if (!(own instanceof Resolution.Found)) {
+            return own;
+        }
+        for (Ref above : chainFrom(ownerOf(vpa.target()))) {
+            if (listedOrScalable(above)) {
+                return new Resolution.Unsupported(
+                        "The target " + vpa.target() + " is not the topmost controller: it belongs to " + above);
+            }
+            if (custom.apply(above.id()).isEmpty()) {
+                return new Resolution.Pending();
+            }
+        }
+        return own;
+    }
+
+    /** The VPA that sizes this pod. The pod need not exist yet. */
+    public Optional<Vpa> vpaOf(Pod pod) {
+        if (pod.key().namespace().equals(ownNamespace) && "trimtab".equals(pod.labels().get("app.kubernetes.io/name"))) {
+            return Optional.empty();
+        }
+        return ownersOf(pod).reversed().stream()
+                .filter(this::listedOrScalable)
+                .findFirst()
+                .filter(top -> selectorOf(top) instanceof Resolution.Found(Selector selector) ? selector.matches(pod.labels()) : builtIn(top))
+                .flatMap(top -> winner(top.id()));
+    }
+
+    /** Of the VPAs that would change one workload's pods, the oldest, and then the first by name. */
+    public Optional<Vpa> winner(Ref.Id workload) {
+        return byTarget.get(workload).stream().filter(Vpa::touchesPods).min(SENIORITY);
+    }
+
+    /** The VPAs, in any mode, that target this owner or one above it. */
+    public List<Vpa> above(@Nullable Ref owner) {
+        return chainFrom(owner).stream().flatMap(link -> byTarget.get(link.id()).stream()).toList();
+    }
+
+    /** An owner and all that are known above it. */
+    public List<Ref> chainFrom(@Nullable Ref first) {
+        List<Ref> chain = new ArrayList<>(2);
+        for (Ref link = first; link != null && chain.size() < LONGEST_OWNER_CHAIN; link = ownerOf(link)) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    /** How many pods a controller wants, where it says. */
+    public OptionalInt replicasOf(Ref controller) {
+        if (custom.apply(controller.id()).orElse(null) instanceof CustomOwner.Scalable scalable) {
+            return OptionalInt.of(scalable.replicas());
+        }
+        return view.workload(controller.id()).stream().mapToInt(Workload::replicas).findFirst();
+    }
+
+    /**
+     * A new ReplicaSet or Job creates its pods within milliseconds, often before the watch has shown it. Its own owner
+     * then follows from the name that its controller gave it.
+     */
+    private List<Ref> ownersOf(Pod pod) {
+        Ref owner = pod.owner();
+        if (owner == null || view.workload(owner.id()).isPresent()) {
+            return chainFrom(owner);
+        }
+        String name = owner.key().name();
+        int dash = name.lastIndexOf('-');
+        String suffix = name.substring(dash + 1);
+        Key parent = new Key(owner.key().namespace(), name.substring(0, Math.max(0, dash)));
+        if (owner.kind().equals("ReplicaSet") && suffix.equals(pod.labels().get("pod-template-hash"))) {
+            return chainFrom(new Ref("apps/v1", "Deployment", parent, ""));
+        }
+        boolean scheduled = owner.kind().equals("Job")
+                && suffix.chars().allMatch(Character::isDigit)
+                && view.workloads(WorkloadKind.CRON_JOB).get(parent).isPresent();
+        return chainFrom(scheduled ? new Ref("batch/v1", "CronJob", parent, "") : owner);
+    }
+
+    private Resolution selectorOf(Ref target) {
+        if (builtIn(target)) {
+            return view.workload(target.id())
+                    .<Resolution>map(workload -> new Resolution.Found(workload.selector()))
+                    .orElseGet(() -> unreadable(target, "it does not exist"));
+        }
+        return switch (custom.apply(target.id()).orElse(null)) {
+            case null -> new Resolution.Pending();
+            case CustomOwner.Unreadable(String problem) -> unreadable(target, problem);
+            case CustomOwner.NotScalable _ -> unreadable(target, "its kind has no scale subresource");
+            case CustomOwner.Scalable scalable -> {
+                Selector selector = scalable.selector();
+                yield selector == null ? unreadable(target, "its scale has no selector") : new Resolution.Found(selector);
+            }
+        };
+    }
+
+    private static Resolution unreadable(Ref target, String why) {
+        return new Resolution.Unsupported("Cannot read the target " + target + ": " + why);
+    }
+
+    private boolean listedOrScalable(Ref owner) {
+        return builtIn(owner) || custom.apply(owner.id()).orElse(null) instanceof CustomOwner.Scalable;
+    }
+
+    private @Nullable Ref ownerOf(Ref object) {
+        if (builtIn(object)) {
+            return view.workload(object.id()).map(Workload::owner).orElse(null);
+        }
+        return custom.apply(object.id()).orElse(null) instanceof CustomOwner.Scalable scalable ? scalable.owner() : null;
+    }
+}
