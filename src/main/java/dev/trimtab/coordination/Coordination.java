@@ -1,7 +1,6 @@
 package dev.trimtab.coordination;
 
 import dev.trimtab.model.Pod;
-import dev.trimtab.model.Ref;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,17 +39,7 @@ public final class Coordination {
     }
 
     public ReplicaTargets replicaTargets() {
-        return new ReplicaTargets() {
-            @Override
-            public Optional<Target> of(Ref.Id workload) {
-                return replicaTargets.of(workload);
-            }
-
-            @Override
-            public Optional<String> waitingFor() {
-                return replicaTargets.waitingFor();
-            }
-        };
+        return workload -> replicaTargets.of(workload);
     }
 
     public void provideReplacementSizes(ReplacementSizes sizes) {

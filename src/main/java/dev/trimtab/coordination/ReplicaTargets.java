@@ -9,11 +9,6 @@ import java.util.Optional;
 public interface ReplicaTargets {
     Optional<Target> of(Ref.Id workload);
 
-    /** What is still to be listed, if anything. Until then, a workload with no target may have one after all. */
-    default Optional<String> waitingFor() {
-        return Optional.empty();
-    }
-
     /**
      * How a workload's replicas are scaled.
      *

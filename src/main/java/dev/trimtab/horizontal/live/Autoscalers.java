@@ -59,12 +59,6 @@ public final class Autoscalers implements ReplicaTargets {
                                 .toList()));
     }
 
-    /** An absent CRD is no reason to wait: there are then no HorizontalScalers. */
-    @Override
-    public Optional<String> waitingFor() {
-        return hpas.waitingFor().or(() -> scalers.absent() ? Optional.empty() : scalers.waitingFor());
-    }
-
     List<Autoscaler> targeting(Ref.Id workload) {
         return byTarget.stream()
                 .flatMap(index -> index.get(workload).stream())
