@@ -3,6 +3,7 @@ package dev.trimtab.horizontal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 
 /**
  * What all of an autoscaler's metrics ask for together: the most that any of them does.
@@ -34,8 +35,7 @@ record Demand(int replicas, Metric metric, String evidence) {
                 }
                 case Proposal.Replicas(int count, Measurement measurement, Instant _) -> {
                     measured.add(measurement);
-                    String evidence = metric.label() + " is " + measurement + " against a target of "
-                            + metric.goal().orElseThrow();
+                    String evidence = evidence(metric, measurement);
                     draft.fact(entry, evidence);
                     most = most == null || count > most.replicas() ? new Demand(count, metric, evidence) : most;
                 }
@@ -60,6 +60,13 @@ record Demand(int replicas, Metric metric, String evidence) {
                 HorizontalReason.VALID_METRIC_FOUND,
                 "The replica count comes from " + most.metric().label());
         return new Known(most);
+    }
+
+    private static String evidence(Metric metric, Measurement measured) {
+        Target target = metric.goal().orElseThrow();
+        LongFunction<String> spelled = amount -> target.isUtilization() ? amount + "%" : metric.quantity(amount);
+        return metric.label() + " is " + spelled.apply(measured.level()) + " against a target of "
+                + spelled.apply(target.amount());
     }
 
     /** The reason that a rescale's Event gives. */

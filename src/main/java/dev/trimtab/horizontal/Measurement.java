@@ -1,6 +1,5 @@
 package dev.trimtab.horizontal;
 
-import dev.trimtab.model.Quantity;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +9,6 @@ public record Measurement(
         @Nullable Long average,
         @Nullable Long value) {
     public static final Measurement FAILED = new Measurement(null, null, null);
-
-    public static String quantity(long thousandths) {
-        return Quantity.ofMilli(thousandths, Quantity.Notation.DECIMAL).toString();
-    }
 
     public boolean failed() {
         return equals(FAILED);
@@ -25,13 +20,5 @@ public record Measurement(
             return utilization;
         }
         return average != null ? average : Objects.requireNonNullElse(value, 0L);
-    }
-
-    @Override
-    public String toString() {
-        if (failed()) {
-            return "<unknown>";
-        }
-        return utilization != null ? utilization + "%" : quantity(level());
     }
 }

@@ -1,6 +1,8 @@
 package dev.trimtab.horizontal;
 
+import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Resources;
 import dev.trimtab.model.Selector;
 import java.util.Arrays;
 import java.util.Optional;
@@ -20,6 +22,14 @@ public sealed interface Metric {
             case Adapted adapted -> Optional.of(adapted.target());
             case Invalid _ -> Optional.empty();
         };
+    }
+
+    /** One of its amounts as a quantity. Memory has binary suffixes, as upstream writes it. */
+    default String quantity(long thousandths) {
+        boolean bytes =
+                this instanceof OfResource resource && resource.resource().equals(Resources.MEMORY);
+        return Quantity.ofMilli(thousandths, bytes ? Quantity.Notation.BINARY : Quantity.Notation.DECIMAL)
+                .toString();
     }
 
     /** The {@code type} of a metric, with the reason that its failure has. */

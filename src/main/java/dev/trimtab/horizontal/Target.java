@@ -15,9 +15,4 @@ public record Target(Type type, long amount) {
     public boolean isUtilization() {
         return type == Type.UTILIZATION;
     }
-
-    @Override
-    public String toString() {
-        return isUtilization() ? amount + "%" : Measurement.quantity(amount);
-    }
 }

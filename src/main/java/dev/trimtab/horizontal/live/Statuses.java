@@ -108,8 +108,8 @@ final class Statuses {
             return new MetricStatus("", null, null, null, null, null);
         }
         String type = metric.source().type();
-        CurrentValue current =
-                new CurrentValue(quantity(measured.value()), quantity(measured.average()), measured.utilization());
+        CurrentValue current = new CurrentValue(
+                quantity(metric, measured.value()), quantity(metric, measured.average()), measured.utilization());
         if (metric instanceof Metric.OfResource(String resource, String container, Target _)) {
             return container.isEmpty()
                     ? new MetricStatus(
@@ -138,7 +138,7 @@ final class Statuses {
         return quantity == null ? null : Quantity.parse(quantity).milli();
     }
 
-    private static @Nullable String quantity(@Nullable Long thousandths) {
-        return thousandths == null ? null : Measurement.quantity(thousandths);
+    private static @Nullable String quantity(Metric metric, @Nullable Long thousandths) {
+        return thousandths == null ? null : metric.quantity(thousandths);
     }
 }
