@@ -61,7 +61,7 @@ public final class ClusterSize implements Source {
     }
 
     /** Throws {@link Failure} where there is no current count. */
-    long count() {
+    public long count() {
         if (watched == null) {
             List<String> lines = new ArrayList<>();
             require(api.lines("/metrics", line -> {

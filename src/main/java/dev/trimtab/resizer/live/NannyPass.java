@@ -110,7 +110,10 @@ public final class NannyPass implements Pass<Key> {
         }
         outcomes.set(outcomeCounts.merge(outcome(decision), 1, Integer::sum), "outcome", outcome(decision));
         activeNanos = System.nanoTime();
-        return Result.of(decision);
+        // A write may only have lost a race, and the next poll can be minutes away.
+        return decision.reason() == ResizerReason.FAILED_RESIZE
+                ? Result.of(decision).andRetry()
+                : Result.of(decision);
     }
 
     private Decision check(Sizing current, Instant now) {
