@@ -9,7 +9,12 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "bench",
         description = "Run a benchmark.",
-        subcommands = {BenchRecommendCommand.class, BenchForecastCommand.class, BenchNodesCommand.class})
+        subcommands = {
+            BenchRecommendCommand.class,
+            BenchForecastCommand.class,
+            BenchNodesCommand.class,
+            BenchHorizontalCommand.class
+        })
 final class BenchCommand {
     @Mixin
     CommonOptions common = new CommonOptions();
