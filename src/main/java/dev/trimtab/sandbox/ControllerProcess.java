@@ -2,6 +2,7 @@ package dev.trimtab.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Failure;
 import dev.trimtab.reporting.DecisionJson;
@@ -23,6 +24,7 @@ import java.util.Map;
 /** {@code trimtab run} as a process of its own, which knows the sandbox only by its kubeconfig. */
 public final class ControllerProcess {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int RETRIES = 20;
 
     /** The status is 0 if no answer came. */
     public record Page(int status, String body) {}
@@ -138,11 +140,17 @@ public final class ControllerProcess {
         }
     }
 
+    /** A controller stops answering a moment before it ends, and its last words say more than the broken connection. */
     private String body(String path) {
         Page page = get(path);
+        for (int retry = 0; page.status() == 0 && child.alive() && retry < RETRIES; retry++) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+            page = get(path);
+        }
         if (page.status() != 200) {
             child.requireAlive();
-            throw new Failure("the controller answered " + path + " with " + page.status() + ": " + page.body());
+            throw new Failure("the controller answered " + path + " with " + page.status() + ": " + page.body()
+                    + "; its log ends: " + child.tail(5));
         }
         return page.body();
     }
