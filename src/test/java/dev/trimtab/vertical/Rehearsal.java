@@ -1,0 +1,218 @@
+package dev.trimtab.vertical;
+
+import java.util.ArrayList;
+import dev.trimtab.vertical.live.BoostJson;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.model.ClusterView;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.trimtab.model.Condition;
+import dev.trimtab.vertical.policy.ContainerRecommendation;
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.vertical.target.CustomOwner;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.coordination.Disruptions;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.trimtab.vertical.live.Gates;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Key;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodStatus;
+import dev.trimtab.model.PodUsage;
+import dev.trimtab.model.Ref;
+import dev.trimtab.nodes.fit.SchedulerPlacements;
+import dev.trimtab.vertical.admission.Sized;
+import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.nodes.fit.storage.Storage;
+import dev.trimtab.vertical.updater.Surroundings;
+import dev.trimtab.model.Table;
+import dev.trimtab.model.Usage;
+import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.live.VpaReader;
+import dev.trimtab.vertical.updater.Command;
+
+/** The brain on a virtual clock, with Deployment {@code app} whose evicted pods are replaced at once. */
+public final class Rehearsal {
+    public static final Key APP = new Key("default", "app");
+    static final Ref REPLICA_SET = new Ref("apps/v1", "ReplicaSet", new Key("default", "app-1"), "");
+
+    final ClusterView view = new ClusterView();
+    final Table<Vpa> vpas = new Table<>();
+    final List<Command> commands = new ArrayList<>();
+    final List<Decision> decisions = new ArrayList<>();
+    final Coordination coordination;
+    final VerticalScaler scaler;
+    Instant now = Instant.parse("2025-01-06T07:13:00Z");
+    Optional<Brakes.Brake> brake = Optional.empty();
+    Optional<String> webhookProblem = Optional.empty();
+    boolean webhookWorks = true;
+    Function<Command, Command.Result> api = _ -> Command.Result.DONE;
+    /** Millicores of each pod; negative for no metrics. */
+    long cpu = -1;
+
+    long memory = 1 << 20;
+    private int created;
+
+    Rehearsal() {
+        this(VerticalConfig.DEFAULT, false, 50);
+    }
+
+    Rehearsal(VerticalConfig config, boolean observing, int maxDisruptions) {
+        coordination = new Coordination(new Disruptions(view, maxDisruptions), () -> brake);
+        Storage storage = new Storage();
+        Surroundings.Ports ports = new Surroundings.Ports(new SchedulerPlacements(view, _ -> Optional.of(storage)), BoostJson::restore, () -> webhookProblem);
+        scaler = new VerticalScaler(
+                config, view, vpas, coordination, new VerticalScaler.Ports(_ -> Optional.of(new CustomOwner.NotScalable()), coordination.nodeShapes(), ports, observing));
+        node("node", "100", "400Gi");
+    }
+
+    Rehearsal add(String yaml) {
+        Json.documents(yaml).forEach(object -> Views.put(view, object));
+        return this;
+    }
+
+    Rehearsal node(String name, String cores, String bytes) {
+        return add("{kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: '%s', memory: %s, pods: 110}, conditions: [{type: Ready, status: 'True'}]}}".formatted(name, cores, bytes));
+    }
+
+    Rehearsal deploy(int replicas, String resources) {
+        return deployContainers(replicas, "{name: main, resources: " + resources + "}");
+    }
+
+    Rehearsal deployContainers(int replicas, String containers) {
+        String spec = "{replicas: %d, selector: {matchLabels: {app: app}}, template: {metadata: {labels: {app: app}}, spec: {containers: [%s]}}}".formatted(replicas, containers);
+        add("{kind: Deployment, metadata: {namespace: default, name: app}, spec: " + spec + "}");
+        add("{kind: ReplicaSet, metadata: {namespace: default, name: app-1, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: app, controller: true}]}, spec: " + spec + "}");
+        pods().stream().skip(replicas).forEach(pod -> view.pods().put(pod.key(), null));
+        IntStream.range(pods().size(), replicas).forEach(_ -> createPod());
+        return this;
+    }
+
+    Rehearsal vpa(String spec) {
+        return vpa("app", spec, "{}");
+    }
+
+    /** Another recommender's VPA, whose bounds equal this target for container {@code main}. */
+    Rehearsal fixed(String updatePolicy, String target) {
+        return fixed(updatePolicy, "", "{containerName: main, target: %1$s, lowerBound: %1$s, upperBound: %1$s}".formatted(target));
+    }
+
+    Rehearsal fixed(String updatePolicy, String moreSpec, String advice) {
+        return vpa("app", "recommenders: [{name: test}], updatePolicy: {updateMode: " + updatePolicy + "}, " + moreSpec, "{recommendation: {containerRecommendations: [" + advice + "]}}");
+    }
+
+    Rehearsal vpa(String name, String spec, String status) {
+        Vpa vpa = read("{metadata: {namespace: default, name: %s}, spec: {targetRef: {kind: Deployment, name: app}, %s}, status: %s}".formatted(name, spec, status));
+        vpas.put(vpa.key(), vpa);
+        return this;
+    }
+
+    static Vpa read(String yaml) {
+        return new VpaReader(new Gates(true, true, true, true)).read(Json.documents(yaml).getFirst());
+    }
+
+    Vpa vpa() {
+        return vpas.get(APP).orElseThrow();
+    }
+
+    ContainerRecommendation advice() {
+        return vpa().status().recommendation().of("main").orElseThrow();
+    }
+
+    List<Pod> pods() {
+        return view.pods().all().stream().filter(pod -> REPLICA_SET.equals(pod.owner())).sorted(Comparator.comparing(Pod::key)).toList();
+    }
+
+    List<String> requests(String resource) {
+        return pods().stream().map(pod -> pod.spec().requests().orZero(resource).toString()).toList();
+    }
+
+    Pod newPod() {
+        return view.workload(REPLICA_SET.id()).orElseThrow().newPod("app-%04d".formatted(++created), now);
+    }
+
+    /** Changes a pod's status as its kubelet would. */
+    void report(Pod pod, @Nullable Condition pending, @Nullable Condition progress, PodStatus.ContainerStatus... containers) {
+        Pod after = pod.withStatus(new PodStatus(PodStatus.Phase.RUNNING, pod.status().startTime(), pod.status().ready(), null, pending, progress, "", List.of(containers)));
+        scaler.podChanged(view.pods().put(pod.key(), after), after, now);
+    }
+
+    void oomKill(Pod pod) {
+        report(pod, null, null, new PodStatus.ContainerStatus("main", null, null, 1, new PodStatus.Termination("OOMKilled", now.minusSeconds(2), now)));
+    }
+
+    /** So many intervals. In each, the brain runs three times, as events would make it. */
+    Rehearsal run(int minutes) {
+        for (int minute = 0; minute < minutes; minute++) {
+            measure();
+            IntStream.range(0, 3).forEach(_ -> pass());
+            now = now.plusSeconds(60);
+        }
+        return this;
+    }
+
+    void measure() {
+        view.usage(new Usage(
+                now,
+                pods().stream().filter(_ -> cpu >= 0).collect(Collectors.toMap(
+                        Pod::key, pod -> new PodUsage(pod.key(), now, Duration.ofSeconds(15), List.of(new PodUsage.ContainerUsage("main", cpu, memory))))),
+                null));
+    }
+
+    void pass() {
+        decisions.clear();
+        for (Vpa vpa : vpas.all()) {
+            Findings findings = scaler.pass(vpa, now);
+            decisions.addAll(findings.answers());
+            vpas.put(vpa.key(), vpa.withStatus(findings.status()));
+            for (Command command : findings.plan().commands()) {
+                Command.Result result = api.apply(command);
+                decisions.addAll(scaler.report(vpa, command, result, now));
+                if (result instanceof Command.Result.Done) {
+                    carryOut(command);
+                }
+            }
+        }
+    }
+
+    List<String> reasons() {
+        return decisions.stream().map(decision -> decision.reason().code()).toList();
+    }
+
+    long evictions() {
+        return commands.stream().filter(Command.Evict.class::isInstance).count();
+    }
+
+    private void carryOut(Command command) {
+        commands.add(command);
+        Pod pod = command.pod();
+        if (command instanceof Command.Resize) {
+            store(pod.withSpec(command.spec()), Map.of());
+        } else {
+            view.pods().put(pod.key(), null);
+            createPod();
+        }
+    }
+
+    private void createPod() {
+        Pod pod = newPod();
+        Optional<Sized> sized = scaler.admit(pod).filter(_ -> webhookWorks).map(VerticalScaler.Admission::sized);
+        store(
+                pod.withSpec(sized.map(Sized::spec).orElse(pod.spec()))
+                        .onNode("node")
+                        .withStatus(new PodStatus(PodStatus.Phase.RUNNING, now, new Condition("True", "", "", now), null, null, null, "", List.of())),
+                sized.stream().flatMap(it -> it.boosted().stream()).collect(Collectors.toMap(it -> StartupBoost.ANNOTATION_PREFIX + it.name(), BoostJson::write)));
+    }
+
+    private void store(Pod pod, Map<String, String> annotations) {
+        view.pods().put(pod.key(), new Pod(pod.key(), pod.uid(), pod.created(), null, pod.labels(), annotations, REPLICA_SET, pod.nodeName(), pod.spec(), pod.status()));
+    }
+}

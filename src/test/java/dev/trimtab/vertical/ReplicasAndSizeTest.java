@@ -1,0 +1,65 @@
+package dev.trimtab.vertical;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import dev.trimtab.model.Ref;
+import dev.trimtab.coordination.ReplicaTargets;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ReplicasAndSizeTest {
+    private static final Ref HPA = new Ref("autoscaling/v2", "HorizontalPodAutoscaler", Rehearsal.APP, "");
+    private static final String SIZE = "{requests: {cpu: 1, memory: 500Mi}}";
+
+    @Test
+    void h4_underACpuTargetTheRequestHoldsWhereUsagePerPodWouldShrinkIt() {
+        Rehearsal together = underHpa(VerticalConfig.DEFAULT, "cpu", 2, 40);
+        Rehearsal apart = underHpa(VerticalConfig.DEFAULT.uncoordinated(), "cpu", 2, 40);
+
+        assertThat(hours(together, 48).advice().target().cpuMillis()).isEqualTo(1000);
+        assertThat(hours(apart, 2).advice().target().cpuMillis()).isEqualTo(587);
+    }
+
+    @Test
+    void belowTheFloorTheRequestGrowsOnceThePeakHasHeldFiveMinutes() {
+        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "cpu", 2, 4);
+
+        assertThat(cluster.run(5).advice().target().cpuMillis()).isEqualTo(1000);
+        assertThat(cluster.run(3).requests("cpu")).containsOnly("2500m");
+    }
+
+    @Test
+    void aboveTheCeilingTheRequestShrinksOnlyWithADayOfHistory() {
+        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "cpu", 16, 40);
+
+        assertThat(hours(cluster, 23).advice().target().cpuMillis()).isEqualTo(1000);
+        assertThat(hours(cluster, 2).advice().target().cpuMillis()).isEqualTo(500);
+    }
+
+    @Test
+    void underAMemoryTargetOnlyAnOomKillMovesTheRequest() {
+        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "memory", 2, 40);
+        assertThat(cluster.run(10).advice().target()).hasToString("cpu 587m, memory 500Mi");
+
+        cluster.oomKill(cluster.pods().getFirst());
+        assertThat(cluster.run(3).requests("memory")).containsOnly("600Mi");
+    }
+
+    private static Rehearsal underHpa(VerticalConfig config, String resource, int min, int max) {
+        Rehearsal cluster = new Rehearsal(config, false, 50).deploy(8, SIZE).vpa("");
+        cluster.cpu = 500;
+        cluster.coordination.provideReplicaTargets(
+                _ -> Optional.of(new ReplicaTargets.Target(HPA, min, max, List.of(new ReplicaTargets.Utilization(resource, "", 50)))));
+        return cluster;
+    }
+
+    private static Rehearsal hours(Rehearsal cluster, int hours) {
+        for (int step = 0; step < hours * 12; step++) {
+            cluster.measure();
+            cluster.pass();
+            cluster.now = cluster.now.plus(Duration.ofMinutes(5));
+        }
+        return cluster;
+    }
+}
