@@ -1,12 +1,13 @@
 package dev.trimtab.coordination;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import java.time.Duration;
 import java.time.Instant;
-import dev.trimtab.model.Key;
 import java.util.List;
-import dev.trimtab.model.Ref;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SizeFromDemandTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -63,8 +64,10 @@ class SizeFromDemandTest {
         assertThat(size.next(199, demand, now, now)).isEqualTo(250);
         assertThat(size.next(200, demand, null, now)).isEqualTo(200);
         assertThat(size.next(5000, demand, null, now)).isEqualTo(5000);
-        assertThat(size.next(5001, demand, now.minus(Duration.ofHours(23)), now)).isEqualTo(5001);
-        assertThat(size.next(5001, demand, now.minus(Duration.ofHours(24)), now)).isEqualTo(4000);
+        assertThat(size.next(5001, demand, now.minus(Duration.ofHours(23)), now))
+                .isEqualTo(5001);
+        assertThat(size.next(5001, demand, now.minus(Duration.ofHours(24)), now))
+                .isEqualTo(4000);
     }
 
     private void hold(long millis, int samples) {
@@ -75,6 +78,7 @@ class SizeFromDemandTest {
     }
 
     private SizeFromDemand size(int min, int max) {
-        return SizeFromDemand.of(demand, new ReplicaTargets.Target(HPA, min, max, List.of()), 50).orElseThrow();
+        return SizeFromDemand.of(demand, new ReplicaTargets.Target(HPA, min, max, List.of()), 50)
+                .orElseThrow();
     }
 }

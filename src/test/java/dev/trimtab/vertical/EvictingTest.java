@@ -1,23 +1,24 @@
 package dev.trimtab.vertical;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trimtab.coordination.Brakes;
-import dev.trimtab.decision.CommonReason;
-import dev.trimtab.model.Condition;
-import dev.trimtab.decision.Decision;
-import java.time.Duration;
 import dev.trimtab.coordination.ExpectedPods;
-import java.util.List;
-import dev.trimtab.model.Node;
 import dev.trimtab.coordination.NodeShapes;
-import java.util.Optional;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Condition;
+import dev.trimtab.model.Node;
 import dev.trimtab.model.Resources;
-import org.junit.jupiter.api.Test;
-import dev.trimtab.vertical.updater.UpdaterConfig;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.VpaStatus;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.trimtab.vertical.updater.Command;
+import dev.trimtab.vertical.updater.UpdaterConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 
 class EvictingTest {
     private static final String SMALL = "{requests: {cpu: 100m, memory: 200Mi}}";
@@ -36,9 +37,14 @@ class EvictingTest {
     @Test
     void aLoneReplicaStaysUnlessMinReplicasAllows() {
         cluster.deploy(1, SMALL).fixed("Recreate", "{cpu: 500m}").run(2);
-        assertThat(cluster.decisions).extracting(Decision::message).anyMatch(text -> text.contains("Found 1 live pods, needs 2 (global 2)"));
+        assertThat(cluster.decisions)
+                .extracting(Decision::message)
+                .anyMatch(text -> text.contains("Found 1 live pods, needs 2 (global 2)"));
 
-        assertThat(cluster.fixed("Recreate, minReplicas: 1", "{cpu: 500m}").run(1).requests("cpu")).containsExactly("500m");
+        assertThat(cluster.fixed("Recreate, minReplicas: 1", "{cpu: 500m}")
+                        .run(1)
+                        .requests("cpu"))
+                .containsExactly("500m");
     }
 
     @Test
@@ -66,7 +72,8 @@ class EvictingTest {
     @Test
     void v2_aPodThatWouldComeBackIdenticalStays() {
         String size = "resources: {requests: {memory: 200Mi}, limits: {memory: 200Mi}}";
-        cluster.add("{kind: LimitRange, metadata: {namespace: default, name: floor}, spec: {limits: [{type: Pod, min: {memory: 400Mi}}]}}")
+        cluster.add(
+                        "{kind: LimitRange, metadata: {namespace: default, name: floor}, spec: {limits: [{type: Pod, min: {memory: 400Mi}}]}}")
                 .deployContainers(2, "{name: a, %1$s}, {name: b, %1$s}".formatted(size))
                 .fixed("Recreate", "", """
                         {containerName: a, lowerBound: {memory: 100Mi}, target: {memory: 100Mi}, upperBound: {memory: 100Mi}},
@@ -78,7 +85,10 @@ class EvictingTest {
 
     @Test
     void j4_equalValuesInOtherSpellingsChangeNothing() {
-        VpaStatus before = cluster.deploy(2, "{requests: {cpu: '0.1', memory: 1024Mi}}").fixed("Recreate", "{cpu: 100m, memory: 1Gi}").vpa().status();
+        VpaStatus before = cluster.deploy(2, "{requests: {cpu: '0.1', memory: 1024Mi}}")
+                .fixed("Recreate", "{cpu: 100m, memory: 1Gi}")
+                .vpa()
+                .status();
 
         assertThat(cluster.run(3).commands).isEmpty();
         assertThat(cluster.vpa().status()).isEqualTo(before);
@@ -86,7 +96,11 @@ class EvictingTest {
 
     @Test
     void withinBoundsOnlyALongLivedPodFarFromItsTargetGoes() {
-        cluster.deploy(2, SMALL).fixed("Recreate", "", "{containerName: main, lowerBound: {cpu: 50m}, target: {cpu: 120m}, upperBound: {cpu: 1}}");
+        cluster.deploy(2, SMALL)
+                .fixed(
+                        "Recreate",
+                        "",
+                        "{containerName: main, lowerBound: {cpu: 50m}, target: {cpu: 120m}, upperBound: {cpu: 1}}");
         assertThat(cluster.run(3).commands).isEmpty();
 
         cluster.now = cluster.now.plus(Duration.ofHours(12));
@@ -103,23 +117,40 @@ class EvictingTest {
 
     @Test
     void evictionRequirementsFilterByDirection() {
-        String onlyUp = "Recreate, evictionRequirements: [{resources: [cpu], changeRequirement: TargetHigherThanRequests}]";
+        String onlyUp =
+                "Recreate, evictionRequirements: [{resources: [cpu], changeRequirement: TargetHigherThanRequests}]";
 
-        assertThat(cluster.deploy(2, SMALL).fixed(onlyUp, "{cpu: 50m}").run(2).commands).isEmpty();
+        assertThat(cluster.deploy(2, SMALL).fixed(onlyUp, "{cpu: 50m}").run(2).commands)
+                .isEmpty();
         assertThat(cluster.fixed(onlyUp, "{cpu: 150m}").run(2).evictions()).isEqualTo(2);
     }
 
     @Test
     void theRateLimitSpacesEvictions() {
-        UpdaterConfig slow = new UpdaterConfig(Duration.ofMinutes(1), 2, 0.5, 1 / 180.0, 1, 0.1, Duration.ofHours(12), Duration.ofMinutes(10), false, true);
+        UpdaterConfig slow = new UpdaterConfig(
+                Duration.ofMinutes(1),
+                2,
+                0.5,
+                1 / 180.0,
+                1,
+                0.1,
+                Duration.ofHours(12),
+                Duration.ofMinutes(10),
+                false,
+                true);
         Rehearsal limited = new Rehearsal(VerticalConfig.DEFAULT.with(slow), false, 50);
 
-        assertThat(limited.deploy(10, SMALL).fixed("Recreate", "{cpu: 500m}").run(6).evictions()).isEqualTo(2);
+        assertThat(limited.deploy(10, SMALL)
+                        .fixed("Recreate", "{cpu: 500m}")
+                        .run(6)
+                        .evictions())
+                .isEqualTo(2);
     }
 
     @Test
     void brakesAndTheSharedBudgetHoldEvictions() {
-        Rehearsal tight = new Rehearsal(VerticalConfig.DEFAULT, false, 1).deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}");
+        Rehearsal tight =
+                new Rehearsal(VerticalConfig.DEFAULT, false, 1).deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}");
         tight.brake = Optional.of(new Brakes.Brake(CommonReason.PAUSED, "paused"));
         assertThat(tight.run(2).reasons()).contains("Paused");
 
@@ -141,7 +172,8 @@ class EvictingTest {
     @Test
     void aRefusedEvictionIsNotRepeatedWithinTheInterval() {
         AtomicInteger calls = new AtomicInteger();
-        cluster.api = _ -> new Command.Result.Failed("call " + calls.incrementAndGet(), VerticalReason.POD_DISRUPTION_BUDGET);
+        cluster.api =
+                _ -> new Command.Result.Failed("call " + calls.incrementAndGet(), VerticalReason.POD_DISRUPTION_BUDGET);
 
         cluster.deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}").run(3);
 
@@ -150,16 +182,22 @@ class EvictingTest {
 
     @Test
     void aReplacementThatNeedsANewNodeAsksForOneAndWaits() {
-        Node template = new Rehearsal().node("large", "8", "32Gi").view.node("large").orElseThrow();
+        Node template =
+                new Rehearsal().node("large", "8", "32Gi").view.node("large").orElseThrow();
         cluster.coordination.provideNodeShapes(() -> List.of(new NodeShapes.Shape("large", template, Resources.NONE)));
-        cluster.node("node", "2", "8Gi").deploy(2, SMALL).fixed("Recreate", "{cpu: 3}").run(3);
+        cluster.node("node", "2", "8Gi")
+                .deploy(2, SMALL)
+                .fixed("Recreate", "{cpu: 3}")
+                .run(3);
 
         assertThat(cluster.commands).isEmpty();
         assertThat(blockedBy()).isEqualTo("NoRoom");
-        assertThat(cluster.coordination.expectations().current(cluster.now)).singleElement().satisfies(expected -> {
-            assertThat(expected.cause()).isEqualTo(ExpectedPods.Cause.RESIZE);
-            assertThat(expected.shape().requests().cpuMillis()).isEqualTo(3000);
-        });
+        assertThat(cluster.coordination.expectations().current(cluster.now))
+                .singleElement()
+                .satisfies(expected -> {
+                    assertThat(expected.cause()).isEqualTo(ExpectedPods.Cause.RESIZE);
+                    assertThat(expected.shape().requests().cpuMillis()).isEqualTo(3000);
+                });
 
         assertThat(cluster.node("large", "8", "32Gi").run(2).evictions()).isEqualTo(2);
         assertThat(cluster.coordination.expectations().current(cluster.now)).isEmpty();
@@ -167,15 +205,28 @@ class EvictingTest {
 
     @Test
     void ofTwoVpasForOneTargetOnlyTheFirstActs() {
-        cluster.deploy(2, SMALL).fixed("Initial", "{cpu: 200m}")
-                .vpa("later", "recommenders: [{name: test}]", "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 1}, lowerBound: {cpu: 1}}]}}");
+        cluster.deploy(2, SMALL)
+                .fixed("Initial", "{cpu: 200m}")
+                .vpa(
+                        "later",
+                        "recommenders: [{name: test}]",
+                        "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 1}, lowerBound: {cpu: 1}}]}}");
 
         assertThat(cluster.run(2).commands).isEmpty();
         assertThat(cluster.reasons()).contains("Superseded");
-        assertThat(cluster.coordination.replacementSizes().of(cluster.pods().getFirst()).requests().cpuMillis()).isEqualTo(200);
+        assertThat(cluster.coordination
+                        .replacementSizes()
+                        .of(cluster.pods().getFirst())
+                        .requests()
+                        .cpuMillis())
+                .isEqualTo(200);
     }
 
     private String blockedBy() {
-        return cluster.vpa().status().condition("UpdateBlocked").map(Condition::reason).orElse("");
+        return cluster.vpa()
+                .status()
+                .condition("UpdateBlocked")
+                .map(Condition::reason)
+                .orElse("");
     }
 }

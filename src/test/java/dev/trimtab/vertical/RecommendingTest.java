@@ -1,18 +1,19 @@
 package dev.trimtab.vertical;
 
-import dev.trimtab.vertical.recommender.Advisor;
-import dev.trimtab.vertical.recommender.Checkpoint;
-import java.time.Duration;
-import dev.trimtab.vertical.recommender.History;
-import java.util.stream.IntStream;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trimtab.model.Pod;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
-import org.junit.jupiter.api.Test;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.VpaStatus;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import dev.trimtab.vertical.recommender.Advisor;
+import dev.trimtab.vertical.recommender.Checkpoint;
+import dev.trimtab.vertical.recommender.History;
+import dev.trimtab.vertical.recommender.RecommenderConfig;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class RecommendingTest {
     private static final String HAMSTER = "{requests: {cpu: 100m, memory: 50Mi}, limits: {cpu: 400m, memory: 100Mi}}";
@@ -23,11 +24,14 @@ class RecommendingTest {
     @Test
     void theHamsterGets587mOnePodAnIntervalAndItsBoundsCloseIn() {
         cluster.cpu = 500;
-        cluster.deploy(2, HAMSTER).vpa("resourcePolicy: {containerPolicies: [{containerName: '*', minAllowed: {cpu: 100m, memory: 50Mi}, maxAllowed: {cpu: 1, memory: 500Mi}}]}");
+        cluster.deploy(2, HAMSTER)
+                .vpa(
+                        "resourcePolicy: {containerPolicies: [{containerName: '*', minAllowed: {cpu: 100m, memory: 50Mi}, maxAllowed: {cpu: 1, memory: 500Mi}}]}");
 
         assertThat(cluster.run(1).requests("cpu")).containsExactly("100m", "587m");
         assertThat(cluster.run(1).requests("cpu")).containsExactly("587m", "587m");
-        assertThat(cluster.pods().getFirst().spec().containers().getFirst().limits()).hasToString("cpu 2348m, memory 500Mi");
+        assertThat(cluster.pods().getFirst().spec().containers().getFirst().limits())
+                .hasToString("cpu 2348m, memory 500Mi");
 
         cluster.run(144);
         assertThat(cluster.advice().lowerBound()).hasToString("cpu 575m, memory 262144k");
@@ -44,7 +48,9 @@ class RecommendingTest {
             cluster.pass();
             cluster.now = cluster.now.plusSeconds(15);
         }
-        assertThat(cluster.scaler.startAdvisor(cluster.vpa()).history().save().values()).extracting(Checkpoint::samples).containsExactly(11L);
+        assertThat(cluster.scaler.startAdvisor(cluster.vpa()).history().save().values())
+                .extracting(Checkpoint::samples)
+                .containsExactly(11L);
     }
 
     @Test
@@ -59,7 +65,8 @@ class RecommendingTest {
     @Test
     void v7_aTargetThatCannotBeResolvedForAPassLosesNoHistory() {
         History past = new History(RecommenderConfig.DEFAULT);
-        IntStream.range(0, 14).forEach(day -> past.add(cluster.now.minus(Duration.ofDays(14 - day)), "old", "main", 500, 2L << 30));
+        IntStream.range(0, 14)
+                .forEach(day -> past.add(cluster.now.minus(Duration.ofDays(14 - day)), "old", "main", 500, 2L << 30));
         past.retainPods(_ -> false);
         Checkpoint saved = requireNonNull(past.save().get("main"));
         cluster.cpu = 500;
@@ -74,15 +81,23 @@ class RecommendingTest {
         cluster.deploy(2, HAMSTER).run(5);
         assertThat(cluster.vpa().status().condition("ConfigUnsupported")).isEmpty();
         assertThat(cluster.advice().target().memoryBytes()).isGreaterThan(2L << 30);
-        assertThat(advisor.history().save().values()).extracting(Checkpoint::firstSample).containsExactly(saved.firstSample());
+        assertThat(advisor.history().save().values())
+                .extracting(Checkpoint::firstSample)
+                .containsExactly(saved.firstSample());
     }
 
     @Test
     void upstreamsTargetSurvivesThoughItsCheckpointLacksTodaysPeak() {
         cluster.cpu = 500;
-        cluster.deploy(4, HAMSTER).vpa("app", OFF, "{recommendation: {containerRecommendations: [{containerName: main, target: {memory: 920733364}, uncappedTarget: {memory: 920733364}}]}}");
+        cluster.deploy(4, HAMSTER)
+                .vpa(
+                        "app",
+                        OFF,
+                        "{recommendation: {containerRecommendations: [{containerName: main, target: {memory: 920733364}, uncappedTarget: {memory: 920733364}}]}}");
         Checkpoint.Weights none = new Checkpoint.Weights(null, 0, Map.of());
-        cluster.scaler.startAdvisor(cluster.vpa()).restore("main", new Checkpoint(none, none, null, null, 0), true, cluster.now);
+        cluster.scaler
+                .startAdvisor(cluster.vpa())
+                .restore("main", new Checkpoint(none, none, null, null, 0), true, cluster.now);
 
         assertThat(cluster.run(3).advice().target()).hasToString("cpu 587m, memory 920733364");
     }
@@ -90,7 +105,11 @@ class RecommendingTest {
     @Test
     void noTargetFallsWhileHistoryIsMissing() {
         cluster.cpu = 500;
-        cluster.deploy(2, HAMSTER).vpa("app", OFF, "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 100m, memory: 2Gi}}]}}");
+        cluster.deploy(2, HAMSTER)
+                .vpa(
+                        "app",
+                        OFF,
+                        "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 100m, memory: 2Gi}}]}}");
         cluster.scaler.startAdvisor(cluster.vpa()).incomplete(true);
 
         assertThat(cluster.run(2).advice().target()).hasToString("cpu 587m, memory 2Gi");
@@ -98,7 +117,8 @@ class RecommendingTest {
 
     @Test
     void v8_anOomKillBeforeAnySampleCountsEvenIfThePodHasGone() {
-        cluster.deploy(2, "{requests: {memory: 500Mi}, limits: {memory: 500Mi}}").vpa("");
+        cluster.deploy(2, "{requests: {memory: 500Mi}, limits: {memory: 500Mi}}")
+                .vpa("");
         Pod victim = cluster.pods().getFirst();
         cluster.oomKill(victim);
         cluster.view.pods().put(victim.key(), null);
@@ -106,13 +126,20 @@ class RecommendingTest {
         cluster.pass();
 
         assertThat(cluster.advice().target().memoryBytes()).isGreaterThanOrEqualTo(600L << 20);
-        assertThat(cluster.scaler.admit(cluster.newPod()).orElseThrow().sized().spec().requests()).isEqualTo(cluster.advice().target());
+        assertThat(cluster.scaler
+                        .admit(cluster.newPod())
+                        .orElseThrow()
+                        .sized()
+                        .spec()
+                        .requests())
+                .isEqualTo(cluster.advice().target());
     }
 
     @Test
     void aVpaOfAnotherRecommenderKeepsItsStatus() {
         cluster.cpu = 500;
-        VpaStatus before = cluster.deploy(2, HAMSTER).fixed("Initial", "{cpu: 200m}").vpa().status();
+        VpaStatus before =
+                cluster.deploy(2, HAMSTER).fixed("Initial", "{cpu: 200m}").vpa().status();
 
         assertThat(cluster.run(2).vpa().status()).isEqualTo(before);
     }
@@ -121,10 +148,17 @@ class RecommendingTest {
     void anObserverSaysWhereItDisagrees() {
         Rehearsal observer = new Rehearsal(VerticalConfig.DEFAULT, true, 50);
         observer.cpu = 500;
-        observer.deploy(2, HAMSTER).vpa("app", OFF, "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 200m}}]}}").measure();
+        observer.deploy(2, HAMSTER)
+                .vpa(
+                        "app",
+                        OFF,
+                        "{recommendation: {containerRecommendations: [{containerName: main, target: {cpu: 200m}}]}}")
+                .measure();
 
         observer.pass();
-        assertThat(observer.decisions).filteredOn(decision -> decision.reason() == VerticalReason.DISAGREES).singleElement()
+        assertThat(observer.decisions)
+                .filteredOn(decision -> decision.reason() == VerticalReason.DISAGREES)
+                .singleElement()
                 .satisfies(decision -> assertThat(decision.message()).contains("cpu 200m", "cpu 587m"));
         observer.pass();
         assertThat(observer.reasons()).doesNotContain("Disagrees");

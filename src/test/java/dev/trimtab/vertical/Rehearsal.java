@@ -1,43 +1,43 @@
 package dev.trimtab.vertical;
 
-import java.util.ArrayList;
-import dev.trimtab.vertical.live.BoostJson;
-import dev.trimtab.coordination.Brakes;
-import dev.trimtab.model.ClusterView;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.trimtab.model.Condition;
-import dev.trimtab.vertical.policy.ContainerRecommendation;
-import dev.trimtab.coordination.Coordination;
-import dev.trimtab.vertical.target.CustomOwner;
-import dev.trimtab.decision.Decision;
-import dev.trimtab.coordination.Disruptions;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.trimtab.vertical.live.Gates;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Condition;
 import dev.trimtab.model.Key;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
 import dev.trimtab.model.PodUsage;
 import dev.trimtab.model.Ref;
-import dev.trimtab.nodes.fit.SchedulerPlacements;
-import dev.trimtab.vertical.admission.Sized;
-import dev.trimtab.vertical.policy.StartupBoost;
-import dev.trimtab.nodes.fit.storage.Storage;
-import dev.trimtab.vertical.updater.Surroundings;
 import dev.trimtab.model.Table;
 import dev.trimtab.model.Usage;
-import dev.trimtab.cluster.decode.Views;
-import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.nodes.fit.SchedulerPlacements;
+import dev.trimtab.nodes.fit.storage.Storage;
+import dev.trimtab.vertical.admission.Sized;
+import dev.trimtab.vertical.live.BoostJson;
+import dev.trimtab.vertical.live.Gates;
 import dev.trimtab.vertical.live.VpaReader;
+import dev.trimtab.vertical.policy.ContainerRecommendation;
+import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.target.CustomOwner;
 import dev.trimtab.vertical.updater.Command;
+import dev.trimtab.vertical.updater.Surroundings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The brain on a virtual clock, with Deployment {@code app} whose evicted pods are replaced at once. */
 public final class Rehearsal {
@@ -68,9 +68,15 @@ public final class Rehearsal {
     Rehearsal(VerticalConfig config, boolean observing, int maxDisruptions) {
         coordination = new Coordination(new Disruptions(view, maxDisruptions), () -> brake);
         Storage storage = new Storage();
-        Surroundings.Ports ports = new Surroundings.Ports(new SchedulerPlacements(view, _ -> Optional.of(storage)), BoostJson::restore, () -> webhookProblem);
+        Surroundings.Ports ports = new Surroundings.Ports(
+                new SchedulerPlacements(view, _ -> Optional.of(storage)), BoostJson::restore, () -> webhookProblem);
         scaler = new VerticalScaler(
-                config, view, vpas, coordination, new VerticalScaler.Ports(_ -> Optional.of(new CustomOwner.NotScalable()), coordination.nodeShapes(), ports, observing));
+                config,
+                view,
+                vpas,
+                coordination,
+                new VerticalScaler.Ports(
+                        _ -> Optional.of(new CustomOwner.NotScalable()), coordination.nodeShapes(), ports, observing));
         node("node", "100", "400Gi");
     }
 
@@ -80,7 +86,9 @@ public final class Rehearsal {
     }
 
     Rehearsal node(String name, String cores, String bytes) {
-        return add("{kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: '%s', memory: %s, pods: 110}, conditions: [{type: Ready, status: 'True'}]}}".formatted(name, cores, bytes));
+        return add(
+                "{kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: '%s', memory: %s, pods: 110}, conditions: [{type: Ready, status: 'True'}]}}"
+                        .formatted(name, cores, bytes));
     }
 
     Rehearsal deploy(int replicas, String resources) {
@@ -88,9 +96,13 @@ public final class Rehearsal {
     }
 
     Rehearsal deployContainers(int replicas, String containers) {
-        String spec = "{replicas: %d, selector: {matchLabels: {app: app}}, template: {metadata: {labels: {app: app}}, spec: {containers: [%s]}}}".formatted(replicas, containers);
+        String spec =
+                "{replicas: %d, selector: {matchLabels: {app: app}}, template: {metadata: {labels: {app: app}}, spec: {containers: [%s]}}}"
+                        .formatted(replicas, containers);
         add("{kind: Deployment, metadata: {namespace: default, name: app}, spec: " + spec + "}");
-        add("{kind: ReplicaSet, metadata: {namespace: default, name: app-1, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: app, controller: true}]}, spec: " + spec + "}");
+        add(
+                "{kind: ReplicaSet, metadata: {namespace: default, name: app-1, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: app, controller: true}]}, spec: "
+                        + spec + "}");
         pods().stream().skip(replicas).forEach(pod -> view.pods().put(pod.key(), null));
         IntStream.range(pods().size(), replicas).forEach(_ -> createPod());
         return this;
@@ -102,21 +114,30 @@ public final class Rehearsal {
 
     /** Another recommender's VPA, whose bounds equal this target for container {@code main}. */
     Rehearsal fixed(String updatePolicy, String target) {
-        return fixed(updatePolicy, "", "{containerName: main, target: %1$s, lowerBound: %1$s, upperBound: %1$s}".formatted(target));
+        return fixed(
+                updatePolicy,
+                "",
+                "{containerName: main, target: %1$s, lowerBound: %1$s, upperBound: %1$s}".formatted(target));
     }
 
     Rehearsal fixed(String updatePolicy, String moreSpec, String advice) {
-        return vpa("app", "recommenders: [{name: test}], updatePolicy: {updateMode: " + updatePolicy + "}, " + moreSpec, "{recommendation: {containerRecommendations: [" + advice + "]}}");
+        return vpa(
+                "app",
+                "recommenders: [{name: test}], updatePolicy: {updateMode: " + updatePolicy + "}, " + moreSpec,
+                "{recommendation: {containerRecommendations: [" + advice + "]}}");
     }
 
     Rehearsal vpa(String name, String spec, String status) {
-        Vpa vpa = read("{metadata: {namespace: default, name: %s}, spec: {targetRef: {kind: Deployment, name: app}, %s}, status: %s}".formatted(name, spec, status));
+        Vpa vpa = read(
+                "{metadata: {namespace: default, name: %s}, spec: {targetRef: {kind: Deployment, name: app}, %s}, status: %s}"
+                        .formatted(name, spec, status));
         vpas.put(vpa.key(), vpa);
         return this;
     }
 
     static Vpa read(String yaml) {
-        return new VpaReader(new Gates(true, true, true, true)).read(Json.documents(yaml).getFirst());
+        return new VpaReader(new Gates(true, true, true, true))
+                .read(Json.documents(yaml).getFirst());
     }
 
     Vpa vpa() {
@@ -128,11 +149,16 @@ public final class Rehearsal {
     }
 
     List<Pod> pods() {
-        return view.pods().all().stream().filter(pod -> REPLICA_SET.equals(pod.owner())).sorted(Comparator.comparing(Pod::key)).toList();
+        return view.pods().all().stream()
+                .filter(pod -> REPLICA_SET.equals(pod.owner()))
+                .sorted(Comparator.comparing(Pod::key))
+                .toList();
     }
 
     List<String> requests(String resource) {
-        return pods().stream().map(pod -> pod.spec().requests().orZero(resource).toString()).toList();
+        return pods().stream()
+                .map(pod -> pod.spec().requests().orZero(resource).toString())
+                .toList();
     }
 
     Pod newPod() {
@@ -140,13 +166,30 @@ public final class Rehearsal {
     }
 
     /** Changes a pod's status as its kubelet would. */
-    void report(Pod pod, @Nullable Condition pending, @Nullable Condition progress, PodStatus.ContainerStatus... containers) {
-        Pod after = pod.withStatus(new PodStatus(PodStatus.Phase.RUNNING, pod.status().startTime(), pod.status().ready(), null, pending, progress, "", List.of(containers)));
+    void report(
+            Pod pod,
+            @Nullable Condition pending,
+            @Nullable Condition progress,
+            PodStatus.ContainerStatus... containers) {
+        Pod after = pod.withStatus(new PodStatus(
+                PodStatus.Phase.RUNNING,
+                pod.status().startTime(),
+                pod.status().ready(),
+                null,
+                pending,
+                progress,
+                "",
+                List.of(containers)));
         scaler.podChanged(view.pods().put(pod.key(), after), after, now);
     }
 
     void oomKill(Pod pod) {
-        report(pod, null, null, new PodStatus.ContainerStatus("main", null, null, 1, new PodStatus.Termination("OOMKilled", now.minusSeconds(2), now)));
+        report(
+                pod,
+                null,
+                null,
+                new PodStatus.ContainerStatus(
+                        "main", null, null, 1, new PodStatus.Termination("OOMKilled", now.minusSeconds(2), now)));
     }
 
     /** So many intervals. In each, the brain runs three times, as events would make it. */
@@ -162,8 +205,15 @@ public final class Rehearsal {
     void measure() {
         view.usage(new Usage(
                 now,
-                pods().stream().filter(_ -> cpu >= 0).collect(Collectors.toMap(
-                        Pod::key, pod -> new PodUsage(pod.key(), now, Duration.ofSeconds(15), List.of(new PodUsage.ContainerUsage("main", cpu, memory))))),
+                pods().stream()
+                        .filter(_ -> cpu >= 0)
+                        .collect(Collectors.toMap(
+                                Pod::key,
+                                pod -> new PodUsage(
+                                        pod.key(),
+                                        now,
+                                        Duration.ofSeconds(15),
+                                        List.of(new PodUsage.ContainerUsage("main", cpu, memory))))),
                 null));
     }
 
@@ -208,11 +258,34 @@ public final class Rehearsal {
         store(
                 pod.withSpec(sized.map(Sized::spec).orElse(pod.spec()))
                         .onNode("node")
-                        .withStatus(new PodStatus(PodStatus.Phase.RUNNING, now, new Condition("True", "", "", now), null, null, null, "", List.of())),
-                sized.stream().flatMap(it -> it.boosted().stream()).collect(Collectors.toMap(it -> StartupBoost.ANNOTATION_PREFIX + it.name(), BoostJson::write)));
+                        .withStatus(new PodStatus(
+                                PodStatus.Phase.RUNNING,
+                                now,
+                                new Condition("True", "", "", now),
+                                null,
+                                null,
+                                null,
+                                "",
+                                List.of())),
+                sized.stream()
+                        .flatMap(it -> it.boosted().stream())
+                        .collect(Collectors.toMap(it -> StartupBoost.ANNOTATION_PREFIX + it.name(), BoostJson::write)));
     }
 
     private void store(Pod pod, Map<String, String> annotations) {
-        view.pods().put(pod.key(), new Pod(pod.key(), pod.uid(), pod.created(), null, pod.labels(), annotations, REPLICA_SET, pod.nodeName(), pod.spec(), pod.status()));
+        view.pods()
+                .put(
+                        pod.key(),
+                        new Pod(
+                                pod.key(),
+                                pod.uid(),
+                                pod.created(),
+                                null,
+                                pod.labels(),
+                                annotations,
+                                REPLICA_SET,
+                                pod.nodeName(),
+                                pod.spec(),
+                                pod.status()));
     }
 }

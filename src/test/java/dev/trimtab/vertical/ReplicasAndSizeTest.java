@@ -1,12 +1,13 @@
 package dev.trimtab.vertical;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.coordination.ReplicaTargets;
+import dev.trimtab.model.Ref;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.trimtab.model.Ref;
-import dev.trimtab.coordination.ReplicaTargets;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReplicasAndSizeTest {
     private static final Ref HPA = new Ref("autoscaling/v2", "HorizontalPodAutoscaler", Rehearsal.APP, "");
@@ -49,8 +50,8 @@ class ReplicasAndSizeTest {
     private static Rehearsal underHpa(VerticalConfig config, String resource, int min, int max) {
         Rehearsal cluster = new Rehearsal(config, false, 50).deploy(8, SIZE).vpa("");
         cluster.cpu = 500;
-        cluster.coordination.provideReplicaTargets(
-                _ -> Optional.of(new ReplicaTargets.Target(HPA, min, max, List.of(new ReplicaTargets.Utilization(resource, "", 50)))));
+        cluster.coordination.provideReplicaTargets(_ -> Optional.of(
+                new ReplicaTargets.Target(HPA, min, max, List.of(new ReplicaTargets.Utilization(resource, "", 50)))));
         return cluster;
     }
 

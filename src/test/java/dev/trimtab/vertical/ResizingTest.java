@@ -1,15 +1,16 @@
 package dev.trimtab.vertical;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Container;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.trimtab.model.PodStatus;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.trimtab.vertical.updater.Command;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 
 class ResizingTest {
     private static final String SMALL = "{requests: {cpu: 100m, memory: 200Mi}, limits: {cpu: 200m}}";
@@ -20,8 +21,13 @@ class ResizingTest {
     void whileBrakesAreEngagedAResizeMayGrowAndNotShrink() {
         cluster.brake = Optional.of(new Brakes.Brake(CommonReason.PAUSED, "paused"));
 
-        assertThat(cluster.deploy(2, SMALL).fixed("InPlaceOrRecreate", "{cpu: 50m}").run(2).commands).isEmpty();
-        assertThat(cluster.fixed("InPlaceOrRecreate", "{cpu: 300m}").run(2).requests("cpu")).containsOnly("300m");
+        assertThat(cluster.deploy(2, SMALL)
+                        .fixed("InPlaceOrRecreate", "{cpu: 50m}")
+                        .run(2)
+                        .commands)
+                .isEmpty();
+        assertThat(cluster.fixed("InPlaceOrRecreate", "{cpu: 300m}").run(2).requests("cpu"))
+                .containsOnly("300m");
         assertThat(cluster.evictions()).isZero();
     }
 
@@ -36,9 +42,14 @@ class ResizingTest {
 
     @Test
     void aRefusedResizeBecomesAnEvictionAtOnce() {
-        cluster.api = command -> command instanceof Command.Resize ? new Command.Result.Refused("no", false) : Command.Result.DONE;
+        cluster.api = command ->
+                command instanceof Command.Resize ? new Command.Result.Refused("no", false) : Command.Result.DONE;
 
-        assertThat(cluster.deploy(2, SMALL).fixed("InPlaceOrRecreate", "{cpu: 300m}").run(1).evictions()).isOne();
+        assertThat(cluster.deploy(2, SMALL)
+                        .fixed("InPlaceOrRecreate", "{cpu: 300m}")
+                        .run(1)
+                        .evictions())
+                .isOne();
     }
 
     @Test
@@ -46,8 +57,10 @@ class ResizingTest {
         cluster.deploy(2, SMALL).fixed("InPlace", "{cpu: 300m}").run(2);
         stall(new Condition("True", "Infeasible", "too large", cluster.now), null);
 
-        assertThat(cluster.fixed("InPlace", "{cpu: 400m}").run(20).requests("cpu")).containsOnly("300m");
-        assertThat(cluster.fixed("InPlace", "{cpu: 200m}").run(2).requests("cpu")).containsOnly("200m");
+        assertThat(cluster.fixed("InPlace", "{cpu: 400m}").run(20).requests("cpu"))
+                .containsOnly("300m");
+        assertThat(cluster.fixed("InPlace", "{cpu: 200m}").run(2).requests("cpu"))
+                .containsOnly("200m");
         assertThat(cluster.evictions()).isZero();
     }
 
@@ -57,20 +70,31 @@ class ResizingTest {
         stall(null, new Condition("True", "Error", "passing", cluster.now));
         cluster.run(2);
 
-        assertThat(cluster.fixed("InPlace", "{memory: 400Mi}").run(2).requests("memory")).containsOnly("400Mi");
+        assertThat(cluster.fixed("InPlace", "{memory: 400Mi}").run(2).requests("memory"))
+                .containsOnly("400Mi");
     }
 
     @Test
     void aBoostLastsItsDurationAndThenGivesWayToTheRecommendation() {
-        cluster.fixed("Initial", "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 120}}", "{containerName: main, target: {cpu: 200m}}").deploy(1, SMALL);
+        cluster.fixed(
+                        "Initial",
+                        "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 120}}",
+                        "{containerName: main, target: {cpu: 200m}}")
+                .deploy(1, SMALL);
 
         assertThat(cluster.run(2).requests("cpu")).containsExactly("600m");
         assertThat(cluster.run(1).requests("cpu")).containsExactly("200m");
-        assertThat(cluster.pods().getFirst().spec().containers().getFirst().limits()).hasToString("cpu 400m");
+        assertThat(cluster.pods().getFirst().spec().containers().getFirst().limits())
+                .hasToString("cpu 400m");
     }
 
     private void stall(@Nullable Condition pending, @Nullable Condition progress) {
         Container old = cluster.newPod().spec().containers().getFirst();
-        cluster.pods().forEach(pod -> cluster.report(pod, pending, progress, new PodStatus.ContainerStatus("main", old.requests(), old.limits(), 0, null)));
+        cluster.pods()
+                .forEach(pod -> cluster.report(
+                        pod,
+                        pending,
+                        progress,
+                        new PodStatus.ContainerStatus("main", old.requests(), old.limits(), 0, null)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.trimtab.vertical.live;
 
+import dev.trimtab.vertical.recommender.HeldSizes;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
@@ -45,7 +47,9 @@ final class Checkpoints implements HistoryStore {
             if (loadedOf(vpa).add(each.container())) {
                 advisor.restore(each.container(), each.checkpoint(), each.foreign(), now);
                 if (!each.heldSizes().isEmpty()) {
-                    advisor.restore(HeldSizesJson.read(each.heldSizes()));
+                    HeldSizes.Saved saved = HeldSizesJson.read(each.heldSizes());
+                    // Upstream has sized the pods since, so the requests that we held then are not the last ones.
+                    advisor.restore(each.foreign() ? new HeldSizes.Saved(saved.demand(), Map.of(), now) : saved);
                 }
             }
         }

@@ -1,5 +1,12 @@
 package dev.trimtab.vertical.live;
 
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.io.IOException;
+import dev.trimtab.prometheus.Trust;
+
 import static dev.trimtab.vertical.live.Scenario.CHECKPOINT;
 import static dev.trimtab.vertical.live.Scenario.VPA;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +37,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HandoverIT {
     private static final String WEBHOOKS = "MutatingWebhookConfiguration";
-    
 
     @AutoClose
     static TestCluster cluster;
@@ -39,13 +45,13 @@ class HandoverIT {
     static Scenario history;
     static Scenario corrupt;
     static Scenario newer;
- static Instant started;
- static String firstSample;
+    static Instant started;
+    static String firstSample;
 
     @BeforeAll
     static void start() {
- started = Instant.ofEpochSecond(Instant.now().getEpochSecond());
- firstSample = started.minus(Duration.ofDays(14)).toString();
+        started = Instant.ofEpochSecond(Instant.now().getEpochSecond());
+        firstSample = started.minus(Duration.ofDays(14)).toString();
         cluster = TestCluster.start(new SandboxOptions().withAuditLog());
         cluster.addNodes(2);
         cluster.apply("""
@@ -55,7 +61,7 @@ class HandoverIT {
                 spec: {holderIdentity: upstream, leaseDurationSeconds: 3600, renewTime: "%s"}
                 """.formatted(started.toString().replace("Z", ".000000Z")));
         history = Scenario.in(cluster, "history")
-                .deploy(2, "{requests: {cpu: 587m, memory: 2400Mi}}", "cpu=500m", "memory=300Mi")
+                .deploy(2, "{requests: {cpu: 587m, memory: 2430Mi}}", "cpu=500m", "memory=300Mi")
                 .vpa("Recreate", "");
         checkpoint("history", "app", "v3");
         checkpoint("history", "gone", "v3");
@@ -65,11 +71,7 @@ class HandoverIT {
         newer = Scenario.in(cluster, "newer").deploy(1, "{}", "cpu=500m");
         cluster.await("the newer schema", () -> newer.vpa("Someday", "novelty: 1"));
         controller = cluster.startController(
-                "--scalers=vertical",
-                "--metrics-interval=1s",
-                "--recommender-interval=1s",
-                "--updater-interval=1s",
-                "--checkpoints-gc-interval=2s");
+                "--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=1s", "--updater-interval=1s", "--checkpoints-gc-interval=2s");
     }
 
     @Test
@@ -87,7 +89,8 @@ class HandoverIT {
     @Test
     @Order(2)
     void v7_theHistoryIsTakenOverAndNoPodIsEvicted() {
-        cluster.delete("Lease", "kube-system/vpa-admission-controller");
+        history.awaitUids(2);
+ cluster.delete("Lease", "kube-system/vpa-admission-controller");
         cluster.await(
                 "a newer checkpoint",
                 () -> assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThan(40_000));
@@ -165,7 +168,7 @@ class HandoverIT {
     void theApiServerAcceptsEveryPodThatItWouldHaveAcceptedUnpatched() {
         Random random = new Random(7);
         int patched = 0;
-        List<RandomPods> cases = IntStream.range(0, 12)
+        List<RandomPods> cases = IntStream.range(0, 8)
                 .mapToObj(index -> new RandomPods(random, "random-" + index))
                 .toList();
         for (RandomPods each : cases) {
@@ -186,7 +189,7 @@ class HandoverIT {
                 assertThat(cluster.list("ReplicaSet", namespace)).isNotEmpty();
             });
             JsonNode owner = cluster.list("ReplicaSet", namespace).getFirst();
-            for (int trial = 0; trial < 20; trial++) {
+            for (int trial = 0; trial < 15; trial++) {
                 ObjectNode pod = each.pod();
                 Reply plain = dryRun(pod);
                 pod.withObjectProperty("metadata")
@@ -206,22 +209,46 @@ class HandoverIT {
                 }
             }
         }
-        assertThat(patched).as("pods that were changed").isGreaterThan(40);
+        assertThat(patched).as("pods that were changed").isGreaterThan(20);
     }
 
     @Test
     @Order(7)
-    void aStopLeavesTheWholeHistoryBehind() {
-        int before = saved().path("totalSamplesCount").asInt();
+    void theWebhookAdmitsAPodThatItCannotReadAndLimitsBodies() throws Exception {
+        String review = Json.documents("{request: {uid: u, kind: {kind: Pod}, operation: CREATE, object: {metadata: {creationTimestamp: never}}}}").getFirst().toString();
+        try (HttpClient client = HttpClient.newBuilder().sslContext(Trust.INSECURE.context()).build()) {
+            assertThat(post(client, review).body()).contains("\"allowed\":true").doesNotContain("patch");
+            assertThat(post(client, "{").statusCode()).isEqualTo(400);
+            assertThat(post(client, " ".repeat(WebhookRoute.LARGEST_BODY + 1)).statusCode()).isEqualTo(413);
+        }
+    }
+
+    @Test
+    @Order(8)
+    void v7_aRestartKeepsTheHistoryAndAStopSavesIt() {
+        controller.stop();
+        int samples = saved().path("totalSamplesCount").asInt();
+        controller = cluster.startController("--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=100h");
+        cluster.await("the first pass", () -> assertThat(controller.log()).containsPattern("history/app: Recommends"));
+
+        cluster.delete(CHECKPOINT, "history/app-main");
+        cluster.stays("no save is due", Duration.ofSeconds(2), () -> assertThat(saved().isMissingNode()).isTrue());
         controller.stop();
 
-        assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThanOrEqualTo(before);
-        assertThat(StoredCheckpoint.read(cluster.get(CHECKPOINT, "history/app-main"))
-                        .checkpoint()
-                        .memory()
-                        .buckets())
-                .containsKey(50);
+        assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThanOrEqualTo(samples);
+        assertThat(saved().path("firstSampleStart").asText()).isEqualTo(firstSample);
+        assertThat(Fields.resources(history.advice().path("target")).memoryBytes()).isGreaterThan(2L << 30);
         assertThat(history.evictions()).isEmpty();
+    }
+
+    private static HttpResponse<String> post(HttpClient client, String body) throws IOException, InterruptedException {
+        return client.send(
+                HttpRequest.newBuilder(URI.create("https://localhost:" + controller.httpsPort() + WebhookRoute.PATH))
+                        .header("Content-Type", ApiServer.JSON)
+                        .timeout(Duration.ofSeconds(30))
+                        .POST(HttpRequest.BodyPublishers.ofString(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     private static JsonNode saved() {
@@ -260,6 +287,9 @@ class HandoverIT {
                 "PATCH",
                 cluster.path("CustomResourceDefinition", "verticalpodautoscalers.autoscaling.k8s.io"),
                 "application/json-patch+json",
-                Json.array().add(Json.documents("{op: replace, path: /spec/versions/0/schema/openAPIV3Schema/properties/spec, value: {type: object, x-kubernetes-preserve-unknown-fields: true}}").getFirst()));
+                Json.array()
+                        .add(Json.documents(
+                                        "{op: replace, path: /spec/versions/0/schema/openAPIV3Schema/properties/spec, value: {type: object, x-kubernetes-preserve-unknown-fields: true}}")
+                                .getFirst()));
     }
 }

@@ -1,30 +1,31 @@
 package dev.trimtab.vertical.live;
 
-import dev.trimtab.vertical.recommender.Advisor;
-import dev.trimtab.model.ClusterView;
-import dev.trimtab.prometheus.Credentials;
-import dev.trimtab.decision.Decision;
-import java.time.Duration;
-import java.time.Instant;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.testing.MockApiServer;
-import dev.trimtab.vertical.recommender.OomKills;
-import java.util.Optional;
-import dev.trimtab.prometheus.Prometheus;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
-import dev.trimtab.model.Table;
-import dev.trimtab.vertical.target.Targets;
-import org.junit.jupiter.api.Test;
-import dev.trimtab.sandbox.plane.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.trimtab.vertical.recommender.Vectors;
-import dev.trimtab.vertical.policy.VerticalReason;
-import dev.trimtab.cluster.decode.Views;
-import dev.trimtab.vertical.policy.Vpa;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.decision.Decision;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Table;
+import dev.trimtab.prometheus.Credentials;
+import dev.trimtab.prometheus.Prometheus;
+import dev.trimtab.prometheus.Trust;
+import dev.trimtab.testing.MockApiServer;
+import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.vertical.policy.Vpa;
+import dev.trimtab.vertical.recommender.Advisor;
+import dev.trimtab.vertical.recommender.OomKills;
+import dev.trimtab.vertical.recommender.RecommenderConfig;
+import dev.trimtab.vertical.recommender.Vectors;
+import dev.trimtab.vertical.target.Targets;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 class PrometheusHistoryTest {
     private static final Instant NOW = Instant.parse("2025-01-20T00:00:00Z");
@@ -32,16 +33,26 @@ class PrometheusHistoryTest {
     @AutoClose
     private final MockApiServer server = new MockApiServer();
 
-    private final ClusterView view = Views.of("{kind: Deployment, metadata: {namespace: shop, name: web}, spec: {selector: {matchLabels: {app.kubernetes.io/name: web}}}}");
-    private final Vpa vpa = new VpaReader(Gates.ALL).read(Json.documents("{metadata: {namespace: shop, name: web}, spec: {targetRef: {kind: Deployment, name: web}}}").getFirst());
-    private final Advisor advisor = new Advisor(new Advisor.Context(RecommenderConfig.DEFAULT, Duration.ofMinutes(1), view, new OomKills(), _ -> Optional.empty()), vpa);
+    private final ClusterView view = Views.of(
+            "{kind: Deployment, metadata: {namespace: shop, name: web}, spec: {selector: {matchLabels: {app.kubernetes.io/name: web}}}}");
+    private final Vpa vpa = new VpaReader(Gates.ALL)
+            .read(Json.documents(
+                            "{metadata: {namespace: shop, name: web}, spec: {targetRef: {kind: Deployment, name: web}}}")
+                    .getFirst());
+    private final Advisor advisor = new Advisor(
+            new Advisor.Context(
+                    RecommenderConfig.DEFAULT, Duration.ofMinutes(1), view, new OomKills(), _ -> Optional.empty()),
+            vpa);
     private final PrometheusHistory store = new PrometheusHistory(
             new PrometheusHistory.Config(
-                    new Prometheus.Config(URI.create(server.api().address()), Credentials.NONE, Trust.SYSTEM, Duration.ofSeconds(30)),
+                    new Prometheus.Config(
+                            URI.create(server.api().address()), Credentials.NONE, Trust.SYSTEM, Duration.ofSeconds(30)),
                     Duration.ofDays(8),
                     Duration.ofHours(1),
-                    new PrometheusHistory.UsageSeries("cpu_seconds", "memory_bytes", "cadvisor", "namespace", "pod", "container"),
-                    new PrometheusHistory.LabelSeries("kube_pod_labels{job=\"ksm\"}[8d]", "label_", "namespace", "pod")),
+                    new PrometheusHistory.UsageSeries(
+                            "cpu_seconds", "memory_bytes", "cadvisor", "namespace", "pod", "container"),
+                    new PrometheusHistory.LabelSeries(
+                            "kube_pod_labels{job=\"ksm\"}[8d]", "label_", "namespace", "pod")),
             view,
             new Targets(view, new Table<>(), _ -> Optional.empty(), "kube-system"));
 
@@ -49,19 +60,28 @@ class PrometheusHistoryTest {
     void aFailureIsReportedAndTheHistoryOfFormerPodsIsReadAtTheNextTry() {
         assertThat(store.load(vpa, advisor, NOW)).map(Decision::reason).hasValue(VerticalReason.HISTORY_INCOMPLETE);
 
-        server.answer(call -> MockApiServer.json(Json.documents("{status: success, data: {result: [" + seriesFor(call.path()) + "]}}").getFirst()));
-        assertThat(store.load(vpa, advisor, NOW.plusSeconds(30))).as("not asked again within a minute").isPresent();
+        server.answer(call ->
+                MockApiServer.json(Json.documents("{status: success, data: {result: [" + seriesFor(call.path()) + "]}}")
+                        .getFirst()));
+        assertThat(store.load(vpa, advisor, NOW.plusSeconds(30)))
+                .as("not asked again within a minute")
+                .isPresent();
         assertThat(store.load(vpa, advisor, NOW.plusSeconds(60))).isEmpty();
 
         assertThat(Vectors.recommend(advisor.history()).targets()).isEqualTo("main: cpu 587m, memory 920733364");
-        assertThat(server.calls()).extracting(call -> URLDecoder.decode(call.path(), UTF_8))
-                .anyMatch(path -> path.contains("last_over_time(kube_pod_labels{namespace=\"shop\",job=\"ksm\"}[691200s])"))
-                .anyMatch(path -> path.contains("rate(cpu_seconds{job=\"cadvisor\",namespace=\"shop\",pod=~\"web-old\","));
+        assertThat(server.calls())
+                .extracting(call -> URLDecoder.decode(call.path(), UTF_8))
+                .anyMatch(path ->
+                        path.contains("last_over_time(kube_pod_labels{namespace=\"shop\",job=\"ksm\"}[691200s])"))
+                .anyMatch(path ->
+                        path.contains("rate(cpu_seconds{job=\"cadvisor\",namespace=\"shop\",pod=~\"web-old\","));
     }
 
     private static String seriesFor(String query) {
-        String series = "{metric: {namespace: shop, pod: %s, container: main, label_app_kubernetes_io_name: %s}, values: [[%d, '%s']]}";
+        String series =
+                "{metric: {namespace: shop, pod: %s, container: main, label_app_kubernetes_io_name: %s}, values: [[%d, '%s']]}";
         long time = NOW.getEpochSecond() - 3600;
-        return series.formatted("web-old", "web", time, query.contains("cpu_seconds") ? "0.5" : "790e6") + "," + series.formatted("db-0", "db", time, "9e9");
+        return series.formatted("web-old", "web", time, query.contains("cpu_seconds") ? "0.5" : "790e6") + ","
+                + series.formatted("db-0", "db", time, "9e9");
     }
 }

@@ -1,33 +1,34 @@
 package dev.trimtab.vertical.live;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.vertical.policy.ContainerRecommendation;
-import dev.trimtab.coordination.DemandHistory;
-import java.time.Duration;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.vertical.recommender.HeldSizes;
-import dev.trimtab.vertical.recommender.History;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.trimtab.cluster.decode.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.model.Key;
-import java.util.List;
-import java.util.Map;
-import dev.trimtab.model.Quantity;
-import java.util.Random;
-import dev.trimtab.vertical.policy.Recommendation;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
-import dev.trimtab.model.Resources;
-import org.junit.jupiter.api.Test;
-import dev.trimtab.vertical.recommender.Vectors;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.coordination.DemandHistory;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Resources;
+import dev.trimtab.vertical.policy.ContainerRecommendation;
+import dev.trimtab.vertical.policy.Recommendation;
+import dev.trimtab.vertical.recommender.HeldSizes;
+import dev.trimtab.vertical.recommender.History;
+import dev.trimtab.vertical.recommender.RecommenderConfig;
+import dev.trimtab.vertical.recommender.Vectors;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,12 +52,17 @@ class StoredCheckpointTest {
         String container = theirs.at("/spec/containerName").asText();
 
         JsonNode ours = Json.MAPPER.readTree(StoredCheckpoint.write(
-                        new Key("default", name), container, requireNonNull(history.save().get(container)), "", Fields.time(theirs.at("/status/lastUpdateTime")))
+                        new Key("default", name),
+                        container,
+                        requireNonNull(history.save().get(container)),
+                        "",
+                        Fields.time(theirs.at("/status/lastUpdateTime")))
                 .toString());
 
         for (String histogram : List.of("/status/cpuHistogram", "/status/memoryHistogram")) {
             assertThat(ours.withObject(histogram).remove("totalWeight").asDouble())
-                    .isCloseTo(theirs.withObject(histogram).remove("totalWeight").asDouble(), withinPercentage(1e-7));
+                    .isCloseTo(
+                            theirs.withObject(histogram).remove("totalWeight").asDouble(), withinPercentage(1e-7));
         }
         assertThat(ours.path("status")).isEqualTo(theirs.path("status"));
         assertThat(ours.path("spec")).isEqualTo(theirs.path("spec"));
@@ -75,11 +81,18 @@ class StoredCheckpointTest {
         history.retainPods(_ -> false);
 
         ContainerRecommendation before = Vectors.recommend(history).of("main").orElseThrow();
-        ContainerRecommendation after = recommend(StoredCheckpoint.write(VPA, "main", requireNonNull(history.save().get("main")), "", NOW)).of("main").orElseThrow();
+        ContainerRecommendation after = recommend(StoredCheckpoint.write(
+                        VPA, "main", requireNonNull(history.save().get("main")), "", NOW))
+                .of("main")
+                .orElseThrow();
 
         // A bucket is 5% of its start plus 10m or 10M wide, and the margin scales that.
-        assertThat((double) Math.abs(after.target().cpuMillis() - before.target().cpuMillis())).isLessThan(0.05 * (double) before.target().cpuMillis() + 14);
-        assertThat((double) Math.abs(after.target().memoryBytes() - before.target().memoryBytes())).isLessThan(0.05 * (double) before.target().memoryBytes() + 12e6);
+        assertThat((double)
+                        Math.abs(after.target().cpuMillis() - before.target().cpuMillis()))
+                .isLessThan(0.05 * (double) before.target().cpuMillis() + 14);
+        assertThat((double)
+                        Math.abs(after.target().memoryBytes() - before.target().memoryBytes()))
+                .isLessThan(0.05 * (double) before.target().memoryBytes() + 12e6);
     }
 
     @Test
@@ -88,10 +101,13 @@ class StoredCheckpointTest {
         history.add(NOW, "old", "main", 100, 1L << 30);
         history.retainPods(_ -> false);
         history.add(NOW, "new", "main", 100, 1L << 20);
-        assertThat(requireNonNull(history.save().get("main")).memory().buckets()).hasSize(1);
+        assertThat(requireNonNull(history.save().get("main")).memory().buckets())
+                .hasSize(1);
 
         history.addOutOfMemory(NOW, "new", "main", 2L << 30);
-        assertThat(recommend(StoredCheckpoint.write(VPA, "main", requireNonNull(history.save().get("main")), "", NOW))).isEqualTo(Vectors.recommend(history));
+        assertThat(recommend(StoredCheckpoint.write(
+                        VPA, "main", requireNonNull(history.save().get("main")), "", NOW)))
+                .isEqualTo(Vectors.recommend(history));
     }
 
     @ParameterizedTest
@@ -103,16 +119,21 @@ class StoredCheckpointTest {
             version: v3, firstSampleStart: yesterday                  | status.firstSampleStart
             """)
     void aCorruptCheckpointIsRefusedWithTheFieldNamed(String status, String field) {
-        JsonNode object = Json.documents("{spec: {vpaObjectName: a, containerName: b}, status: {" + status + "}}").getFirst();
+        JsonNode object = Json.documents("{spec: {vpaObjectName: a, containerName: b}, status: {" + status + "}}")
+                .getFirst();
 
-        assertThatThrownBy(() -> StoredCheckpoint.read(object)).isInstanceOf(BadInput.class).hasMessageStartingWith(field);
+        assertThatThrownBy(() -> StoredCheckpoint.read(object))
+                .isInstanceOf(BadInput.class)
+                .hasMessageStartingWith(field);
     }
 
     @Test
     void demandHistorySurvivesInAnAnnotation() {
         DemandHistory demand = new DemandHistory();
-        IntStream.range(0, 3000).forEach(minute -> demand.add(NOW.plusSeconds(60L * minute), 4000 - minute, Duration.ofMinutes(1)));
-        HeldSizes.Saved saved = new HeldSizes.Saved(Map.of("", demand.save()), Map.of("main", Resources.NONE.with("cpu", Quantity.parse("1"))), NOW);
+        IntStream.range(0, 3000)
+                .forEach(minute -> demand.add(NOW.plusSeconds(60L * minute), 4000 - minute, Duration.ofMinutes(1)));
+        HeldSizes.Saved saved = new HeldSizes.Saved(
+                Map.of("", demand.save()), Map.of("main", Resources.NONE.with("cpu", Quantity.parse("1"))), NOW);
 
         assertThat(HeldSizesJson.read(HeldSizesJson.write(saved))).isEqualTo(saved);
         assertThat(HeldSizesJson.read("{")).isEqualTo(HeldSizes.Saved.NONE);

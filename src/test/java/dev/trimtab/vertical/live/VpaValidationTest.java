@@ -1,13 +1,14 @@
 package dev.trimtab.vertical.live;
 
-import dev.trimtab.vertical.updater.InPlace;
-import dev.trimtab.cluster.decode.Json;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,7 +27,9 @@ class VpaValidationTest {
             startupBoost: {cpu: {type: Factor, factor: 2}}               | spec.startupBoost: needs
             """)
     void aBadSpecIsRefusedWithTheFieldNamed(String spec, String message) {
-        assertThatThrownBy(() -> validation.check(vpa(spec), MissingNode.getInstance())).isInstanceOf(BadInput.class).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> validation.check(vpa(spec), MissingNode.getInstance()))
+                .isInstanceOf(BadInput.class)
+                .hasMessageStartingWith(message);
     }
 
     @ParameterizedTest
@@ -41,16 +44,21 @@ class VpaValidationTest {
             containerName: a, oomBumpUpRatio: 500m                                 | oomBumpUpRatio
             """)
     void aBadContainerPolicyIsRefusedWithTheFieldNamed(String policy, String field) {
-        assertThatThrownBy(() -> validation.check(vpa("resourcePolicy: {containerPolicies: [{" + policy + "}]}"), MissingNode.getInstance()))
+        assertThatThrownBy(() -> validation.check(
+                        vpa("resourcePolicy: {containerPolicies: [{" + policy + "}]}"), MissingNode.getInstance()))
                 .hasMessageStartingWith("spec.resourcePolicy.containerPolicies[0]." + field + ":");
     }
 
     @Test
     void aClosedGateLeavesAnExistingUseEditable() {
-        assertThatCode(() -> validation.check(vpa("updatePolicy: {updateMode: InPlace, minReplicas: 1}"), vpa("updatePolicy: {updateMode: InPlace}"))).doesNotThrowAnyException();
+        assertThatCode(() -> validation.check(
+                        vpa("updatePolicy: {updateMode: InPlace, minReplicas: 1}"),
+                        vpa("updatePolicy: {updateMode: InPlace}")))
+                .doesNotThrowAnyException();
     }
 
     private static JsonNode vpa(String spec) {
-        return Json.documents("{spec: {targetRef: {kind: Deployment, name: app}, " + spec + "}}").getFirst();
+        return Json.documents("{spec: {targetRef: {kind: Deployment, name: app}, " + spec + "}}")
+                .getFirst();
     }
 }
