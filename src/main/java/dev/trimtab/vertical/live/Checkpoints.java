@@ -1,7 +1,5 @@
 package dev.trimtab.vertical.live;
 
-import dev.trimtab.vertical.recommender.HeldSizes;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
@@ -14,6 +12,7 @@ import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.recommender.Advisor;
 import dev.trimtab.vertical.recommender.Checkpoint;
+import dev.trimtab.vertical.recommender.HeldSizes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,12 +1,5 @@
 package dev.trimtab.vertical.live;
 
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.trimtab.prometheus.Trust;
-
 import static dev.trimtab.vertical.live.Scenario.CHECKPOINT;
 import static dev.trimtab.vertical.live.Scenario.VPA;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,9 +11,15 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.prometheus.Trust;
 import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.SandboxOptions;
 import dev.trimtab.testing.TestCluster;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -71,7 +70,11 @@ class HandoverIT {
         newer = Scenario.in(cluster, "newer").deploy(1, "{}", "cpu=500m");
         cluster.await("the newer schema", () -> newer.vpa("Someday", "novelty: 1"));
         controller = cluster.startController(
-                "--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=1s", "--updater-interval=1s", "--checkpoints-gc-interval=2s");
+                "--scalers=vertical",
+                "--metrics-interval=1s",
+                "--recommender-interval=1s",
+                "--updater-interval=1s",
+                "--checkpoints-gc-interval=2s");
     }
 
     @Test
@@ -90,7 +93,7 @@ class HandoverIT {
     @Order(2)
     void v7_theHistoryIsTakenOverAndNoPodIsEvicted() {
         history.awaitUids(2);
- cluster.delete("Lease", "kube-system/vpa-admission-controller");
+        cluster.delete("Lease", "kube-system/vpa-admission-controller");
         cluster.await(
                 "a newer checkpoint",
                 () -> assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThan(40_000));
@@ -215,11 +218,16 @@ class HandoverIT {
     @Test
     @Order(7)
     void theWebhookAdmitsAPodThatItCannotReadAndLimitsBodies() throws Exception {
-        String review = Json.documents("{request: {uid: u, kind: {kind: Pod}, operation: CREATE, object: {metadata: {creationTimestamp: never}}}}").getFirst().toString();
-        try (HttpClient client = HttpClient.newBuilder().sslContext(Trust.INSECURE.context()).build()) {
+        String review = Json.documents(
+                        "{request: {uid: u, kind: {kind: Pod}, operation: CREATE, object: {metadata: {creationTimestamp: never}}}}")
+                .getFirst()
+                .toString();
+        try (HttpClient client =
+                HttpClient.newBuilder().sslContext(Trust.INSECURE.context()).build()) {
             assertThat(post(client, review).body()).contains("\"allowed\":true").doesNotContain("patch");
             assertThat(post(client, "{").statusCode()).isEqualTo(400);
-            assertThat(post(client, " ".repeat(WebhookRoute.LARGEST_BODY + 1)).statusCode()).isEqualTo(413);
+            assertThat(post(client, " ".repeat(WebhookRoute.LARGEST_BODY + 1)).statusCode())
+                    .isEqualTo(413);
         }
     }
 
@@ -228,16 +236,21 @@ class HandoverIT {
     void v7_aRestartKeepsTheHistoryAndAStopSavesIt() {
         controller.stop();
         int samples = saved().path("totalSamplesCount").asInt();
-        controller = cluster.startController("--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=100h");
+        controller =
+                cluster.startController("--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=100h");
         cluster.await("the first pass", () -> assertThat(controller.log()).containsPattern("history/app: Recommends"));
 
         cluster.delete(CHECKPOINT, "history/app-main");
-        cluster.stays("no save is due", Duration.ofSeconds(2), () -> assertThat(saved().isMissingNode()).isTrue());
+        cluster.stays(
+                "no save is due",
+                Duration.ofSeconds(2),
+                () -> assertThat(saved().isMissingNode()).isTrue());
         controller.stop();
 
         assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThanOrEqualTo(samples);
         assertThat(saved().path("firstSampleStart").asText()).isEqualTo(firstSample);
-        assertThat(Fields.resources(history.advice().path("target")).memoryBytes()).isGreaterThan(2L << 30);
+        assertThat(Fields.resources(history.advice().path("target")).memoryBytes())
+                .isGreaterThan(2L << 30);
         assertThat(history.evictions()).isEmpty();
     }
 
