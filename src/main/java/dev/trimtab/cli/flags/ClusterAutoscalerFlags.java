@@ -76,19 +76,7 @@ final class ClusterAutoscalerFlags {
                     refuse("estimator", "binpacking", "the only estimator is binpacking"),
                     refuse("scheduler-config-file", "", "only the default scheduler's rules are simulated"),
                     refuse("kubernetes", "", "give the API server's address in --kubeconfig"),
-                    refuse("max-empty-bulk-delete", "10", "use --max-scale-down-parallelism"),
-                    refuse(
-                            "memory-difference-ratio",
-                            "0.015",
-                            "the tolerance is fixed at 0.015; see --balancing-label"),
-                    refuse(
-                            "max-free-difference-ratio",
-                            "0.05",
-                            "the tolerance is fixed at 0.05; see --balancing-label"),
-                    refuse(
-                            "max-allocatable-difference-ratio",
-                            "0.05",
-                            "the tolerance is fixed at 0.05; see --balancing-label")));
+                    refuse("max-empty-bulk-delete", "10", "use --max-scale-down-parallelism")));
 
     private ClusterAutoscalerFlags() {}
 

@@ -40,6 +40,27 @@ final class ScaleUpFlags {
     List<String> balancingLabels = new ArrayList<>();
 
     @Option(
+            names = "--memory-difference-ratio",
+            paramLabel = "SHARE",
+            defaultValue = "0.015",
+            description = "How far alike groups may differ in memory capacity.")
+    double memoryRatio;
+
+    @Option(
+            names = "--max-allocatable-difference-ratio",
+            paramLabel = "SHARE",
+            defaultValue = "0.05",
+            description = "How far alike groups may differ in what is allocatable.")
+    double allocatableRatio;
+
+    @Option(
+            names = "--max-free-difference-ratio",
+            paramLabel = "SHARE",
+            defaultValue = "0.05",
+            description = "How far alike groups may differ in what a new node has free.")
+    double freeRatio;
+
+    @Option(
             names = "--max-nodes-per-scaleup",
             paramLabel = "N",
             defaultValue = "1000",
@@ -102,7 +123,14 @@ final class ScaleUpFlags {
         }
         return new ScaleUpConfig(
                 Expander.parse(expanders),
-                new Balancing(balance, Set.copyOf(ignoredLabels), Set.copyOf(balancingLabels)),
+                new Balancing(
+                        balance,
+                        Set.copyOf(ignoredLabels),
+                        Set.copyOf(balancingLabels),
+                        new Balancing.Tolerances(
+                                Checks.between("--memory-difference-ratio", memoryRatio, 0, 1),
+                                Checks.between("--max-allocatable-difference-ratio", allocatableRatio, 0, 1),
+                                Checks.between("--max-free-difference-ratio", freeRatio, 0, 1))),
                 limits,
                 Checks.atLeast("--max-nodes-per-scaleup", maxNodesPerScaleUp, 0),
                 enforceMinSize,

@@ -14,11 +14,9 @@ import java.util.function.ToDoubleFunction;
  *
  * @param labels if there are any, only these are compared
  */
-public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels) {
+public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels, Tolerances tolerances) {
     public static final Balancing OFF = new Balancing(false, Set.of(), Set.of());
 
-    private static final double MEMORY_CAPACITY_TOLERANCE = 0.015;
-    private static final double ALLOCATABLE_TOLERANCE = 0.05;
     private static final Set<String> ALWAYS_IGNORED = Set.of(
             "kubernetes.io/hostname",
             "topology.kubernetes.io/zone",
@@ -27,6 +25,13 @@ public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> 
             "failure-domain.beta.kubernetes.io/region",
             "beta.kubernetes.io/fluentd-ds-ready",
             "kops.k8s.io/instancegroup");
+
+    /** The shares by which alike groups may differ. */
+    public record Tolerances(double memoryCapacity, double allocatable, double free) {}
+
+    public Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels) {
+        this(enabled, ignoredLabels, labels, new Tolerances(0.015, 0.05, 0.05));
+    }
 
     boolean similar(Template one, Template other) {
         Node a = one.node();
@@ -40,9 +45,9 @@ public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> 
                 && close(
                         a.capacity(),
                         b.capacity(),
-                        name -> name.equals(Resources.MEMORY) ? MEMORY_CAPACITY_TOLERANCE : 0)
-                && close(a.allocatable(), b.allocatable(), _ -> ALLOCATABLE_TOLERANCE)
-                && close(free(one), free(other), _ -> ALLOCATABLE_TOLERANCE);
+                        name -> name.equals(Resources.MEMORY) ? tolerances.memoryCapacity() : 0)
+                && close(a.allocatable(), b.allocatable(), _ -> tolerances.allocatable())
+                && close(free(one), free(other), _ -> tolerances.free());
     }
 
     private Map<String, String> compared(Node node) {

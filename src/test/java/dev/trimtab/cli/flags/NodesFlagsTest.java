@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.nodes.NodesConfig;
 import dev.trimtab.nodes.World;
+import dev.trimtab.nodes.up.Balancing;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,9 +25,12 @@ class NodesFlagsTest {
                 "--startup-taint=b",
                 "--max-inactivity=5m",
                 "--enable-dynamic-resource-allocation=false",
-                "--estimator=binpacking");
+                "--estimator=binpacking",
+                "--memory-difference-ratio=0.1",
+                "--max-free-difference-ratio=0.3");
 
         assertThat(config.up().maxNodesPerScaleUp()).isEqualTo(1);
+        assertThat(config.up().balancing().tolerances()).isEqualTo(new Balancing.Tolerances(0.1, 0.05, 0.3));
         assertThat(config.scaleUpFromZero()).isFalse();
         assertThat(config.health().provisionTime()).isEqualTo(Duration.ofMinutes(20));
         assertThat(config.up().ignoredTaints()).containsExactlyInAnyOrder("a", "b");
