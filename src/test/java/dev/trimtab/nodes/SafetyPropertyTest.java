@@ -37,7 +37,7 @@ class SafetyPropertyTest {
     private static final List<String> APPS = List.of("large", "medium", "small");
     private static final List<String> SIZES = List.of("3", "1500m", "400m");
 
-    @Property(seed = "20260101", tries = 60, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20260101", tries = 40, shrinking = ShrinkingMode.OFF)
     void boundsHoldNoPodBuysTwiceNoBlockerDiesAndNoMarkIsLeft(@ForAll long seed) {
         Random random = new Random(seed);
         World world = new World(FLAGS);

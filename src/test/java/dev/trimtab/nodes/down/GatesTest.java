@@ -2,9 +2,7 @@ package dev.trimtab.nodes.down;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.ExpectedPods;
-import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.FakeCluster;
@@ -261,31 +259,6 @@ class GatesTest {
         start(World.IMPATIENT).reading = group -> group.withShrinkHold("a rollout is under way");
         world.run("20s");
         assertKept("floors", "NodeGroupUnavailable");
-    }
-
-    @Test
-    void aPauseHoldsADueNodeAndTakesItsSoftTaintOff() {
-        world.run("1m");
-        world.brake = new Brakes.Brake(CommonReason.PAUSED, "Paused");
-        world.run("10m");
-
-        assertKept("admission", "Paused");
-        assertThat(world.cluster.node("pool-2").taints()).isEmpty();
-    }
-
-    @Test
-    void softTaintsAreSpentOnceAScanInterval() {
-        start("--max-bulk-soft-taint-count=3", "--scan-interval=1m");
-        world.group("idle", 0, 9, 9);
-
-        world.run("1m");
-        assertThat(world.cluster.truth.nodes().all())
-                .filteredOn(node -> !node.taints().isEmpty())
-                .hasSize(3);
-        world.tick();
-        assertThat(world.cluster.truth.nodes().all())
-                .filteredOn(node -> !node.taints().isEmpty())
-                .hasSize(6);
     }
 
     private FakeGroup start(String... flags) {

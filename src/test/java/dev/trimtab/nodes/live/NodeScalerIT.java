@@ -2,13 +2,10 @@ package dev.trimtab.nodes.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.actuation.Authority;
 import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.cluster.decode.Nodes;
 import dev.trimtab.cluster.decode.Pods;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
@@ -55,8 +52,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class NodeScalerIT {
     private static final String KIND = "MachineDeployment";
-    private static final String POOL = "node.cluster.x-k8s.io/pool";
-    private static final String STATUS = "kube-system/cluster-autoscaler-status";
     private static final String[] FLAGS = {
         "--scalers=nodes",
         "--cloud-provider=clusterapi",
@@ -77,6 +72,7 @@ class NodeScalerIT {
     @AutoClose
     static TestCluster cluster;
 
+    static Pools pools;
     static ClusterApiCloud cloud;
     static ControllerProcess controller;
     static List<String> stuckPods;
@@ -86,24 +82,25 @@ class NodeScalerIT {
     @BeforeAll
     static void start() {
         cluster = TestCluster.start(new SandboxOptions().withoutCrds().withoutResourceMetrics());
+        pools = new Pools(cluster);
         cloud = ClusterApiCloud.start(cluster.sandbox(), Duration.ofSeconds(1))
                 .addGroup(KIND, "grow", 3, 5, 3, "4", "16Gi")
                 .addGroup(KIND, "budget", 1, 2, 2, "4", "16Gi")
                 .addGroup(KIND, "stuck", 1, 2, 2, "4", "16Gi")
                 .addGroup(KIND, "restart", 1, 2, 2, "4", "16Gi");
-        deploy("grow", 5, "3");
-        deploy("budget", 4, "400m", "start-delay=2s");
-        budget("budget", "budget");
+        pools.deploy("grow", 5, "3");
+        pools.deploy("budget", 4, "400m", "start-delay=2s");
+        pools.budget("budget", "budget");
         // The Eviction API refuses a pod that has two budgets, however much they allow.
-        deploy("stuck", 2, "400m");
-        budget("stuck-1", "stuck");
-        budget("stuck-2", "stuck");
-        deploy("restart", 1, "2800m");
+        pools.deploy("stuck", 2, "400m");
+        pools.budget("stuck-1", "stuck");
+        pools.budget("stuck-2", "stuck");
+        pools.deploy("restart", 1, "2800m");
         cordoned = cluster.awaitReadyPods("default", "app=restart", 1)
                 .getFirst()
                 .at("/spec/nodeName")
                 .asText();
-        held = nodes("restart").stream()
+        held = pools.nodes("restart").stream()
                 .map(Node::name)
                 .filter(name -> !name.equals(cordoned))
                 .findFirst()
@@ -127,7 +124,7 @@ class NodeScalerIT {
         cluster.await("one node is left", () -> {
             fewestReady.accumulateAndGet(
                     cluster.readyPods("default", "app=budget").size(), Math::min);
-            assertThat(nodes("budget")).hasSize(1);
+            assertThat(pools.nodes("budget")).hasSize(1);
         });
 
         assertThat(fewestReady).hasValue(3);
@@ -144,7 +141,7 @@ class NodeScalerIT {
         assertThat(cloud.replicas(KIND, "grow")).isEqualTo(5);
         cluster.await(
                 "the status shows the target",
-                () -> assertThat(statusOf("grow")
+                () -> assertThat(pools.statusOf("grow")
                                 .at("/health/cloudProviderTarget")
                                 .asInt())
                         .isEqualTo(5));
@@ -152,7 +149,7 @@ class NodeScalerIT {
         cluster.patch("Deployment", "default/grow", "{spec: {replicas: 2}}");
         cluster.await(
                 "three nodes are left, and bear no mark",
-                () -> assertThat(nodes("grow"))
+                () -> assertThat(pools.nodes("grow"))
                         .hasSize(3)
                         .allSatisfy(node -> assertThat(node.taints()).isEmpty()));
 
@@ -168,7 +165,7 @@ class NodeScalerIT {
         assertThat(controller.log())
                 .contains("Starting main loop", "unremovable: cpu requested (70% of allocatable)", "was unneeded for");
         cluster.await("the Events are written", () -> {
-            assertThat(cluster.eventReasons("ConfigMap", STATUS))
+            assertThat(cluster.eventReasons("ConfigMap", Pools.STATUS))
                     .contains("ScaledUpGroup", "ScaleDownEmpty", "ScaleDown");
             assertThat(cluster.list("Event", "default"))
                     .extracting(event -> event.path("reason").asText())
@@ -181,7 +178,7 @@ class NodeScalerIT {
     void aDrainWhoseEvictionIsRefusedIsRolledBack() {
         cluster.await(
                 "a node is back in service",
-                () -> assertThat(nodes("stuck"))
+                () -> assertThat(pools.nodes("stuck"))
                         .noneMatch(node -> Marks.ofDrain(node) || node.cordoned())
                         .anySatisfy(node -> assertThat(cluster.eventReasons("Node", node.name()))
                                 .contains("ScaleDownFailed")));
@@ -197,15 +194,15 @@ class NodeScalerIT {
     void n4_aNewProcessUndoesTheDrainOfOneThatWasKilled() {
         awaitDraining();
         controller.kill();
-        Optional<DrainRecord> left = DrainRecord.of(node(held));
+        Optional<DrainRecord> left = DrainRecord.of(pools.node(held));
         assertThat(left).isPresent();
         controller = cluster.startController(FLAGS);
 
         cluster.await(
                 "the drain is undone",
                 () -> assertThat(cluster.eventReasons("Node", held)).contains("ClusterAutoscalerCleanup"));
-        assertThat(DrainRecord.of(node(held))).isNotEqualTo(left);
-        assertThat(node(cordoned).cordoned()).isTrue();
+        assertThat(DrainRecord.of(pools.node(held))).isNotEqualTo(left);
+        assertThat(pools.node(cordoned).cordoned()).isTrue();
     }
 
     @Test
@@ -230,8 +227,8 @@ class NodeScalerIT {
         controller.stop();
 
         assertInService();
-        assertThat(node(cordoned).cordoned()).isTrue();
-        assertThat(cluster.get("ConfigMap", STATUS).isMissingNode()).isTrue();
+        assertThat(pools.node(cordoned).cordoned()).isTrue();
+        assertThat(cluster.get("ConfigMap", Pools.STATUS).isMissingNode()).isTrue();
     }
 
     @Test
@@ -241,9 +238,10 @@ class NodeScalerIT {
         cluster.sandbox().machines().add(Machine.named("b"));
         cluster.patch(
                 "Node", "b", "{spec: {taints: [{key: theirs, effect: NoExecute, timeAdded: '2020-01-01T00:00:00Z'}]}}");
-        Node b = node("b");
+        Node b = pools.node("b");
         ClusterView frozen = new ClusterView();
-        List.of(node("a"), b).forEach(node -> frozen.nodes().put(node.ref().key(), node));
+        List.of(pools.node("a"), b)
+                .forEach(node -> frozen.nodes().put(node.ref().key(), node));
         Instance machine = Instance.of("b", Instance.State.RUNNING);
         Instant now = Instant.now();
         Fleet fleet = new Fleet(
@@ -269,7 +267,7 @@ class NodeScalerIT {
                 });
 
         List<Decision> said = new ArrayList<>(drain.step(api, () -> fleet, now).decisions());
-        assertThat(node("b"))
+        assertThat(pools.node("b"))
                 .matches(node ->
                         node.cordoned() && node.taint(Marks.TO_BE_DELETED).isPresent());
         IntStream.range(0, 6)
@@ -277,7 +275,7 @@ class NodeScalerIT {
 
         assertThat(deleted).isEmpty();
         assertThat(said.getLast().message()).contains("back in service", "default/late");
-        assertThat(node("b")).isEqualTo(b);
+        assertThat(pools.node("b")).isEqualTo(b);
         assertThat(cluster.get("Node", "b").at("/spec/taints/0/timeAdded").asText())
                 .isEqualTo("2020-01-01T00:00:00Z");
         assertThat(Pods.read(cluster.get("Pod", "default/late")).terminating()).isFalse();
@@ -286,52 +284,12 @@ class NodeScalerIT {
     private static void awaitDraining() {
         cluster.await(
                 "the empty node is tainted and cordoned",
-                () -> assertThat(node(held))
+                () -> assertThat(pools.node(held))
                         .matches(node -> node.cordoned()
                                 && node.taint(Marks.TO_BE_DELETED).isPresent()));
     }
 
     private static void assertInService() {
-        assertThat(node(held)).matches(node -> !node.cordoned() && !Marks.ofDrain(node));
-    }
-
-    private static JsonNode statusOf(String pool) {
-        return Json.documents(
-                        cluster.get("ConfigMap", STATUS).at("/data/status").asText())
-                .getFirst()
-                .path("nodeGroups")
-                .valueStream()
-                .filter(group -> group.path("name").asText().endsWith("/" + pool))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static Node node(String name) {
-        return Nodes.read(cluster.get("Node", name));
-    }
-
-    private static List<Node> nodes(String pool) {
-        return cluster.list("Node", "", POOL + "=" + pool).stream()
-                .map(Nodes::read)
-                .toList();
-    }
-
-    /** Its pods run in the pool of its name, evenly where they can. */
-    private static void deploy(String pool, int replicas, String cpu, String... behaviour) {
-        cluster.apply(TestCluster.deployment(pool, replicas, "{requests: {cpu: " + cpu + "}}", behaviour)
-                + """
-                      nodeSelector: {%s: %s}
-                      topologySpreadConstraints:
-                      - {maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: %s}}}
-                """.formatted(POOL, pool, pool));
-    }
-
-    private static void budget(String name, String app) {
-        cluster.apply("""
-                apiVersion: policy/v1
-                kind: PodDisruptionBudget
-                metadata: {namespace: default, name: %s}
-                spec: {maxUnavailable: 1, selector: {matchLabels: {app: %s}}}
-                """.formatted(name, app));
+        assertThat(pools.node(held)).matches(node -> !node.cordoned() && !Marks.ofDrain(node));
     }
 }
