@@ -2,6 +2,7 @@ package dev.trimtab.cluster;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.subscription.BackPressureStrategy;
+import io.smallrye.mutiny.subscription.Cancellable;
 import io.smallrye.mutiny.subscription.MultiEmitter;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,6 +21,22 @@ public final class Broadcast<T> {
                         emitter -> {
                             subscribers.add(emitter);
                             emitter.onTermination(() -> subscribers.remove(emitter));
+                        },
+                        BackPressureStrategy.IGNORE);
+    }
+
+    /**
+     * The items of all these streams, subscribed to in order, for a subscriber that takes whatever comes. Mutiny's own
+     * merge queues at most what it has requested, and so fails when two threads emit at once.
+     */
+    public static <T> Multi<T> merged(List<? extends Multi<? extends T>> streams) {
+        return Multi.createFrom()
+                .emitter(
+                        emitter -> {
+                            List<Cancellable> subscriptions = streams.stream()
+                                    .map(stream -> stream.subscribe().with(emitter::emit, emitter::fail))
+                                    .toList();
+                            emitter.onTermination(() -> subscriptions.forEach(Cancellable::cancel));
                         },
                         BackPressureStrategy.IGNORE);
     }

@@ -79,10 +79,8 @@ public final class Informer<T> implements Source {
 
     /** The keys that are there at subscription, and then each key that changes. */
     public Multi<Key> keys() {
-        return Multi.createBy()
-                .merging()
-                .withRequests(Integer.MAX_VALUE)
-                .streams(changes().map(Change::key), Multi.createFrom().items(() -> table.keys().stream()));
+        return Broadcast.merged(
+                List.of(changes().map(Change::key), Multi.createFrom().items(() -> table.keys().stream())));
     }
 
     public void listen(Consumer<Change<T>> listener) {

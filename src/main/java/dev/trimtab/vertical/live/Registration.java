@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
@@ -73,13 +74,10 @@ final class Registration {
     }
 
     Multi<Key> triggers() {
-        return Multi.createBy()
-                .merging()
-                .withRequests(Integer.MAX_VALUE)
-                .streams(
-                        stored.keys(),
-                        https.caBundleChanges().map(_ -> KEY),
-                        Multi.createFrom().item(KEY));
+        return Broadcast.merged(List.of(
+                stored.keys(),
+                https.caBundleChanges().map(_ -> KEY),
+                Multi.createFrom().item(KEY)));
     }
 
     List<NodeShapes.Shape> publishedShapes() {

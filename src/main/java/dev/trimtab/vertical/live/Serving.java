@@ -1,6 +1,7 @@
 package dev.trimtab.vertical.live;
 
 import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.ForeignLease;
@@ -13,7 +14,6 @@ import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Workload;
-import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.pipeline.Timers;
 import dev.trimtab.reporting.Journal;
@@ -125,11 +125,7 @@ public final class Serving {
     }
 
     Multi<Key> workloadChanges(Predicate<Workload> matters) {
-        return vpasAbove(Multi.createBy()
-                .merging()
-                .withConcurrency(WorkloadKind.values().length)
-                .withRequests(Integer.MAX_VALUE)
-                .streams(parts.cluster().allWorkloads().stream()
+        return vpasAbove(Broadcast.merged(parts.cluster().allWorkloads().stream()
                         .map(Informer::changes)
                         .toList())
                 .map(Change::latest)
