@@ -1,8 +1,10 @@
 package dev.trimtab.serving;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Key;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -46,8 +48,10 @@ public record ClientAuthentication(
     }
 
     private static List<String> names(JsonNode data, String entry) {
-        return Json.documents(data.path(entry).asText()).stream()
-                .flatMap(list -> Fields.texts(list).stream())
-                .toList();
+        try {
+            return Fields.texts(Json.MAPPER.readTree(data.path(entry).asText()));
+        } catch (JsonProcessingException e) {
+            throw new BadInput(entry + " is not a JSON array", e);
+        }
     }
 }
