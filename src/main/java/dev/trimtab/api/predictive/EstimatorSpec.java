@@ -1,0 +1,30 @@
+package dev.trimtab.api.predictive;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tags are sorted {@code key:value} strings. */
+@RegisterForReflection
+public record EstimatorSpec(
+        @Nullable Mode mode,
+        @Min(1) @Max(1440) @Nullable Integer gapMinutes,
+        @Required @Nullable String metricName,
+        @Required @Nullable List<String> metricTags,
+        @Nullable String baseMetricName,
+        @Nullable List<String> baseMetricTags,
+        @Required @Nullable MetricProvider provider,
+        @Required @Nullable LocalObjectReference dataConfigMap) {
+    @RegisterForReflection
+    public enum Mode {
+        @JsonProperty("adjust")
+        ADJUST,
+        @JsonProperty("raw")
+        RAW
+    }
+}

@@ -1,0 +1,109 @@
+package dev.trimtab.predictive;
+
+import dev.trimtab.predictive.forecast.Fit;
+import dev.trimtab.predictive.forecast.Forecast;
+import dev.trimtab.predictive.forecast.Forecaster;
+import dev.trimtab.predictive.forecast.Model;
+import dev.trimtab.predictive.forecast.Outlook;
+import dev.trimtab.predictive.forecast.Series;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one metric. Whoever reads the provider replaces it, and the policy only reads it.
+ *
+ * @param recent the last two days
+ * @param outage why the provider gives nothing at present
+ */
+public record Knowledge(
+        Basis basis,
+        Series recent,
+        @Nullable Reading latest,
+        @Nullable Outage outage) {
+    public static final Duration STEP = Duration.ofMinutes(5);
+    public static final Knowledge NONE = new Knowledge(new Basis.Untrained(), Series.empty(STEP), null, null);
+
+    private static final Duration KEPT = Duration.ofDays(2);
+    private static final Duration FRESH = Duration.ofMinutes(15);
+
+    /** A model outlives trainings that find too little, since that is more often the provider's fault. */
+    private static final Duration MODEL_LIFE = Duration.ofDays(7);
+
+    public record Outage(Instant since, String cause) {}
+
+    /** Readings, oldest first, as five-minute steps. Each step takes the last reading that ends within it. */
+    public static Series steps(List<Reading> readings) {
+        Series grid = Series.empty(STEP);
+        Map<Instant, Double> byStep = new HashMap<>();
+        readings.forEach(
+                reading -> byStep.put(grid.time(grid.indexOf(reading.time().minusMillis(1))), reading.value()));
+        return Series.averaging(byStep, STEP);
+    }
+
+    /** Adds readings, oldest first, and ends an outage. There must be at least one. */
+    public Knowledge observed(List<Reading> readings) {
+        Reading last = readings.getLast();
+        return new Knowledge(
+                basis, recent.merge(steps(readings)).from(last.time().minus(KEPT)), last, null);
+    }
+
+    public Knowledge failed(Instant now, String cause) {
+        return new Knowledge(basis, recent, latest, new Outage(outage == null ? now : outage.since(), cause));
+    }
+
+    public Knowledge trained(Forecaster forecaster, Series history, Instant now) {
+        Basis next = switch (forecaster.fit(history)) {
+            case Model model -> new Basis.Trained(model, now);
+            case Fit.TooShort tooShort -> stillServes(now) ? basis : new Basis.Lacking(tooShort);
+        };
+        Instant oldest = now.minus(KEPT);
+        return new Knowledge(next, history.from(oldest).merge(recent.from(oldest)), latest, outage);
+    }
+
+    public Knowledge stored(ForecastTable table, Instant now) {
+        ForecastTable before = basis instanceof Basis.Stored(ForecastTable old) ? old : table;
+        return new Knowledge(new Basis.Stored(before.replacedBy(table, now)), recent, latest, outage);
+    }
+
+    /** The latest reading, unless the provider fails or the reading is old. */
+    public Optional<Reading> current(Instant now) {
+        return Optional.ofNullable(latest)
+                .filter(reading -> outage == null && reading.time().plus(FRESH).isAfter(now));
+    }
+
+    /** The highest forecast from each time to a gap ahead of it, as it is seen now. Not thread-safe. */
+    public BiFunction<Instant, Duration, Optional<Forecast>> outlook(boolean raw, Instant now) {
+        return switch (basis) {
+            case Basis.Trained trained -> {
+                Outlook outlook = trained.model().given(recent);
+                yield (from, gap) ->
+                        Optional.of(outlook.highest(from, gap)).map(forecast -> raw ? profileOf(forecast) : forecast);
+            }
+            case Basis.Stored(ForecastTable table) ->
+                (from, gap) ->
+                        table.highest(from, gap, raw ? null : current(now).orElse(null));
+            case Basis.Untrained _, Basis.Lacking _ -> (_, _) -> Optional.empty();
+        };
+    }
+
+    private static Forecast profileOf(Forecast forecast) {
+        double raw = forecast.raw();
+        return new Forecast(
+                forecast.time(), raw, Math.min(raw, forecast.lower()), Math.max(raw, forecast.upper()), raw);
+    }
+
+    private boolean stillServes(Instant now) {
+        return switch (basis) {
+            case Basis.Trained trained -> trained.time().plus(MODEL_LIFE).isAfter(now);
+            case Basis.Stored(ForecastTable table) ->
+                table.highest(now, Duration.ZERO, null).isPresent();
+            case Basis.Untrained _, Basis.Lacking _ -> false;
+        };
+    }
+}

@@ -1,0 +1,38 @@
+package dev.trimtab.predictive.live;
+
+import dev.trimtab.model.Key;
+import dev.trimtab.predictive.Publication;
+import dev.trimtab.predictive.Reading;
+import dev.trimtab.reporting.Gauges;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Each forecast against its metric, in cores, bytes or the metric's own unit. What is not known reads NaN. */
+public final class ForecastGauges {
+    private final Gauges actual;
+    private final Gauges forecast;
+    private final Gauges replicas;
+
+    public ForecastGauges(MeterRegistry metrics) {
+        actual = new Gauges(metrics, "trimtab.forecast.actual", "The latest value of a metric that is forecast");
+        forecast = new Gauges(metrics, "trimtab.forecast.value", "The highest forecast from now to the gap ahead");
+        replicas = new Gauges(metrics, "trimtab.forecast.replicas", "The replicas that the forecast needs");
+    }
+
+    void set(Key estimator, Optional<Reading> reading, @Nullable Publication publication) {
+        String[] labels = labels(estimator);
+        actual.set(reading.map(Reading::value).orElse(Double.NaN), labels);
+        forecast.set(publication == null ? Double.NaN : publication.forecast().value(), labels);
+        replicas.set(publication == null ? Double.NaN : publication.replicas(), labels);
+    }
+
+    void drop(Key estimator) {
+        List.of(actual, forecast, replicas).forEach(gauges -> gauges.drop(labels(estimator)));
+    }
+
+    private static String[] labels(Key estimator) {
+        return new String[] {"namespace", estimator.namespace(), "estimator", estimator.name()};
+    }
+}

@@ -1,0 +1,31 @@
+package dev.trimtab.predictive.live;
+
+import dev.trimtab.predictive.PredictivePolicy;
+import dev.trimtab.prometheus.Prometheus;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The predictive scaler's settings.
+ *
+ * @param interval how often each metric is read and its forecast renewed
+ * @param nodeLead how much further than the gap to look for pods that may need a new node
+ */
+public record PredictiveConfig(
+        Prometheus.@Nullable Config prometheus,
+        @Nullable URI datadog,
+        boolean externalMetrics,
+        Set<String> customFittingNamespaces,
+        Duration interval,
+        Duration nodeLead) {
+    /** A published value outlasts a change of leader, and several readings that fail. */
+    public PredictivePolicy.Config policy() {
+        return new PredictivePolicy.Config(
+                Collections.max(List.of(PredictivePolicy.Config.DEFAULT.validity(), interval.multipliedBy(4))),
+                nodeLead);
+    }
+}

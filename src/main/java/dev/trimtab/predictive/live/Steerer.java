@@ -1,0 +1,129 @@
+package dev.trimtab.predictive.live;
+
+import dev.trimtab.api.predictive.StatusCondition;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Ref;
+import dev.trimtab.predictive.Plan;
+import dev.trimtab.predictive.PredictiveReason;
+import dev.trimtab.predictive.TargetPods;
+import dev.trimtab.predictive.live.children.Reconciliation;
+import dev.trimtab.predictive.live.children.Steering;
+import dev.trimtab.predictive.live.external.Route;
+import dev.trimtab.predictive.live.objects.Ihpa;
+import dev.trimtab.predictive.live.objects.Orders;
+import dev.trimtab.predictive.live.objects.Twin;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** Steers the generated HPAs: turns the route and the latest verdict into what each should say, and has it reconciled. */
+public final class Steerer {
+    /** The condition is about this generation of the IHPA. */
+    private record Applied(String uid, long generation, Steering steering, StatusCondition reconciled) {}
+
+    private final Orders orders;
+    private final Forecasts forecasts;
+    private final ClusterView view;
+    private final Supplier<Optional<Route>> route;
+    private final Reconciliation reconciliation;
+    private final InstantSource clock;
+    private final Map<Key, Applied> applied = new ConcurrentHashMap<>();
+
+    public Steerer(
+            Orders orders,
+            Forecasts forecasts,
+            ClusterView view,
+            Supplier<Optional<Route>> route,
+            Reconciliation reconciliation,
+            InstantSource clock) {
+        this.orders = orders;
+        this.forecasts = forecasts;
+        this.view = view;
+        this.route = route;
+        this.reconciliation = reconciliation;
+        this.clock = clock;
+    }
+
+    /** Waits for the route and the first verdict, so that a new leader undoes nothing that the last one had raised. */
+    public Optional<Duration> reconcile(Key key) {
+        return orders.ihpa(Orders.idOfIhpa(key))
+                .flatMap(ihpa -> steering(ihpa).flatMap(steering -> {
+                    StatusCondition reconciled = reconciliation.ihpa(ihpa, steering);
+                    applied.put(key, new Applied(ihpa.header().ref().uid(), ihpa.generation(), steering, reconciled));
+                    return Reconciliation.retry(reconciled);
+                }));
+    }
+
+    Optional<Route> route() {
+        return route.get();
+    }
+
+    /** Whether the HPA should say something other than it was last told. */
+    boolean offCourse(Ihpa ihpa) {
+        Optional<Steering> wanted = steering(ihpa);
+        return wanted.isPresent() && !wanted.equals(applied(ihpa).map(Applied::steering));
+    }
+
+    Optional<StatusCondition> reconciled(Ihpa ihpa) {
+        return applied(ihpa).map(Applied::reconciled);
+    }
+
+    /** A condition, if a metric's forecast cannot be turned into replicas. */
+    Optional<StatusCondition> withoutTarget(Ihpa ihpa) {
+        TargetPods pods = pods(ihpa);
+        Ref target = ihpa.scaling().target();
+        return ihpa.order().twins().stream()
+                .map(Twin::metric)
+                .filter(metric -> pods.twinTarget(metric).isEmpty())
+                .findFirst()
+                .map(metric -> StatusCondition.of(
+                        "TargetKnown",
+                        false,
+                        PredictiveReason.NO_TWIN_TARGET.code(),
+                        "The forecast of " + metric.name() + " scales nothing, because " + target
+                                + (pods.next() == null ? " was not found" : " requests no " + metric.name())));
+    }
+
+    void forget(Key key) {
+        applied.remove(key);
+    }
+
+    private Optional<Applied> applied(Ihpa ihpa) {
+        return Optional.ofNullable(applied.get(ihpa.header().key()))
+                .filter(last -> last.uid().equals(ihpa.header().ref().uid()) && last.generation() == ihpa.generation());
+    }
+
+    private Optional<Steering> steering(Ihpa ihpa) {
+        Plan.Scaling scaling = ihpa.scaling();
+        return route.get()
+                .flatMap(way -> forecasts.verdict(ihpa.header().ref()).map(verdict -> {
+                    if (way == Route.MIN_REPLICAS) {
+                        return new Steering(
+                                Map.of(),
+                                Math.clamp(verdict.minReplicas(), scaling.minReplicas(), scaling.maxReplicas()));
+                    }
+                    TargetPods pods = pods(ihpa);
+                    Map<Key, Quantity> targets = new HashMap<>();
+                    ihpa.order()
+                            .twins()
+                            .forEach(twin -> pods.twinTarget(twin.metric())
+                                    .ifPresent(target -> targets.put(twin.key(), target)));
+                    return new Steering(targets, scaling.minReplicas());
+                }));
+    }
+
+    /** For when the external metrics API goes: takes the twins out, which would fail and so block scaling down. */
+    public void release(Ihpa ihpa) {
+        var _ = reconciliation.ihpa(ihpa, new Steering(Map.of(), ihpa.scaling().minReplicas()));
+    }
+
+    private TargetPods pods(Ihpa ihpa) {
+        return TargetPods.of(view, ihpa.scaling().target(), clock.instant());
+    }
+}

@@ -1,0 +1,188 @@
+package dev.trimtab.prometheus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import dev.trimtab.model.Selector;
+import dev.trimtab.predictive.Knowledge;
+import dev.trimtab.predictive.Metric;
+import dev.trimtab.predictive.forecast.Series;
+import dev.trimtab.predictive.source.MetricSource;
+import dev.trimtab.predictive.source.Subjects;
+import dev.trimtab.predictive.source.prometheus.PrometheusSource;
+import dev.trimtab.sandbox.process.Bundle;
+import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.sandbox.process.Programs;
+import dev.trimtab.sandbox.process.Workspace;
+import dev.trimtab.serving.Credential;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A real Prometheus behind TLS from a private CA and a password, with six hours of history. */
+class PrometheusIT {
+    private static final Bundle PROMETHEUS = Bundle.of("prometheus", "prometheus", "promtool");
+    private static final Credentials PASSWORD = new Credentials.Basic("reader", "hush");
+    private static final Duration SPAN = Duration.ofHours(6);
+    private static final String AWKWARD = "a\"} or up{b=\"\\";
+
+    @AutoClose
+    static Workspace workspace;
+
+    static Instant now;
+    static URI address;
+    static Trust privateCa;
+
+    @BeforeAll
+    static void start() {
+        workspace = new Workspace();
+        now = MetricSource.stepOf(Instant.now());
+        Programs programs = Programs.ofThisMachine();
+        String data = workspace.directory().resolve("data").toString();
+        Child backfill = workspace.start(
+                "promtool",
+                List.of(
+                        programs.find(PROMETHEUS, "promtool").toString(),
+                        "tsdb",
+                        "create-blocks-from",
+                        "openmetrics",
+                        workspace.write("history.txt", history()).toString(),
+                        data),
+                Map.of());
+        assertThat(backfill.awaitExit(Duration.ofMinutes(2))).as(backfill::log).isZero();
+
+        Credential authority = Credential.authority("CN=private", Instant.now(), Duration.ofDays(1));
+        Credential server = authority.issue("CN=prometheus", List.of("127.0.0.1"), Instant.now());
+        privateCa = Trust.authorities("--prometheus-ca-file", workspace.write("ca.crt", authority.certificatePem()));
+        Path web = workspace.write(
+                "web.yml",
+                "tls_server_config: {cert_file: %s, key_file: %s}\nbasic_auth_users: {reader: '%s'}\n"
+                        .formatted(
+                                workspace.write("tls.crt", server.certificatePem()),
+                                workspace.write("tls.key", server.keyPem()),
+                                OpenBSDBCrypt.generate("hush".toCharArray(), new byte[16], 4)));
+        String listen = "127.0.0.1:" + workspace.freePort();
+        address = URI.create("https://" + listen);
+        Child prometheus = workspace.start(
+                "prometheus",
+                List.of(
+                        programs.find(PROMETHEUS, "prometheus").toString(),
+                        "--config.file=" + workspace.write("empty.yml", "{}"),
+                        "--web.config.file=" + web,
+                        "--web.listen-address=" + listen,
+                        "--storage.tsdb.path=" + data),
+                Map.of());
+        await().atMost(Duration.ofSeconds(90))
+                .failFast(prometheus::requireAlive)
+                .ignoreExceptionsInstanceOf(QueryFailure.class)
+                .until(() -> !client(PASSWORD, privateCa)
+                        .query("queue_depth", now)
+                        .series()
+                        .isEmpty());
+    }
+
+    @Test
+    void aWorkloadsCpuIsItsOwnContainersInCores() {
+        Series history = source().history(Subjects.of(Metric.cpu(50)), now.minus(Duration.ofDays(371)), now);
+
+        assertThat(history.observed()).isEqualTo(SPAN);
+        assertThat(history.end()).isEqualTo(now.minus(Knowledge.STEP));
+        assertThat(Arrays.stream(history.from(history.time(1)).values()))
+                .allSatisfy(cores -> assertThat(cores).isCloseTo(0.75, within(1e-6)));
+        assertThat(source().recent(Subjects.of(Metric.cpu(50)), now).getLast().value())
+                .isCloseTo(0.75, within(1e-6));
+    }
+
+    @Test
+    void aRangeOfMoreStepsThanTheServerAllowsIsSplitWithoutLossOrOverlap() {
+        List<TimeSeries.Sample> samples = client(PASSWORD, privateCa)
+                .range("sum(queue_depth{queue=\"mail\"})", now.minus(SPAN), now, Duration.ofSeconds(1))
+                .series()
+                .getFirst()
+                .samples();
+
+        assertThat(samples).hasSize((int) SPAN.toSeconds() + 1);
+        assertThat(samples.stream().map(TimeSeries.Sample::time).distinct()).hasSameSizeAs(samples);
+    }
+
+    @Test
+    void nanIsAGapAndNoSeriesIsNoReading() {
+        Series history =
+                source().history(Subjects.external("queue.depth", Selector.parse("queue=jobs")), now.minus(SPAN), now);
+
+        assertThat(Arrays.stream(history.values()).boxed().distinct()).containsExactly(40.0, Double.NaN);
+        assertThat(source().recent(Subjects.external("nothing", Selector.EVERYTHING), now))
+                .isEmpty();
+    }
+
+    @Test
+    void selectorsStayTextAndInsideTheNamespace() {
+        assertThat(latest(Selector.matching(Map.of("queue", AWKWARD)))).isEqualTo(7);
+        assertThat(latest(Selector.parse("queue in (jobs,mail,m..l)"))).isEqualTo(42);
+        assertThat(latest(Selector.parse("queue,queue notin (jobs),!missing"))).isEqualTo(9);
+        assertThatThrownBy(() -> latest(Selector.parse("namespace=bank")))
+                .hasMessageContaining("only metrics of namespace shop");
+        assertThatThrownBy(() -> source().recent(Subjects.external("up)or(vector(1)", Selector.EVERYTHING), now))
+                .hasMessageContaining("not a Prometheus metric name");
+    }
+
+    @Test
+    void theCaAndThePasswordAreChecked() {
+        assertThatThrownBy(() -> client(PASSWORD, Trust.SYSTEM).query("up", now))
+                .hasMessageContaining("certification path");
+        assertThatThrownBy(() -> client(Credentials.NONE, privateCa).query("up", now))
+                .hasMessageContaining("credentials were refused");
+        assertThatThrownBy(() -> client(PASSWORD, Trust.INSECURE).query("sum(", now))
+                .hasMessageContaining("HTTP 400")
+                .hasMessageContaining("parse error");
+    }
+
+    private static double latest(Selector selector) {
+        return source().recent(Subjects.external("queue_depth", selector), now)
+                .getLast()
+                .value();
+    }
+
+    private static PrometheusSource source() {
+        return new PrometheusSource(new Prometheus.Config(address, PASSWORD, privateCa, Duration.ofMinutes(1)));
+    }
+
+    private static Prometheus client(Credentials credentials, Trust trust) {
+        return new Prometheus(new Prometheus.Config(address, credentials, trust, Duration.ofMinutes(1)));
+    }
+
+    private static String history() {
+        String cpu = "container_cpu_usage_seconds_total{namespace=\"%s\",pod=\"%s\",container=\"%s\"}";
+        return series(cpu.formatted("shop", "web-5d4f8c7b9d-x7k2p", "app"), age -> 0.5 * age)
+                + series(cpu.formatted("shop", "web-66b8c45f7-q2w4r", "app"), age -> 0.25 * age)
+                + series(cpu.formatted("shop", "web-5d4f8c7b9d-x7k2p", ""), age -> 0.5 * age)
+                + series(cpu.formatted("shop", "web-api-5d4f8c7b9d-x7k2p", "app"), age -> 9.0 * age)
+                + series(cpu.formatted("shop", "web-agent-x7k2p", "app"), age -> 9.0 * age)
+                + series(cpu.formatted("bank", "web-5d4f8c7b9d-x7k2p", "app"), age -> 9.0 * age)
+                + series("queue_depth{namespace=\"shop\",queue=\"jobs\"}", age -> age / 3600 == 2 ? Double.NaN : 40)
+                + series("queue_depth{namespace=\"shop\",queue=\"mail\"}", _ -> 2)
+                + series("queue_depth{namespace=\"shop\",queue=\"a\\\"} or up{b=\\\"\\\\\"}", _ -> 7)
+                + series("queue_depth{namespace=\"bank\",queue=\"jobs\"}", _ -> 1000)
+                + "# EOF\n";
+    }
+
+    private static String series(String name, LongToDoubleFunction valueAtAge) {
+        long start = now.minus(SPAN).getEpochSecond();
+        return LongStream.iterate(0, age -> age <= SPAN.toSeconds(), age -> age + 60)
+                .mapToObj(age -> name + " " + valueAtAge.applyAsDouble(age) + " " + (start + age) + "\n")
+                .collect(Collectors.joining());
+    }
+}
