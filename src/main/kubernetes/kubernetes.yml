@@ -114,3 +114,132 @@ metadata:
   labels: {trimtab.dev/scalers: vertical.predictive}
 rules:
   - {apiGroups: [""], resources: [configmaps], resourceNames: [extension-apiserver-authentication], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-view
+  labels: {trimtab.dev/scalers: horizontal.vertical.nodes.predictive}
+rules:
+  - {apiGroups: [""], resources: [pods, replicationcontrollers], verbs: [get, list, watch]}
+  - {apiGroups: [apps], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [get, list, watch]}
+  - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [get, list, watch]}
+  - {apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-replica-targets
+  labels: {trimtab.dev/scalers: horizontal.vertical}
+rules:
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch]}
+  - {apiGroups: [trimtab.dev], resources: [horizontalscalers], verbs: [get, list, watch]}
+  - {apiGroups: ["*"], resources: ["*/scale"], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-node-list
+  labels: {trimtab.dev/scalers: vertical.nodes.resizer}
+rules:
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-evictions
+  labels: {trimtab.dev/scalers: vertical.nodes}
+rules:
+  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-horizontal
+  labels: {trimtab.dev/scalers: horizontal}
+rules:
+  - {apiGroups: ["*"], resources: ["*/scale"], verbs: [patch]}
+  - {apiGroups: [trimtab.dev], resources: [horizontalscalers/status], verbs: [patch]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers/status], verbs: [patch]}
+  - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-vertical
+  labels: {trimtab.dev/scalers: vertical}
+rules:
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch]}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
+  - {apiGroups: [""], resources: [events, limitranges, resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [vpa-admission-controller], verbs: [list, watch]}
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [create]}
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [trimtab], verbs: [list, watch, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-nodes
+  labels: {trimtab.dev/scalers: nodes}
+rules:
+  - {apiGroups: [""], resources: [nodes], verbs: [patch]}
+  - {apiGroups: [""], resources: [namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
+  - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments, machinepools, machinesets], verbs: [get, list, watch]}
+  - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments/scale, machinepools/scale, machinesets/scale], verbs: [patch]}
+  - {apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [list, watch, patch]}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: ["*"], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: trimtab-nodes
+  labels: {trimtab.dev/scalers: nodes}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-priority-expander], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-resizer
+  labels: {trimtab.dev/scalers: resizer}
+rules:
+  - {apiGroups: [trimtab.dev], resources: [resizepolicies], verbs: [get, list, watch]}
+  - {apiGroups: [trimtab.dev], resources: [resizepolicies/status], verbs: [patch]}
+  - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [get, list, watch, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-predictive
+  labels: {trimtab.dev/scalers: predictive}
+rules:
+  - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [intelligenthorizontalpodautoscalers], verbs: [get, list, watch, patch]}
+  - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [estimators, fittingjobs], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [estimators/status, fittingjobs/status, intelligenthorizontalpodautoscalers/status], verbs: [patch]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [batch], resources: [cronjobs], verbs: [create, patch, delete]}
+  - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab], verbs: [get]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [create]}
+  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: [v1beta1.external.metrics.k8s.io], verbs: [get, list, watch, patch, delete]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: trimtab-predictive
+  labels: {trimtab.dev/scalers: predictive}
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [create]}
+  - {apiGroups: [""], resources: [services], resourceNames: [trimtab-external], verbs: [get, patch, delete]}
