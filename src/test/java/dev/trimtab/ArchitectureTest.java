@@ -80,7 +80,7 @@ class ArchitectureTest {
                         "java.text..",
                         "java.nio.charset..",
                         "com.google.common..",
-                        "org.ejml..",
+                        "com.google.errorprone.annotations..", "org.ejml..",
                         "org.jspecify..")))
                 .check(SOURCE);
     }
