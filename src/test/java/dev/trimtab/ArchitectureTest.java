@@ -80,7 +80,8 @@ class ArchitectureTest {
                         "java.text..",
                         "java.nio.charset..",
                         "com.google.common..",
-                        "com.google.errorprone.annotations..", "org.ejml..",
+                        "com.google.errorprone.annotations..",
+                        "org.ejml..",
                         "org.jspecify..")))
                 .check(SOURCE);
     }

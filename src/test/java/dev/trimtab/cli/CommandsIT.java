@@ -1,25 +1,25 @@
 package dev.trimtab.cli;
 
-import org.junit.jupiter.api.BeforeAll;
-import dev.trimtab.sandbox.process.Child;
-import java.util.Comparator;
-import dev.trimtab.sandbox.ControllerProcess;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import dev.trimtab.cluster.decode.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.sandbox.ControllerProcess;
+import dev.trimtab.sandbox.SandboxOptions;
+import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.testing.TestCluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.trimtab.sandbox.SandboxOptions;
-import org.junit.jupiter.api.Test;
-import dev.trimtab.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** An operator's first hour: a controller on a cluster that lacks things, then {@code explain}, {@code pause} and {@code resume}. */
@@ -49,19 +49,27 @@ class CommandsIT {
         cluster.addNodes(2);
         cluster.apply(TestCluster.deployment("web", 1, "{requests: {cpu: 200m}}", "total-cpu=300m"));
         cluster.apply(TestCluster.deployment("api", 1, "{requests: {cpu: 200m}}", "total-cpu=100m"));
-        controller = cluster.startController("--metrics-interval=1s", "--horizontal-pod-autoscaler-sync-period=1s",
-                "--horizontal-pod-autoscaler-downscale-stabilization=1s", "--horizontal-pod-autoscaler-cpu-initialization-period=0s");
+        controller = cluster.startController(
+                "--metrics-interval=1s",
+                "--horizontal-pod-autoscaler-sync-period=1s",
+                "--horizontal-pod-autoscaler-downscale-stabilization=1s",
+                "--horizontal-pod-autoscaler-cpu-initialization-period=0s");
     }
 
     @Test
     @Order(1)
     void aMissingCrdOrMetricsApiIdlesOnlyTheScalerThatNeedsIt() {
         for (String scaler : List.of("horizontal", "vertical", "resizer", "predictive")) {
-            cluster.await(scaler + " says what it lacks", () -> assertThat(explanation("scaler", scaler)).contains("Waiting", "CRD"));
+            cluster.await(
+                    scaler + " says what it lacks",
+                    () -> assertThat(explanation("scaler", scaler)).contains("Waiting", "CRD"));
         }
         Path crds = cluster.sandbox().workspace().write("crds.yaml", succeed("manifests", "--crds"));
         cluster.kubectl("apply", "-f", crds.toString());
-        cluster.await("the kinds are served", () -> cluster.apply(SCALER.formatted("web", 1) + SCALER.formatted("api", 1) + SCALER.formatted("broken", 9) + """
+        cluster.await(
+                "the kinds are served",
+                () -> cluster.apply(
+                        SCALER.formatted("web", 1) + SCALER.formatted("api", 1) + SCALER.formatted("broken", 9) + """
                 ---
                 apiVersion: trimtab.dev/v1alpha1
                 kind: ResizePolicy
@@ -69,9 +77,19 @@ class CommandsIT {
                 spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: api}, container: main, base: {cpu: 200m, memory: 64Mi}}
                 """));
 
-        cluster.await("the resizer needs no metrics", () -> assertThat(cluster.get("Deployment", "api").at("/spec/template/spec/containers/0/resources/requests/memory").asText()).isEqualTo("64Mi"));
-        cluster.await("web says why it holds", () -> assertThat(explanation("deploy", "web")).contains("metrics.k8s.io"));
-        cluster.await("the bad object has a Warning", () -> assertThat(cluster.eventReasons("HorizontalScaler", "broken")).contains("Unreadable"));
+        cluster.await(
+                "the resizer needs no metrics",
+                () -> assertThat(cluster.get("Deployment", "api")
+                                .at("/spec/template/spec/containers/0/resources/requests/memory")
+                                .asText())
+                        .isEqualTo("64Mi"));
+        cluster.await(
+                "web says why it holds",
+                () -> assertThat(explanation("deploy", "web")).contains("metrics.k8s.io"));
+        cluster.await(
+                "the bad object has a Warning",
+                () -> assertThat(cluster.eventReasons("HorizontalScaler", "broken"))
+                        .contains("Unreadable"));
         cluster.sandbox().metrics().serveResources();
         cluster.await("web grows", () -> assertThat(cluster.replicas("web")).isEqualTo(3));
     }
@@ -79,10 +97,25 @@ class CommandsIT {
     @Test
     @Order(2)
     void explainFindsTheLeaderAndSaysWhatWasDecided() {
-        assertThat(succeed("explain", "deploy/web")).startsWith("Deployment default/web\n").contains("horizontal", "New size: 3");
-        JsonNode decisions = Json.documents("{list: " + succeed("explain", "hs", "web", "-n", "default", "-o", "json", "--server", controller.address()) + "}").getFirst().path("list");
-        assertThat(decisions).isNotEmpty().allSatisfy(decision -> assertThat(decision.fieldNames()).toIterable().contains("scaler", "action", "reason", "message", "time"));
-        assertThat(decisions.valueStream().map(decision -> Instant.parse(decision.path("time").asText())).toList()).isSortedAccordingTo(Comparator.reverseOrder());
+        assertThat(succeed("explain", "deploy/web"))
+                .startsWith("Deployment default/web\n")
+                .contains("horizontal", "New size: 3");
+        JsonNode decisions = Json.documents("{list: "
+                        + succeed(
+                                "explain", "hs", "web", "-n", "default", "-o", "json", "--server", controller.address())
+                        + "}")
+                .getFirst()
+                .path("list");
+        assertThat(decisions)
+                .isNotEmpty()
+                .allSatisfy(decision -> assertThat(decision.fieldNames())
+                        .toIterable()
+                        .contains("scaler", "action", "reason", "message", "time"));
+        assertThat(decisions
+                        .valueStream()
+                        .map(decision -> Instant.parse(decision.path("time").asText()))
+                        .toList())
+                .isSortedAccordingTo(Comparator.reverseOrder());
 
         Child unknown = cluster.launch(Map.of(), "explain", "pod/nobody", "--server", controller.address());
         assertThat(unknown.awaitExit(Duration.ofMinutes(1))).isEqualTo(2);
@@ -93,11 +126,15 @@ class CommandsIT {
     @Order(3)
     void aPauseStopsShrinkingButNotGrowth() {
         assertThat(succeed("pause", "--reason", "incident")).contains("Paused since");
-        cluster.await("the pause is seen", () -> assertThat(controller.metric("trimtab_paused")).isOne());
+        cluster.await(
+                "the pause is seen",
+                () -> assertThat(controller.metric("trimtab_paused")).isOne());
         cluster.simulate("Deployment", "web", "total-cpu=10m");
         cluster.simulate("Deployment", "api", "total-cpu=400m");
         cluster.await("api grows", () -> assertThat(cluster.replicas("api")).isEqualTo(4));
-        cluster.await("web says why it stays", () -> assertThat(explanation("deploy", "web")).contains("Paused", "incident"));
+        cluster.await(
+                "web says why it stays",
+                () -> assertThat(explanation("deploy", "web")).contains("Paused", "incident"));
         assertThat(cluster.replicas("web")).isEqualTo(3);
 
         assertThat(succeed("resume")).startsWith("Resumed");
@@ -109,17 +146,25 @@ class CommandsIT {
     void anUnreachableApiServerIsOneLineAndStatusOne() {
         int closed = cluster.sandbox().workspace().freePort();
         Path kubeconfig = cluster.sandbox().plane().writeKubeconfig("dead", "https://127.0.0.1:" + closed, "token");
-        Child run = cluster.launchController(Map.of(), "--kubeconfig=" + kubeconfig).process();
+        Child run =
+                cluster.launchController(Map.of(), "--kubeconfig=" + kubeconfig).process();
         assertThat(run.awaitExit(Duration.ofMinutes(1))).isOne();
-        assertThat(run.log()).hasLineCount(1).startsWith("trimtab: cannot reach the API server at https://127.0.0.1:" + closed);
+        assertThat(run.log())
+                .hasLineCount(1)
+                .startsWith("trimtab: cannot reach the API server at https://127.0.0.1:" + closed);
     }
 
     @Test
     @Order(5)
     void theDashboardShipsInTheProgram() {
-        assertThat(List.of("/", "/assets/app.js", "/assets/uplot.js", "/assets/uplot.css", "/health-check")).allSatisfy(path -> assertThat(controller.get(path).status()).as(path).isEqualTo(200));
+        assertThat(List.of("/", "/assets/app.js", "/assets/uplot.js", "/assets/uplot.css", "/health-check"))
+                .allSatisfy(path ->
+                        assertThat(controller.get(path).status()).as(path).isEqualTo(200));
         assertThat(controller.get("/api/overview").body()).contains("\"leader\"", "\"name\":\"web\"", "\"horizontal\"");
-        assertThat(controller.get("/api/workload?kind=Deployment&namespace=default&name=web").body()).contains("history", "0.3");
+        assertThat(controller
+                        .get("/api/workload?kind=Deployment&namespace=default&name=web")
+                        .body())
+                .contains("history", "0.3");
     }
 
     private static String explanation(String kind, String name) {
