@@ -3,6 +3,423 @@
 apiVersion: "apiextensions.k8s.io/v1"
 kind: "CustomResourceDefinition"
 metadata:
+  name: "estimators.ihpa.ake.cyberagent.co.jp"
+spec:
+  group: "ihpa.ake.cyberagent.co.jp"
+  names:
+    kind: "Estimator"
+    plural: "estimators"
+    singular: "estimator"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.metricName"
+      name: "Metric"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].status"
+      name: "Ready"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.forecast.value"
+      name: "Forecast"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.training.missingHistory"
+      name: "Missing"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.training.recentError"
+      name: "Error"
+      priority: 0
+      type: "string"
+    name: "v1beta2"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              baseMetricName:
+                type: "string"
+              baseMetricTags:
+                items:
+                  type: "string"
+                type: "array"
+              dataConfigMap:
+                properties:
+                  name:
+                    type: "string"
+                type: "object"
+              gapMinutes:
+                maximum: 1440.0
+                minimum: 1.0
+                type: "integer"
+              metricName:
+                type: "string"
+              metricTags:
+                items:
+                  type: "string"
+                type: "array"
+              mode:
+                enum:
+                - "adjust"
+                - "raw"
+                type: "string"
+              provider:
+                properties:
+                  datadog:
+                    properties:
+                      apikey:
+                        type: "string"
+                      appkey:
+                        type: "string"
+                      keysFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                            prefix:
+                              type: "string"
+                            secretRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                          type: "object"
+                        maxItems: 10
+                        type: "array"
+                    type: "object"
+                  name:
+                    type: "string"
+                  prometheus:
+                    x-kubernetes-preserve-unknown-fields: true
+                type: "object"
+            required:
+            - "dataConfigMap"
+            - "metricName"
+            - "metricTags"
+            - "provider"
+            type: "object"
+          status:
+            properties:
+              conditions:
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: "string"
+                    message:
+                      type: "string"
+                    reason:
+                      type: "string"
+                    status:
+                      type: "string"
+                    type:
+                      type: "string"
+                  required:
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+              external:
+                properties:
+                  expires:
+                    type: "string"
+                  name:
+                    type: "string"
+                  selector:
+                    type: "string"
+                  value:
+                    type: "string"
+                type: "object"
+              forecast:
+                properties:
+                  expires:
+                    type: "string"
+                  lower:
+                    type: "string"
+                  raw:
+                    type: "string"
+                  upper:
+                    type: "string"
+                  value:
+                    type: "string"
+                type: "object"
+              training:
+                properties:
+                  changePoint:
+                    type: "string"
+                  lastTrained:
+                    type: "string"
+                  missingHistory:
+                    type: "string"
+                  recentError:
+                    type: "string"
+                type: "object"
+            type: "object"
+        type: "object"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "fittingjobs.ihpa.ake.cyberagent.co.jp"
+spec:
+  group: "ihpa.ake.cyberagent.co.jp"
+  names:
+    kind: "FittingJob"
+    plural: "fittingjobs"
+    shortNames:
+    - "fj"
+    singular: "fittingjob"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.metric.name"
+      name: "Metric"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.fitter"
+      name: "Fitter"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.schedule"
+      name: "Schedule"
+      priority: 0
+      type: "string"
+    name: "v1beta2"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              activeDeadlineSeconds:
+                minimum: 1.0
+                type: "integer"
+              affinity:
+                x-kubernetes-preserve-unknown-fields: true
+              args:
+                items:
+                  type: "string"
+                type: "array"
+              backoffLimit:
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
+              changePointDetectionConfig:
+                properties:
+                  lag:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  percentageThreshold:
+                    maximum: 99.0
+                    minimum: 1.0
+                    type: "integer"
+                  testFeatures:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  testRows:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  trajectoryFeatures:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  trajectoryRows:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  windowSize:
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                type: "object"
+              command:
+                items:
+                  type: "string"
+                type: "array"
+              completions:
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
+              customConfig:
+                type: "string"
+              dataConfigMap:
+                properties:
+                  name:
+                    type: "string"
+                type: "object"
+              env:
+                items:
+                  x-kubernetes-preserve-unknown-fields: true
+                type: "array"
+              envFrom:
+                items:
+                  properties:
+                    configMapRef:
+                      properties:
+                        name:
+                          type: "string"
+                        optional:
+                          type: "boolean"
+                      type: "object"
+                    prefix:
+                      type: "string"
+                    secretRef:
+                      properties:
+                        name:
+                          type: "string"
+                        optional:
+                          type: "boolean"
+                      type: "object"
+                  type: "object"
+                type: "array"
+              executeOn:
+                maximum: 23.0
+                minimum: 0.0
+                type: "integer"
+              image:
+                type: "string"
+              imagePullPolicy:
+                type: "string"
+              imagePullSecrets:
+                items:
+                  properties:
+                    name:
+                      type: "string"
+                  type: "object"
+                type: "array"
+              metric:
+                properties:
+                  name:
+                    type: "string"
+                  selector:
+                    properties:
+                      matchExpressions:
+                        items:
+                          properties:
+                            key:
+                              type: "string"
+                            operator:
+                              type: "string"
+                            values:
+                              items:
+                                type: "string"
+                              type: "array"
+                          type: "object"
+                        type: "array"
+                      matchLabels:
+                        additionalProperties:
+                          type: "string"
+                        type: "object"
+                    type: "object"
+                type: "object"
+              nodeSelector:
+                additionalProperties:
+                  type: "string"
+                type: "object"
+              provider:
+                properties:
+                  datadog:
+                    properties:
+                      apikey:
+                        type: "string"
+                      appkey:
+                        type: "string"
+                      keysFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                            prefix:
+                              type: "string"
+                            secretRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                          type: "object"
+                        maxItems: 10
+                        type: "array"
+                    type: "object"
+                  name:
+                    type: "string"
+                  prometheus:
+                    x-kubernetes-preserve-unknown-fields: true
+                type: "object"
+              resources:
+                x-kubernetes-preserve-unknown-fields: true
+              seasonality:
+                enum:
+                - "auto"
+                - "daily"
+                - "weekly"
+                - "yearly"
+                type: "string"
+              serviceAccountName:
+                type: "string"
+              tolerations:
+                items:
+                  x-kubernetes-preserve-unknown-fields: true
+                type: "array"
+              volumes:
+                items:
+                  x-kubernetes-preserve-unknown-fields: true
+                type: "array"
+            type: "object"
+          status:
+            properties:
+              conditions:
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: "string"
+                    message:
+                      type: "string"
+                    reason:
+                      type: "string"
+                    status:
+                      type: "string"
+                    type:
+                      type: "string"
+                  required:
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+              fitter:
+                type: "string"
+              schedule:
+                type: "string"
+            type: "object"
+        type: "object"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
   name: "horizontalscalers.trimtab.dev"
 spec:
   group: "trimtab.dev"
@@ -727,6 +1144,555 @@ spec:
 apiVersion: "apiextensions.k8s.io/v1"
 kind: "CustomResourceDefinition"
 metadata:
+  name: "intelligenthorizontalpodautoscalers.ihpa.ake.cyberagent.co.jp"
+spec:
+  group: "ihpa.ake.cyberagent.co.jp"
+  names:
+    kind: "IntelligentHorizontalPodAutoscaler"
+    plural: "intelligenthorizontalpodautoscalers"
+    shortNames:
+    - "ihpa"
+    singular: "intelligenthorizontalpodautoscaler"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.template.spec.scaleTargetRef.name"
+      name: "Target"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].reason"
+      name: "Reason"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].status"
+      name: "Ready"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.forecastReplicas"
+      name: "Forecast"
+      priority: 0
+      type: "integer"
+    - jsonPath: ".status.route"
+      name: "Route"
+      priority: 0
+      type: "string"
+    name: "v1beta2"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              estimator:
+                properties:
+                  gapMinutes:
+                    maximum: 1440.0
+                    minimum: 1.0
+                    type: "integer"
+                  mode:
+                    enum:
+                    - "adjust"
+                    - "raw"
+                    type: "string"
+                type: "object"
+              metricProvider:
+                properties:
+                  datadog:
+                    properties:
+                      apikey:
+                        type: "string"
+                      appkey:
+                        type: "string"
+                      keysFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                            prefix:
+                              type: "string"
+                            secretRef:
+                              properties:
+                                name:
+                                  type: "string"
+                                optional:
+                                  type: "boolean"
+                              type: "object"
+                          type: "object"
+                        maxItems: 10
+                        type: "array"
+                    type: "object"
+                  name:
+                    type: "string"
+                  prometheus:
+                    x-kubernetes-preserve-unknown-fields: true
+                type: "object"
+              template:
+                properties:
+                  metadata:
+                    x-kubernetes-preserve-unknown-fields: true
+                  spec:
+                    properties:
+                      behavior:
+                        properties:
+                          scaleDown:
+                            properties:
+                              policies:
+                                items:
+                                  properties:
+                                    periodSeconds:
+                                      type: "integer"
+                                    type:
+                                      type: "string"
+                                    value:
+                                      type: "integer"
+                                  type: "object"
+                                type: "array"
+                              selectPolicy:
+                                type: "string"
+                              stabilizationWindowSeconds:
+                                type: "integer"
+                              tolerance:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                x-kubernetes-int-or-string: true
+                            type: "object"
+                          scaleUp:
+                            properties:
+                              policies:
+                                items:
+                                  properties:
+                                    periodSeconds:
+                                      type: "integer"
+                                    type:
+                                      type: "string"
+                                    value:
+                                      type: "integer"
+                                  type: "object"
+                                type: "array"
+                              selectPolicy:
+                                type: "string"
+                              stabilizationWindowSeconds:
+                                type: "integer"
+                              tolerance:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                x-kubernetes-int-or-string: true
+                            type: "object"
+                        type: "object"
+                      maxReplicas:
+                        maximum: 2.147483647E9
+                        minimum: 1.0
+                        type: "integer"
+                      metrics:
+                        items:
+                          properties:
+                            containerResource:
+                              properties:
+                                container:
+                                  type: "string"
+                                name:
+                                  type: "string"
+                                target:
+                                  properties:
+                                    averageUtilization:
+                                      type: "integer"
+                                    averageValue:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                    type:
+                                      type: "string"
+                                    value:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                  type: "object"
+                              type: "object"
+                            external:
+                              properties:
+                                metric:
+                                  properties:
+                                    name:
+                                      type: "string"
+                                    selector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                  type: "object"
+                                target:
+                                  properties:
+                                    averageUtilization:
+                                      type: "integer"
+                                    averageValue:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                    type:
+                                      type: "string"
+                                    value:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                  type: "object"
+                              type: "object"
+                            fittingJob:
+                              properties:
+                                activeDeadlineSeconds:
+                                  minimum: 1.0
+                                  type: "integer"
+                                affinity:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                args:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                backoffLimit:
+                                  maximum: 2.147483647E9
+                                  minimum: 0.0
+                                  type: "integer"
+                                changePointDetectionConfig:
+                                  properties:
+                                    lag:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                    percentageThreshold:
+                                      maximum: 99.0
+                                      minimum: 1.0
+                                      type: "integer"
+                                    testFeatures:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                    testRows:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                    trajectoryFeatures:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                    trajectoryRows:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                    windowSize:
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                  type: "object"
+                                command:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                completions:
+                                  maximum: 2.147483647E9
+                                  minimum: 0.0
+                                  type: "integer"
+                                customConfig:
+                                  type: "string"
+                                env:
+                                  items:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  type: "array"
+                                envFrom:
+                                  items:
+                                    properties:
+                                      configMapRef:
+                                        properties:
+                                          name:
+                                            type: "string"
+                                          optional:
+                                            type: "boolean"
+                                        type: "object"
+                                      prefix:
+                                        type: "string"
+                                      secretRef:
+                                        properties:
+                                          name:
+                                            type: "string"
+                                          optional:
+                                            type: "boolean"
+                                        type: "object"
+                                    type: "object"
+                                  type: "array"
+                                executeOn:
+                                  maximum: 23.0
+                                  minimum: 0.0
+                                  type: "integer"
+                                image:
+                                  type: "string"
+                                imagePullPolicy:
+                                  type: "string"
+                                imagePullSecrets:
+                                  items:
+                                    properties:
+                                      name:
+                                        type: "string"
+                                    type: "object"
+                                  type: "array"
+                                nodeSelector:
+                                  additionalProperties:
+                                    type: "string"
+                                  type: "object"
+                                resources:
+                                  x-kubernetes-preserve-unknown-fields: true
+                                seasonality:
+                                  enum:
+                                  - "auto"
+                                  - "daily"
+                                  - "weekly"
+                                  - "yearly"
+                                  type: "string"
+                                serviceAccountName:
+                                  type: "string"
+                                tolerations:
+                                  items:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  type: "array"
+                                volumes:
+                                  items:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  type: "array"
+                              type: "object"
+                            object:
+                              properties:
+                                describedObject:
+                                  properties:
+                                    apiVersion:
+                                      type: "string"
+                                    kind:
+                                      type: "string"
+                                    name:
+                                      type: "string"
+                                  type: "object"
+                                metric:
+                                  properties:
+                                    name:
+                                      type: "string"
+                                    selector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                  type: "object"
+                                target:
+                                  properties:
+                                    averageUtilization:
+                                      type: "integer"
+                                    averageValue:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                    type:
+                                      type: "string"
+                                    value:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                  type: "object"
+                              type: "object"
+                            pods:
+                              properties:
+                                metric:
+                                  properties:
+                                    name:
+                                      type: "string"
+                                    selector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                  type: "object"
+                                target:
+                                  properties:
+                                    averageUtilization:
+                                      type: "integer"
+                                    averageValue:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                    type:
+                                      type: "string"
+                                    value:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                  type: "object"
+                              type: "object"
+                            resource:
+                              properties:
+                                name:
+                                  type: "string"
+                                target:
+                                  properties:
+                                    averageUtilization:
+                                      type: "integer"
+                                    averageValue:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                    type:
+                                      type: "string"
+                                    value:
+                                      anyOf:
+                                      - type: "integer"
+                                      - type: "string"
+                                      x-kubernetes-int-or-string: true
+                                  type: "object"
+                              type: "object"
+                            type:
+                              type: "string"
+                          required:
+                          - "type"
+                          type: "object"
+                        maxItems: 20
+                        type: "array"
+                      minReplicas:
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: "integer"
+                      scaleTargetRef:
+                        properties:
+                          apiVersion:
+                            type: "string"
+                          kind:
+                            type: "string"
+                          name:
+                            type: "string"
+                        type: "object"
+                    required:
+                    - "maxReplicas"
+                    - "scaleTargetRef"
+                    type: "object"
+                required:
+                - "spec"
+                type: "object"
+            required:
+            - "metricProvider"
+            - "template"
+            type: "object"
+          status:
+            properties:
+              conditions:
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: "string"
+                    message:
+                      type: "string"
+                    reason:
+                      type: "string"
+                    status:
+                      type: "string"
+                    type:
+                      type: "string"
+                  required:
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+              forecastReplicas:
+                type: "integer"
+              metrics:
+                items:
+                  properties:
+                    estimator:
+                      type: "string"
+                    forecastReplicas:
+                      type: "integer"
+                    name:
+                      type: "string"
+                    ready:
+                      type: "boolean"
+                    training:
+                      properties:
+                        changePoint:
+                          type: "string"
+                        lastTrained:
+                          type: "string"
+                        missingHistory:
+                          type: "string"
+                        recentError:
+                          type: "string"
+                      type: "object"
+                  type: "object"
+                type: "array"
+              observedGeneration:
+                type: "integer"
+              route:
+                type: "string"
+            type: "object"
+        type: "object"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
   name: "resizepolicies.trimtab.dev"
 spec:
   group: "trimtab.dev"
@@ -943,34 +1909,34 @@ spec:
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
+    - jsonPath: ".\\spec.updatePolicy.updateMode"
+      name: "Mode"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.cpu"
+      name: "CPU"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.memory"
+      name: "Mem"
+      priority: 0
+      type: "string"
+    - jsonPath: ".\\status['conditions'][?(@.type=='RecommendationProvided')].status"
+      name: "Provided"
+      priority: 0
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
       type: "date"
-    - jsonPath: ".spec.updatePolicy.evictAfterOOMSeconds"
-      name: "OOMSeconds"
-      priority: 1
-      type: "integer"
     - jsonPath: ".spec.updatePolicy.minReplicas"
       name: "MinReplicas"
       priority: 1
       type: "integer"
-    - jsonPath: ".spec.updatePolicy.updateMode"
-      name: "Mode"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.conditions[?(@.type=='RecommendationProvided')].status"
-      name: "Provided"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.recommendation.containerRecommendations[0].target.cpu"
-      name: "CPU"
-      priority: 0
-      type: "string"
-    - jsonPath: ".status.recommendation.containerRecommendations[0].target.memory"
-      name: "Mem"
-      priority: 0
-      type: "string"
+    - jsonPath: ".spec['updatePolicy'].evictAfterOOMSeconds"
+      name: "OOMSeconds"
+      priority: 1
+      type: "integer"
     name: "v1"
     schema:
       openAPIV3Schema:
@@ -1241,6 +2207,382 @@ rules:
   verbs:
   - "list"
   - "watch"
+- apiGroups:
+  - ""
+  resources:
+  - "pods"
+  - "replicationcontrollers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "apps"
+  resources:
+  - "daemonsets"
+  - "deployments"
+  - "replicasets"
+  - "statefulsets"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "batch"
+  resources:
+  - "cronjobs"
+  - "jobs"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "metrics.k8s.io"
+  resources:
+  - "pods"
+  verbs:
+  - "list"
+- apiGroups:
+  - "autoscaling"
+  resources:
+  - "horizontalpodautoscalers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "trimtab.dev"
+  resources:
+  - "horizontalscalers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "*"
+  resources:
+  - "*/scale"
+  verbs:
+  - "get"
+- apiGroups:
+  - ""
+  resources:
+  - "nodes"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - ""
+  resources:
+  - "pods/eviction"
+  verbs:
+  - "create"
+- apiGroups:
+  - "policy"
+  resources:
+  - "poddisruptionbudgets"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "*"
+  resources:
+  - "*/scale"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "trimtab.dev"
+  resources:
+  - "horizontalscalers/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "autoscaling"
+  resources:
+  - "horizontalpodautoscalers/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "custom.metrics.k8s.io"
+  - "external.metrics.k8s.io"
+  resources:
+  - "*"
+  verbs:
+  - "get"
+  - "list"
+- apiGroups:
+  - "autoscaling.k8s.io"
+  resources:
+  - "verticalpodautoscalers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "autoscaling.k8s.io"
+  resources:
+  - "verticalpodautoscalers/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "autoscaling.k8s.io"
+  resources:
+  - "verticalpodautoscalercheckpoints"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - ""
+  resources:
+  - "pods"
+  - "pods/resize"
+  verbs:
+  - "patch"
+- apiGroups:
+  - ""
+  resources:
+  - "events"
+  - "limitranges"
+  - "resourcequotas"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "coordination.k8s.io"
+  resourceNames:
+  - "vpa-admission-controller"
+  resources:
+  - "leases"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "admissionregistration.k8s.io"
+  resources:
+  - "mutatingwebhookconfigurations"
+  verbs:
+  - "create"
+- apiGroups:
+  - "admissionregistration.k8s.io"
+  resourceNames:
+  - "trimtab"
+  resources:
+  - "mutatingwebhookconfigurations"
+  verbs:
+  - "list"
+  - "watch"
+  - "patch"
+- apiGroups:
+  - ""
+  resources:
+  - "nodes"
+  verbs:
+  - "patch"
+- apiGroups:
+  - ""
+  resources:
+  - "namespaces"
+  - "persistentvolumeclaims"
+  - "persistentvolumes"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "storage.k8s.io"
+  resources:
+  - "csidrivers"
+  - "csinodes"
+  - "csistoragecapacities"
+  - "storageclasses"
+  - "volumeattachments"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "cluster.x-k8s.io"
+  resources:
+  - "machinedeployments"
+  - "machinepools"
+  - "machinesets"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "cluster.x-k8s.io"
+  resources:
+  - "machinedeployments/scale"
+  - "machinepools/scale"
+  - "machinesets/scale"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "cluster.x-k8s.io"
+  resources:
+  - "machines"
+  verbs:
+  - "list"
+  - "watch"
+  - "patch"
+- apiGroups:
+  - "infrastructure.cluster.x-k8s.io"
+  resources:
+  - "*"
+  verbs:
+  - "get"
+- apiGroups:
+  - "trimtab.dev"
+  resources:
+  - "resizepolicies"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+- apiGroups:
+  - "trimtab.dev"
+  resources:
+  - "resizepolicies/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "apps"
+  resources:
+  - "daemonsets"
+  - "deployments"
+  - "statefulsets"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "patch"
+- apiGroups:
+  - "ihpa.ake.cyberagent.co.jp"
+  resources:
+  - "intelligenthorizontalpodautoscalers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "patch"
+- apiGroups:
+  - "ihpa.ake.cyberagent.co.jp"
+  resources:
+  - "estimators"
+  - "fittingjobs"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - "ihpa.ake.cyberagent.co.jp"
+  resources:
+  - "estimators/status"
+  - "fittingjobs/status"
+  - "intelligenthorizontalpodautoscalers/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "autoscaling"
+  resources:
+  - "horizontalpodautoscalers"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - ""
+  resources:
+  - "configmaps"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "update"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - ""
+  resources:
+  - "serviceaccounts"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - "rbac.authorization.k8s.io"
+  resources:
+  - "rolebindings"
+  - "roles"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - "batch"
+  resources:
+  - "cronjobs"
+  verbs:
+  - "create"
+  - "patch"
+  - "delete"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "kube-system"
+  resources:
+  - "namespaces"
+  verbs:
+  - "get"
+- apiGroups:
+  - "rbac.authorization.k8s.io"
+  resourceNames:
+  - "trimtab"
+  resources:
+  - "clusterroles"
+  verbs:
+  - "get"
+- apiGroups:
+  - "authorization.k8s.io"
+  resources:
+  - "subjectaccessreviews"
+  verbs:
+  - "create"
+- apiGroups:
+  - "apiregistration.k8s.io"
+  resources:
+  - "apiservices"
+  verbs:
+  - "create"
+- apiGroups:
+  - "apiregistration.k8s.io"
+  resourceNames:
+  - "v1beta1.external.metrics.k8s.io"
+  resources:
+  - "apiservices"
+  verbs:
+  - "get"
+  - "list"
+  - "watch"
+  - "patch"
+  - "delete"
 ---
 apiVersion: "rbac.authorization.k8s.io/v1"
 kind: "Role"
@@ -1290,6 +2632,64 @@ rules:
   verbs:
   - "get"
   - "patch"
+- apiGroups:
+  - "coordination.k8s.io"
+  resourceNames:
+  - "cluster-autoscaler"
+  resources:
+  - "leases"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - ""
+  resources:
+  - "configmaps"
+  verbs:
+  - "create"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-orders"
+  resources:
+  - "configmaps"
+  verbs:
+  - "get"
+  - "patch"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "cluster-autoscaler-status"
+  resources:
+  - "configmaps"
+  verbs:
+  - "patch"
+  - "delete"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "cluster-autoscaler-priority-expander"
+  resources:
+  - "configmaps"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - ""
+  resources:
+  - "services"
+  verbs:
+  - "create"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-external"
+  resources:
+  - "services"
+  verbs:
+  - "get"
+  - "patch"
+  - "delete"
 ---
 apiVersion: "policy/v1"
 kind: "PodDisruptionBudget"
@@ -1422,6 +2822,13 @@ spec:
       containers:
       - args:
         - "run"
+        env:
+        - name: "QUARKUS_OPERATOR_SDK_CONTROLLERS_ESTIMATOR_NAMESPACES"
+          value: "JOSDK_ALL_NAMESPACES"
+        - name: "QUARKUS_OPERATOR_SDK_CONTROLLERS_FITTINGJOB_NAMESPACES"
+          value: "JOSDK_ALL_NAMESPACES"
+        - name: "QUARKUS_OPERATOR_SDK_CONTROLLERS_IHPA_NAMESPACES"
+          value: "JOSDK_ALL_NAMESPACES"
         image: "trimtab:0.1.0"
         imagePullPolicy: "IfNotPresent"
         livenessProbe:
