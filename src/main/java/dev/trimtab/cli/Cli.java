@@ -56,7 +56,11 @@ public final class Cli {
     }
 
     CommandLine parser() {
-        return new CommandLine(new TrimtabCommand())
+        return parser(new TrimtabCommand());
+    }
+
+    CommandLine parser(Object command) {
+        return new CommandLine(command)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)

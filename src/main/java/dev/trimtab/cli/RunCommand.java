@@ -72,6 +72,12 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
         Host.run(core.settings(common.verbose), platform -> Controller.run(config, wirings, platform));
     }
 
+    /** Throws what {@link #run} would of the flags, and starts nothing. */
+    void check() {
+        var _ = core.config();
+        scalers().filter(flags -> core.runs(flags.scaler())).forEach(flags -> flags.check(core.gates()));
+    }
+
     private Stream<ScalerFlags> scalers() {
         return Stream.of(horizontal, vertical, nodes, resizer, predictive);
     }

@@ -17,6 +17,8 @@ public record Endpoint(String namespace, String externalHost, int port) {
     /** The label, with value {@link #NAME}, on everything that the process creates for itself. */
     public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
 
+    public static final String EXTERNAL_SERVICE = NAME + "-external";
+
     private static final int SERVICE_PORT = 443;
 
     public boolean external() {
@@ -25,7 +27,7 @@ public record Endpoint(String namespace, String externalHost, int port) {
 
     /** An APIService takes no URL, so from outside it goes through an ExternalName Service of this name. */
     public Key service() {
-        return new Key(namespace, external() ? NAME + "-external" : NAME);
+        return new Key(namespace, external() ? EXTERNAL_SERVICE : NAME);
     }
 
     public int servicePort() {

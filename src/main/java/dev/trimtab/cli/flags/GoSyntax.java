@@ -7,10 +7,12 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -62,6 +64,15 @@ public final class GoSyntax {
         result.addAll(rest);
         return result;
     }
+
+    /** The name and value of a word such as {@code --name=value}; empty if it is no flag. */
+    public static Optional<Word> flag(String word) {
+        Matcher flag = FLAG.matcher(word);
+        return flag.matches() ? Optional.of(new Word(flag.group(1), flag.group(2))) : Optional.empty();
+    }
+
+    /** A flag as it was written. The value is null without {@code =}. */
+    public record Word(String name, @Nullable String value) {}
 
     /** Go's spellings of a boolean. */
     public static boolean bool(String text) {

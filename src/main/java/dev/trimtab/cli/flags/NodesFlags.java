@@ -6,6 +6,7 @@ import dev.trimtab.nodes.NodesConfig;
 import dev.trimtab.nodes.group.GroupOptions;
 import dev.trimtab.nodes.health.HealthConfig;
 import dev.trimtab.nodes.live.LiveConfig;
+import dev.trimtab.nodes.provider.CloudProvider;
 import dev.trimtab.nodes.up.ScaleUpConfig;
 import dev.trimtab.runtime.NodesWiring;
 import dev.trimtab.runtime.Services;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -93,6 +95,15 @@ public final class NodesFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
+        return checked().map(Supplier::get);
+    }
+
+    @Override
+    public void check(Map<String, Boolean> gates) {
+        var _ = checked();
+    }
+
+    private Optional<Supplier<Function<Services, Wiring>>> checked() {
         if (!OBJECT_NAME.matcher(statusName).matches()) {
             throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
         }
@@ -107,8 +118,10 @@ public final class NodesFlags implements ScalerFlags {
                 config.health().startupTime(),
                 config.down().ignoreDaemonSets(),
                 false);
-        return provider.provider(defaults, config.health().doubt())
-                .map(start -> services -> new NodesWiring(services, live, start));
+        return provider.checked(defaults, config.health().doubt()).map(credentials -> () -> {
+            Function<Services, CloudProvider> start = credentials.get();
+            return services -> new NodesWiring(services, live, start);
+        });
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */

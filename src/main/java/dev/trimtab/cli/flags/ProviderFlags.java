@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -67,6 +68,11 @@ public final class ProviderFlags {
      * @param doubt how long a change whose fate is unknown counts as made
      */
     public Optional<Function<Services, CloudProvider>> provider(GroupOptions defaults, Duration doubt) {
+        return checked(defaults, doubt).map(Supplier::get);
+    }
+
+    /** Checks the flags alone. Files and credentials are read by the supplier. */
+    Optional<Supplier<Function<Services, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
         List<PoolBounds> pools = PoolBounds.parse(nodes);
         if (name.isEmpty()) {
             if (!pools.isEmpty() || !discovery.isEmpty() || config != null) {
@@ -85,27 +91,34 @@ public final class ProviderFlags {
                 });
     }
 
-    private Function<Services, CloudProvider> xelon(
+    private Supplier<Function<Services, CloudProvider>> xelon(
             List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);
-        XelonAccount account = XelonAccount.read(config, environment);
-        return services -> XelonProvider.start(
-                account, pools, services.writes()::refusal, XelonTiming.usual(doubt), services.clock());
+        return () -> {
+            XelonAccount account = XelonAccount.read(config, environment);
+            return services -> XelonProvider.start(
+                    account, pools, services.writes()::refusal, XelonTiming.usual(doubt), services.clock());
+        };
     }
 
-    private Function<Services, CloudProvider> grpc(GroupOptions defaults, Duration doubt) {
+    private Supplier<Function<Services, CloudProvider>> grpc(GroupOptions defaults, Duration doubt) {
         refuse("--nodes", nodes, "the server names the groups and their bounds");
         refuse("--node-group-auto-discovery", discovery, "the server names the groups");
-        GrpcConfig settings = GrpcConfig.read(config);
-        return services -> new GrpcProvider(settings, defaults, doubt, services.writes()::refusal, services.clock());
+        return () -> {
+            GrpcConfig settings = GrpcConfig.read(config);
+            return services ->
+                    new GrpcProvider(settings, defaults, doubt, services.writes()::refusal, services.clock());
+        };
     }
 
-    private Function<Services, CloudProvider> clusterApi(Map<String, String> environment) {
+    private Supplier<Function<Services, CloudProvider>> clusterApi(Map<String, String> environment) {
         refuse("--nodes", nodes, "its groups carry their bounds in annotations");
         ClusterApiConfig settings = ClusterApiConfig.read(discovery, environment);
-        ManagementCluster management = ManagementCluster.find(config, authoritative, environment);
-        return services -> management.start(settings, services);
+        return () -> {
+            ManagementCluster management = ManagementCluster.find(config, authoritative, environment);
+            return services -> management.start(settings, services);
+        };
     }
 
     /** Ignoring a flag that sets bounds or narrows the groups would let us scale what its user meant to protect. */

@@ -18,6 +18,11 @@ public interface ScalerFlags extends UpstreamFlags.Aware {
      */
     Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates);
 
+    /** The checks of {@link #wiring} that need no cloud credentials, for flags that are meant for another machine. */
+    default void check(Map<String, Boolean> gates) {
+        var _ = wiring(gates);
+    }
+
     @Override
     default UpstreamFlags upstream() {
         return UpstreamFlags.NONE;

@@ -83,7 +83,8 @@ public final class Marks {
         return Map.copyOf(annotations);
     }
 
-    private static Node changed(Node node, List<Taint> taints, boolean cordoned, Map<String, String> annotations) {
+    /** The node with these in place of its own. */
+    public static Node changed(Node node, List<Taint> taints, boolean cordoned, Map<String, String> annotations) {
         return new Node(
                 node.name(),
                 node.uid(),

@@ -1,23 +1,18 @@
 package dev.trimtab.nodes.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
-import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Nodes;
 import dev.trimtab.cluster.decode.Pods;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
-import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.drain.NodeApi;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
@@ -71,7 +66,7 @@ final class NodeWrites implements NodeApi {
             if (after.equals(before)) {
                 return false;
             }
-            Outcome outcome = writes.patch(Kind.NODE, node.ref().key(), patch(object, before, after));
+            Outcome outcome = writes.patch(Kind.NODE, node.ref().key(), NodePatch.between(object, before, after));
             if (outcome.done() || outcome.failedWith(404)) {
                 return outcome.done();
             }
@@ -127,31 +122,5 @@ final class NodeWrites implements NodeApi {
         } catch (RuntimeException e) {
             throw new Failure(Fields.key(object) + " could not be read: " + e.getMessage(), e);
         }
-    }
-
-    /** Taints can only be written as a whole list. Others' keep their every field, and the version guards them. */
-    private static Patch patch(JsonNode object, Node before, Node after) {
-        ObjectNode patch = Json.object();
-        patch.putObject("metadata")
-                .put("resourceVersion", Fields.resourceVersion(object))
-                .set("annotations", Patch.difference(Json.tree(before.annotations()), Json.tree(after.annotations())));
-        ObjectNode spec = patch.putObject("spec");
-        if (after.cordoned() != before.cordoned()) {
-            spec.put("unschedulable", after.cordoned());
-        }
-        if (!after.taints().equals(before.taints())) {
-            ArrayNode taints = spec.putArray("taints");
-            for (Taint taint : after.taints()) {
-                int kept = before.taints().indexOf(taint);
-                taints.add(
-                        kept >= 0
-                                ? object.at("/spec/taints").get(kept)
-                                : Json.object()
-                                        .put("key", taint.key())
-                                        .put("value", taint.value())
-                                        .put("effect", taint.effect()));
-            }
-        }
-        return Patch.merge(patch);
     }
 }

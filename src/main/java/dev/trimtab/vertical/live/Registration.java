@@ -30,10 +30,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Our MutatingWebhookConfiguration: every replica watches it, and the leader keeps it as it should be. */
-final class Registration {
-    static final Kind KIND = new Kind(
+public final class Registration {
+    public static final Kind KIND = new Kind(
             "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
-    static final Key KEY = Key.clusterWide(Endpoint.NAME);
+    public static final Key KEY = Key.clusterWide(Endpoint.NAME);
 
     private static final String SHAPES = "trimtab.dev/addable-nodes";
     /** The API server learns of a new configuration through a watch of its own. */

@@ -8,7 +8,7 @@ import dev.trimtab.vertical.policy.ContainerPolicy;
 import java.util.List;
 
 /** What the webhook refuses of a VPA, beyond what cannot be read. Stored objects are not held to it. */
-final class VpaValidation {
+public final class VpaValidation {
     private static final List<String> PER_VPA_FIELDS = List.of(
             "oomBumpUpRatio",
             "oomMinBumpUp",
@@ -18,12 +18,12 @@ final class VpaValidation {
 
     private final Gates gates;
 
-    VpaValidation(Gates gates) {
+    public VpaValidation(Gates gates) {
         this.gates = gates;
     }
 
     /** Throws {@link BadInput} that names the field. The old object is missing for a creation. */
-    void check(JsonNode object, JsonNode old) {
+    public void check(JsonNode object, JsonNode old) {
         JsonNode spec = object.path("spec");
         JsonNode before = old.path("spec");
         // Labels and finalizers of an object that predates a rule can still be changed.

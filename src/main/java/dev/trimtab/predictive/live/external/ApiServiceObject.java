@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param service where it leads
  * @param available null until the aggregator has probed it
  */
-record ApiServiceObject(
+public record ApiServiceObject(
         String uid,
         String resourceVersion,
         boolean labelledOurs,
@@ -26,9 +26,9 @@ record ApiServiceObject(
         JsonNode spec,
         boolean owned,
         @Nullable Condition available) {
-    static final Key KEY = Key.clusterWide(ExternalMetricsApi.VERSION + "." + ExternalMetricsApi.GROUP);
+    public static final Key KEY = Key.clusterWide(ExternalMetricsApi.VERSION + "." + ExternalMetricsApi.GROUP);
 
-    static ApiServiceObject read(JsonNode object) {
+    public static ApiServiceObject read(JsonNode object) {
         JsonNode service = object.at("/spec/service");
         return new ApiServiceObject(
                 Fields.uid(object),
@@ -45,7 +45,7 @@ record ApiServiceObject(
                         .orElse(null));
     }
 
-    static boolean labelledOurs(JsonNode object) {
+    public static boolean labelledOurs(JsonNode object) {
         return Endpoint.NAME.equals(Fields.labels(object).get(Endpoint.MANAGED_BY));
     }
 
@@ -54,6 +54,11 @@ record ApiServiceObject(
         return labelledOurs
                 && service.namespace().equals(endpoint.namespace())
                 && service.name().startsWith(Endpoint.NAME);
+    }
+
+    /** Whether it is some Trimtab's, wherever that is installed. */
+    public boolean oursInAnyNamespace() {
+        return ours(new Endpoint(service.namespace(), "", 0));
     }
 
     static ObjectNode spec(Endpoint endpoint, String caBundle) {
