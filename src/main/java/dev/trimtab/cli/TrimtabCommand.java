@@ -15,6 +15,8 @@ import picocli.CommandLine.Option;
             RunCommand.class,
             DemoCommand.class,
             ManifestsCommand.class,
+            CheckCommand.class,
+            CleanupCommand.class,
             ExplainCommand.class,
             PauseCommand.class,
             ResumeCommand.class,

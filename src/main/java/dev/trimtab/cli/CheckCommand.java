@@ -1,0 +1,87 @@
+package dev.trimtab.cli;
+
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.migration.Assessment;
+import dev.trimtab.migration.AssessmentText;
+import dev.trimtab.migration.Finding;
+import dev.trimtab.migration.Inventory;
+import dev.trimtab.migration.Manifests;
+import dev.trimtab.model.BadInput;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Says what would become of an installation under Trimtab. */
+@RegisterForReflection
+@Command(
+        name = "check",
+        description = "List what Trimtab would honour, change or refuse of your autoscalers' flags and objects.",
+        footer = "%nIt writes nothing. The exit status is 1 if something is refused or could not be read.%nLimits: "
+                + Manifests.LARGEST_MIB + " MiB a file, and " + Manifests.MOST_FILES + " files a folder.")
+final class CheckCommand implements Callable<Integer> {
+    @RegisterForReflection
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    ClusterOptions cluster = new ClusterOptions();
+
+    @Parameters(
+            paramLabel = "FILE|DIR",
+            description = "Manifests to read in place of the cluster; - is standard input.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "The same. Repeatable.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            defaultValue = "text",
+            description = "text or json.")
+    Format format = Format.TEXT;
+
+    private int status;
+
+    @Override
+    public Integer call() {
+        List<Path> given = Stream.concat(paths.stream(), files.stream()).toList();
+        if (given.isEmpty()) {
+            cluster.run(platform -> report(Inventory.of(platform.connect())));
+        } else if (cluster.kubeconfig != null) {
+            throw new BadInput("give files or --kubeconfig, not both");
+        } else {
+            report(Manifests.read(given, System.in));
+        }
+        return status;
+    }
+
+    private void report(Inventory inventory) {
+        Assessment assessment = Assessment.of(inventory, CommandParser.run(), CommandParser.nanny());
+        PrintWriter out = spec.commandLine().getOut();
+        if (format == Format.JSON) {
+            out.println(Json.tree(assessment).toPrettyString());
+        } else {
+            AssessmentText.lines(assessment).forEach(out::println);
+        }
+        status = assessment.count(Finding.Verdict.REFUSED) > 0 ? 1 : 0;
+    }
+}
