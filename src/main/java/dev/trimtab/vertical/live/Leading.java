@@ -100,7 +100,7 @@ public final class Leading {
         Cluster cluster = parts.cluster();
         Informer<Vpa> vpas = serving.vpas;
         return parts.pipelines()
-                .<Key>of(Scaler.VERTICAL, "recommender and updater")
+                .<Key>of(Scaler.VERTICAL, "sizing of pods")
                 // Every cache counts: before the HPAs are known, a workload under one would be sized as if it had none.
                 .needs(List.of(vpas, store, serving.caches, cluster.budgets(), cluster::waitingFor))
                 .on(vpas.keys())

@@ -143,8 +143,7 @@ public final class Advisor {
         boolean measured = false;
         for (Pod pod : pods) {
             PodUsage sample = usage.pods().get(pod.key());
-            // A StatefulSet's pod has the name of the one before it, whose sample may still be served.
-            if (sample != null && !sample.timestamp().isBefore(pod.created())) {
+            if (sample != null) {
                 for (PodUsage.ContainerUsage container : sample.containers()) {
                     if (pod.spec().container(container.name()).isPresent()) {
                         history.add(

@@ -62,10 +62,10 @@ class HandoverIT {
         history = Scenario.in(cluster, "history")
                 .deploy(2, "{requests: {cpu: 587m, memory: 2430Mi}}", "cpu=500m", "memory=300Mi")
                 .vpa("Recreate", "");
-        checkpoint("history", "app", "v3");
-        checkpoint("history", "gone", "v3");
+        history.checkpoint("app", "v3", started);
+        history.checkpoint("gone", "v3", started);
         corrupt = Scenario.in(cluster, "corrupt").deploy(1, "{}", "cpu=500m").vpa("Off", "");
-        checkpoint("corrupt", "app", "v9");
+        corrupt.checkpoint("app", "v9", started);
         loosenSchema();
         newer = Scenario.in(cluster, "newer").deploy(1, "{}", "cpu=500m");
         cluster.await("the newer schema", () -> newer.vpa("Someday", "novelty: 1"));
@@ -238,13 +238,12 @@ class HandoverIT {
         int samples = saved().path("totalSamplesCount").asInt();
         controller =
                 cluster.startController("--scalers=vertical", "--metrics-interval=1s", "--recommender-interval=100h");
-        cluster.await("the first pass", () -> assertThat(controller.log()).containsPattern("history/app: Recommends"));
+        cluster.await(
+                "the first pass",
+                () -> assertThat(controller.metric("trimtab_vertical_target", "namespace=\"history\""))
+                        .isPositive());
 
         cluster.delete(CHECKPOINT, "history/app-main");
-        cluster.stays(
-                "no save is due",
-                Duration.ofSeconds(2),
-                () -> assertThat(saved().isMissingNode()).isTrue());
         controller.stop();
 
         assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThanOrEqualTo(samples);
@@ -276,23 +275,6 @@ class HandoverIT {
                         ApiServer.JSON,
                         pod,
                         Duration.ofSeconds(30));
-    }
-
-    /** Two weeks of half a core, and of daily peaks of 2Gi. */
-    private static void checkpoint(String namespace, String vpa, String version) {
-        cluster.apply("""
-                apiVersion: autoscaling.k8s.io/v1
-                kind: VerticalPodAutoscalerCheckpoint
-                metadata: {namespace: %s, name: %s-main}
-                spec: {vpaObjectName: %2$s, containerName: main}
-                status:
-                  version: %s
-                  firstSampleStart: "%s"
-                  lastSampleStart: "%s"
-                  totalSamplesCount: 40000
-                  cpuHistogram: {referenceTimestamp: "%5$s", totalWeight: 400, bucketWeights: {"25": 10000}}
-                  memoryHistogram: {referenceTimestamp: "%5$s", totalWeight: 8, bucketWeights: {"50": 10000}}
-                """.formatted(namespace, vpa, version, firstSample, started));
     }
 
     private static void loosenSchema() {

@@ -3,10 +3,18 @@ package dev.trimtab.vertical.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Key;
 import dev.trimtab.sandbox.plane.AuditedWrite;
 import dev.trimtab.sandbox.plane.Kube;
 import dev.trimtab.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** One namespace on the real control plane, with Deployment {@code app} and VPA {@code app}. */
@@ -105,5 +113,64 @@ record Scenario(TestCluster cluster, String namespace) {
         return writes().stream()
                 .filter(write -> write.resource().endsWith("eviction") && write.code() / 100 == 2)
                 .toList();
+    }
+
+    /** Two weeks of half a core, and of daily peaks of 2Gi. */
+    void checkpoint(String vpa, String version, Instant end) {
+        cluster.apply("""
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscalerCheckpoint
+                metadata: {namespace: %s, name: %s-main}
+                spec: {vpaObjectName: %2$s, containerName: main}
+                status:
+                  version: %s
+                  firstSampleStart: "%s"
+                  lastSampleStart: "%s"
+                  totalSamplesCount: 40000
+                  cpuHistogram: {referenceTimestamp: "%5$s", totalWeight: 400, bucketWeights: {"25": 10000}}
+                  memoryHistogram: {referenceTimestamp: "%5$s", totalWeight: 8, bucketWeights: {"50": 10000}}
+                """.formatted(namespace, vpa, version, end.minus(Duration.ofDays(14)), end));
+    }
+
+    /** Installs Herd, a custom kind with a scale subresource. */
+    void defineHerds() {
+        cluster.apply("""
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: herds.example.com}
+                spec:
+                  group: example.com
+                  scope: Namespaced
+                  names: {kind: Herd, plural: herds}
+                  versions:
+                  - name: v1
+                    served: true
+                    storage: true
+                    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+                    subresources: {scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas, labelSelectorPath: .spec.selector}}
+                """);
+    }
+
+    static ObjectNode twinOf(JsonNode pod) {
+        ObjectNode twin = Kind.POD.blank(new Key(Fields.key(pod).namespace(), "twin"));
+        List.of("labels", "ownerReferences")
+                .forEach(field -> twin.withObjectProperty("metadata")
+                        .set(field, pod.path("metadata").path(field)));
+        return twin.set(
+                "spec",
+                Json.documents("{containers: [{name: main, image: app}]}").getFirst());
+    }
+
+    Reply tryVpa(String spec) {
+        ObjectNode vpa = VpaReader.KIND
+                .blank(new Key(namespace, "trial"))
+                .set("spec", Json.documents(spec).getFirst());
+        return cluster.api()
+                .send(
+                        "POST",
+                        VpaReader.KIND.path(namespace) + "?dryRun=All",
+                        ApiServer.JSON,
+                        vpa,
+                        Duration.ofSeconds(30));
     }
 }

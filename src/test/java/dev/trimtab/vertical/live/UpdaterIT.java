@@ -4,19 +4,15 @@ import static dev.trimtab.vertical.live.Scenario.VPA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.Key;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.SandboxOptions;
 import dev.trimtab.sandbox.plane.AuditedWrite;
 import dev.trimtab.testing.TestCluster;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +68,8 @@ class UpdaterIT {
         controller.awaitReady();
         cluster.await(
                 "the webhook answers",
-                () -> assertThat(createVpa("{targetRef: {kind: Deployment, name: app}}")
+                () -> assertThat(scenario("default")
+                                .tryVpa("{targetRef: {kind: Deployment, name: app}}")
                                 .body()
                                 .at("/spec/updatePolicy/updateMode")
                                 .asText())
@@ -241,7 +238,7 @@ class UpdaterIT {
                 "POST",
                 Kind.POD.path("huge") + "?dryRun=All",
                 ApiServer.JSON,
-                twinOf(huge.pods().getFirst()));
+                Scenario.twinOf(huge.pods().getFirst()));
         assertThat(admitted.at("/spec/containers/0/resources/requests/memory").asText())
                 .isEqualTo("16Gi");
     }
@@ -268,7 +265,8 @@ class UpdaterIT {
 
     @Test
     void anInvalidVpaIsRefusedWithTheFieldNamed() {
-        Reply reply = createVpa("{targetRef: {kind: Deployment, name: app}, " + BOUNDS.formatted("{cpu: 50m}") + "}");
+        Reply reply = scenario("default")
+                .tryVpa("{targetRef: {kind: Deployment, name: app}, " + BOUNDS.formatted("{cpu: 50m}") + "}");
 
         assertThat(reply.ok()).isFalse();
         assertThat(reply.problem()).contains("spec.resourcePolicy.containerPolicies[0].maxAllowed.cpu");
@@ -276,22 +274,8 @@ class UpdaterIT {
 
     @Test
     void aCustomKindIsFoundThroughItsScale() {
-        cluster.apply("""
-                apiVersion: apiextensions.k8s.io/v1
-                kind: CustomResourceDefinition
-                metadata: {name: herds.example.com}
-                spec:
-                  group: example.com
-                  scope: Namespaced
-                  names: {kind: Herd, plural: herds}
-                  versions:
-                  - name: v1
-                    served: true
-                    storage: true
-                    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-                    subresources: {scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas, labelSelectorPath: .spec.selector}}
-                """);
         Scenario custom = Scenario.in(cluster, "custom").deploy(1, SMALL, "cpu=500m");
+        custom.defineHerds();
         cluster.await(
                 "the kind is served", () -> custom.with("example.com/v1", "Herd", "{replicas: 1, selector: app=app}"));
         custom.with("autoscaling.k8s.io/v1", VPA, "{targetRef: {apiVersion: example.com/v1, kind: Herd, name: app}}");
@@ -299,29 +283,6 @@ class UpdaterIT {
         cluster.await(
                 "a recommendation",
                 () -> assertThat(custom.advice().at("/target/cpu").asText()).isEqualTo("587m"));
-    }
-
-    private static ObjectNode twinOf(JsonNode pod) {
-        ObjectNode twin = Kind.POD.blank(new Key(Fields.key(pod).namespace(), "twin"));
-        List.of("labels", "ownerReferences")
-                .forEach(field -> twin.withObjectProperty("metadata")
-                        .set(field, pod.path("metadata").path(field)));
-        return twin.set(
-                "spec",
-                Json.documents("{containers: [{name: main, image: app}]}").getFirst());
-    }
-
-    private static Reply createVpa(String spec) {
-        ObjectNode vpa = VpaReader.KIND
-                .blank(new Key("default", "trial"))
-                .set("spec", Json.documents(spec).getFirst());
-        return cluster.api()
-                .send(
-                        "POST",
-                        VpaReader.KIND.path("default") + "?dryRun=All",
-                        ApiServer.JSON,
-                        vpa,
-                        Duration.ofSeconds(30));
     }
 
     private static Scenario scenario(String namespace) {
