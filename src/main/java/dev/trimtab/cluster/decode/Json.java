@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -68,6 +69,10 @@ public final class Json {
     }
 
     private static String firstLine(JsonProcessingException e) {
+        if (e instanceof InvalidFormatException format && format.getTargetType().isEnum()) {
+            return "'" + format.getValue() + "' is not one of "
+                    + tree(format.getTargetType().getEnumConstants());
+        }
         return e.getOriginalMessage().lines().findFirst().orElse("unreadable");
     }
 }

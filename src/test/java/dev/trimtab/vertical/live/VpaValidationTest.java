@@ -19,7 +19,7 @@ class VpaValidationTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             recommenders: [{name: a}, {name: b}]                         | spec.recommenders
             updatePolicy: {}                                             | spec.updatePolicy.updateMode
-            updatePolicy: {updateMode: Someday}                          | spec.updatePolicy.updateMode
+            updatePolicy: {updateMode: Someday}                          | spec.updatePolicy.updateMode: 'Someday' is not one of ["Off",
             updatePolicy: {updateMode: InPlace}                          | spec.updatePolicy.updateMode: needs --feature-gates=InPlace
             updatePolicy: {updateMode: Auto, minReplicas: 0}             | spec.updatePolicy.minReplicas
             updatePolicy: {updateMode: Auto, evictAfterOOMSeconds: 5}    | spec.updatePolicy.evictAfterOOMSeconds: needs
