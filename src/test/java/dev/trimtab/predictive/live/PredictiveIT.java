@@ -61,7 +61,8 @@ class PredictiveIT {
     static final Backend backend = new Backend();
 
     static ControllerProcess controller;
-    static long rush;
+    static ControllerProcess standby;
+static long rush;
 
     @BeforeAll
     static void start() {
@@ -124,7 +125,8 @@ class PredictiveIT {
                         .toString());
         storeEmbeddedHistory();
         controller = cluster.startController(flags());
-    }
+cluster.await("a leader", () -> assertThat(controller.metric("trimtab_leader")).isEqualTo(1));
+standby = cluster.launchController(Map.of(), flags()); }
 
     @Test
     @Order(1)
@@ -358,9 +360,29 @@ class PredictiveIT {
     }
 
     @Test
-    @Order(10)
+@Order(9)
+void anEstimatorAndAFittingJobWorkWithoutAnIhpa() {
+    backend.serve("orders{namespace=\"default\",shop=\"a\"}", _ -> 42);
+    cluster.apply("""
+            apiVersion: ihpa.ake.cyberagent.co.jp/v1beta2
+            kind: FittingJob
+            metadata: {namespace: default, name: alone}
+            spec: {metric: {name: orders}, provider: {name: prometheus}, dataConfigMap: {name: rows}}
+            ---
+            apiVersion: ihpa.ake.cyberagent.co.jp/v1beta2
+            kind: Estimator
+            metadata: {namespace: default, name: alone}
+            spec: {metricName: orders_soon, metricTags: [], baseMetricName: orders, baseMetricTags: ['shop:a'], provider: {name: prometheus}, dataConfigMap: {name: rows}}
+            """);
+
+    cluster.await("it is served", () -> assertThat(cluster.api().get(metricPath("default", "orders_soon")).body().at("/items/0/value").asText()).isEqualTo("42"));
+    cluster.delete("Estimator", "default/alone");
+}
+
+@Test
+@Order(10)
     void aStandbyServesAndALeaderThatStopsOutsideTheClusterLeavesNoDeadApi() {
-        ControllerProcess standby = cluster.startController(flags());
+        standby.awaitReady();
         Credential proxy = cluster.sandbox()
                 .plane()
                 .trust()
