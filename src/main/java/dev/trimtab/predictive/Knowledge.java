@@ -63,7 +63,7 @@ public record Knowledge(
             case Fit.TooShort tooShort -> stillServes(now) ? basis : new Basis.Lacking(tooShort);
         };
         Instant oldest = now.minus(KEPT);
-        return new Knowledge(next, history.from(oldest).merge(recent.from(oldest)), latest, outage);
+        return new Knowledge(next, recent.from(oldest).merge(history.from(oldest)), latest, outage);
     }
 
     public Knowledge stored(ForecastTable table, Instant now) {

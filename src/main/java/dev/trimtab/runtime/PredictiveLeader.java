@@ -1,11 +1,9 @@
 package dev.trimtab.runtime;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
@@ -37,14 +35,12 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Statuses;
 import dev.trimtab.predictive.live.objects.Trainings;
 import dev.trimtab.predictive.live.operator.ChildReconciler;
+import dev.trimtab.predictive.live.operator.ClientParser;
 import dev.trimtab.predictive.live.operator.EstimatorReconciler;
 import dev.trimtab.predictive.live.operator.FittingJobReconciler;
 import dev.trimtab.predictive.live.operator.IhpaReconciler;
 import dev.trimtab.predictive.source.datadog.KeyStore;
 import dev.trimtab.predictive.source.embedded.EmbeddedSource;
-import io.fabric8.kubernetes.api.model.DefaultKubernetesResourceList;
-import io.fabric8.kubernetes.api.model.WatchEvent;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.quarkus.arc.Arc;
 import java.time.Duration;
 import java.util.List;
@@ -231,13 +227,6 @@ final class PredictiveLeader {
     }
 
     private void operate(List<Informer<?>> ownKinds, Pipeline<Ref.Id> publishing) {
-        ihpaReconciler.attach(key -> {
-            Optional<Duration> again = steerer.reconcile(key);
-            publishing.trigger(Orders.idOfIhpa(key));
-            return again;
-        });
-        fittingReconciler.attach(reconciliation::fittingJob);
-        estimatorReconciler.attach(reconciliation::estimator);
         Map<String, ChildReconciler<?>> byKind = Map.of(
                 Kinds.IHPA.kind(),
                 ihpaReconciler,
@@ -254,27 +243,26 @@ final class PredictiveLeader {
                 .<String>of(Scaler.PREDICTIVE, "IHPA operator")
                 .needs(ownKinds)
                 .start((_, _) -> {
-                    prepareParser();
+                    ClientParser.prepare(services.platform().client());
                     services.platform().operator().start();
+                    attach(publishing);
                     return Pass.Result.GONE;
                 })
                 .trigger("its start");
     }
 
-    /**
-     * The SDK's informers parse on an event loop, and the first object makes the client load its whole model. That takes
-     * long enough to cost the Lease, so it is done here first.
-     */
-    private void prepareParser() {
-        KubernetesSerialization parser = services.platform().client().getKubernetesSerialization();
-        for (Kind kind : List.of(Kinds.IHPA, Kinds.FITTING_JOB, Kinds.ESTIMATOR)) {
-            JsonNode object = kind.blank(new Key("any", "any"));
-            parser.unmarshal(
-                    Json.object().put("type", "ADDED").set("object", object).toString(), WatchEvent.class);
-            parser.unmarshal(
-                    Json.object().set("items", Json.array().add(object)).toString(),
-                    DefaultKubernetesResourceList.class);
-        }
+    /** Only once the operator runs: a start that fails drops the work under way, and the SDK never takes those objects up again. */
+    private void attach(Pipeline<Ref.Id> publishing) {
+        ihpaReconciler.attach(key -> {
+            Optional<Duration> again = steerer.reconcile(key);
+            publishing.trigger(Orders.idOfIhpa(key));
+            return again;
+        });
+        fittingReconciler.attach(reconciliation::fittingJob);
+        estimatorReconciler.attach(reconciliation::estimator);
+        orders.ihpas().table().keys().forEach(ihpaReconciler::wake);
+        orders.fittingJobs().table().keys().forEach(fittingReconciler::wake);
+        orders.estimators().table().keys().forEach(estimatorReconciler::wake);
     }
 
     private void forgetIfGone(Change<?> change, Kind kind) {

@@ -18,6 +18,9 @@ import dev.trimtab.sandbox.process.Programs;
 import dev.trimtab.sandbox.process.Workspace;
 import dev.trimtab.serving.Credential;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +28,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,7 +35,7 @@ import org.junit.jupiter.api.Test;
 
 /** A real Prometheus behind TLS from a private CA and a password, with six hours of history. */
 class PrometheusIT {
-    private static final Bundle PROMETHEUS = Bundle.of("prometheus", "prometheus", "promtool");
+    private static final Bundle PROMETHEUS = Bundle.of("prometheus", "prometheus");
     private static final Credentials PASSWORD = new Credentials.Basic("reader", "hush");
     private static final Duration SPAN = Duration.ofHours(6);
     private static final String AWKWARD = "a\"} or up{b=\"\\";
@@ -47,23 +48,11 @@ class PrometheusIT {
     static Trust privateCa;
 
     @BeforeAll
-    static void start() {
+    static void start() throws Exception {
         workspace = new Workspace();
         now = MetricSource.stepOf(Instant.now());
         Programs programs = Programs.ofThisMachine();
         String data = workspace.directory().resolve("data").toString();
-        Child backfill = workspace.start(
-                "promtool",
-                List.of(
-                        programs.find(PROMETHEUS, "promtool").toString(),
-                        "tsdb",
-                        "create-blocks-from",
-                        "openmetrics",
-                        workspace.write("history.txt", history()).toString(),
-                        data),
-                Map.of());
-        assertThat(backfill.awaitExit(Duration.ofMinutes(2))).as(backfill::log).isZero();
-
         Credential authority = Credential.authority("CN=private", Instant.now(), Duration.ofDays(1));
         Credential server = authority.issue("CN=prometheus", List.of("127.0.0.1"), Instant.now());
         privateCa = Trust.authorities("--prometheus-ca-file", workspace.write("ca.crt", authority.certificatePem()));
@@ -82,6 +71,7 @@ class PrometheusIT {
                         programs.find(PROMETHEUS, "prometheus").toString(),
                         "--config.file=" + workspace.write("empty.yml", "{}"),
                         "--web.config.file=" + web,
+                        "--web.enable-remote-write-receiver",
                         "--web.listen-address=" + listen,
                         "--storage.tsdb.path=" + data),
                 Map.of());
@@ -89,9 +79,22 @@ class PrometheusIT {
                 .failFast(prometheus::requireAlive)
                 .ignoreExceptionsInstanceOf(QueryFailure.class)
                 .until(() -> !client(PASSWORD, privateCa)
-                        .query("queue_depth", now)
+                        .query("vector(1)", now)
                         .series()
                         .isEmpty());
+
+        try (HttpClient http =
+                HttpClient.newBuilder().sslContext(privateCa.context()).build()) {
+            HttpResponse<String> written = http.send(
+                    HttpRequest.newBuilder(address.resolve("/api/v1/write"))
+                            .header("Authorization", PASSWORD.authorization().orElseThrow())
+                            .header("Content-Type", "application/x-protobuf")
+                            .header("Content-Encoding", "snappy")
+                            .POST(HttpRequest.BodyPublishers.ofByteArray(history()))
+                            .build(),
+                    HttpResponse.BodyHandlers.ofString());
+            assertThat(written.statusCode()).as(written.body()).isEqualTo(204);
+        }
     }
 
     @Test
@@ -164,25 +167,37 @@ class PrometheusIT {
         return new Prometheus(new Prometheus.Config(address, credentials, trust, Duration.ofMinutes(1)));
     }
 
-    private static String history() {
-        String cpu = "container_cpu_usage_seconds_total{namespace=\"%s\",pod=\"%s\",container=\"%s\"}";
-        return series(cpu.formatted("shop", "web-5d4f8c7b9d-x7k2p", "app"), age -> 0.5 * age)
-                + series(cpu.formatted("shop", "web-66b8c45f7-q2w4r", "app"), age -> 0.25 * age)
-                + series(cpu.formatted("shop", "web-5d4f8c7b9d-x7k2p", ""), age -> 0.5 * age)
-                + series(cpu.formatted("shop", "web-api-5d4f8c7b9d-x7k2p", "app"), age -> 9.0 * age)
-                + series(cpu.formatted("shop", "web-agent-x7k2p", "app"), age -> 9.0 * age)
-                + series(cpu.formatted("bank", "web-5d4f8c7b9d-x7k2p", "app"), age -> 9.0 * age)
-                + series("queue_depth{namespace=\"shop\",queue=\"jobs\"}", age -> age / 3600 == 2 ? Double.NaN : 40)
-                + series("queue_depth{namespace=\"shop\",queue=\"mail\"}", _ -> 2)
-                + series("queue_depth{namespace=\"shop\",queue=\"a\\\"} or up{b=\\\"\\\\\"}", _ -> 7)
-                + series("queue_depth{namespace=\"bank\",queue=\"jobs\"}", _ -> 1000)
-                + "# EOF\n";
+    private static byte[] history() {
+        return RemoteWrite.of(
+                cpu("shop", "web-5d4f8c7b9d-x7k2p", "app", 0.5),
+                cpu("shop", "web-66b8c45f7-q2w4r", "app", 0.25),
+                cpu("shop", "web-5d4f8c7b9d-x7k2p", "", 0.5),
+                cpu("shop", "web-api-5d4f8c7b9d-x7k2p", "app", 9),
+                cpu("shop", "web-agent-x7k2p", "app", 9),
+                cpu("bank", "web-5d4f8c7b9d-x7k2p", "app", 9),
+                queue("shop", "jobs", age -> age / 3600 == 2 ? Double.NaN : 40),
+                queue("shop", "mail", _ -> 2),
+                queue("shop", AWKWARD, _ -> 7),
+                queue("bank", "jobs", _ -> 1000));
     }
 
-    private static String series(String name, LongToDoubleFunction valueAtAge) {
-        long start = now.minus(SPAN).getEpochSecond();
-        return LongStream.iterate(0, age -> age <= SPAN.toSeconds(), age -> age + 60)
-                .mapToObj(age -> name + " " + valueAtAge.applyAsDouble(age) + " " + (start + age) + "\n")
-                .collect(Collectors.joining());
+    private static byte[] cpu(String namespace, String pod, String container, double cores) {
+        return RemoteWrite.series(
+                now.minus(SPAN),
+                SPAN,
+                age -> cores * age,
+                "__name__",
+                "container_cpu_usage_seconds_total",
+                "container",
+                container,
+                "namespace",
+                namespace,
+                "pod",
+                pod);
+    }
+
+    private static byte[] queue(String namespace, String queue, LongToDoubleFunction depth) {
+        return RemoteWrite.series(
+                now.minus(SPAN), SPAN, depth, "__name__", "queue_depth", "namespace", namespace, "queue", queue);
     }
 }
