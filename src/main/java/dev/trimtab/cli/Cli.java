@@ -122,7 +122,7 @@ public final class Cli {
         };
     }
 
-    private static String usageMessage(ParameterException failure) {
+    static String usageMessage(ParameterException failure) {
         String command = failure.getCommandLine().getCommandSpec().qualifiedName();
         if (failure instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
             // Only the name: the value of a mistyped flag may be a secret.

@@ -89,18 +89,20 @@ public final class HorizontalFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        HorizontalPipelines.Config config = new HorizontalPipelines.Config(
-                new HorizontalConfig(
-                        Checks.atLeast(PREFIX + "sync-period", syncPeriod, Duration.ofMillis(100)),
-                        Checks.between(PREFIX + "tolerance", tolerance, 0, 100),
-                        downscaleStabilization,
-                        cpuInitializationPeriod,
-                        initialReadinessDelay,
-                        Checks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
-                        strict),
-                ownHpas,
-                Checks.atLeast(SYNCS, concurrency, 1));
+        HorizontalPipelines.Config config =
+                new HorizontalPipelines.Config(config(), ownHpas, Checks.atLeast(SYNCS, concurrency, 1));
         return Optional.of(services -> new HorizontalWiring(services, config));
+    }
+
+    public HorizontalConfig config() {
+        return new HorizontalConfig(
+                Checks.atLeast(PREFIX + "sync-period", syncPeriod, Duration.ofMillis(100)),
+                Checks.between(PREFIX + "tolerance", tolerance, 0, 100),
+                downscaleStabilization,
+                cpuInitializationPeriod,
+                initialReadinessDelay,
+                Checks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
+                strict);
     }
 
     /** Kubernetes itself has ignored these for years. */

@@ -76,19 +76,23 @@ public final class PredictiveFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
+        PredictiveConfig config = config();
+        return Optional.of(services -> new PredictiveWiring(services, config));
+    }
+
+    public PredictiveConfig config() {
         if (interval.toMinutes() >= 5 && !interval.equals(Duration.ofMinutes(5))) {
             throw new BadInput("--forecast-interval must be at most 5m, a forecast's step");
         }
         if (nodeLead.compareTo(Duration.ofDays(1)) > 0) {
             throw new BadInput("--forecast-node-lead must be at most 24h");
         }
-        PredictiveConfig config = new PredictiveConfig(
+        return new PredictiveConfig(
                 prometheus.config().orElse(null),
                 datadog.isEmpty() ? null : BoundedHttp.address("--datadog-url", datadog),
                 externalMetrics,
                 Set.copyOf(customFittingNamespaces),
                 Checks.atLeast("--forecast-interval", interval, Duration.ofSeconds(1)),
                 nodeLead);
-        return Optional.of(services -> new PredictiveWiring(services, config));
     }
 }

@@ -130,22 +130,19 @@ public final class VerticalFlags implements ScalerFlags {
                 new Key(namespace("--status-lease-namespace", leaseNamespace), leaseName),
                 Checks.atLeast("--checkpoints-gc-interval", sweepInterval, Duration.ofSeconds(1)),
                 history.config(prometheus));
+        Function<String, VerticalConfig> config = config(gates);
+        return Optional.of(services ->
+                new VerticalWiring(services, config.apply(services.config().namespace()), live));
+    }
+
+    /** Checks the flags. The function takes Trimtab's own namespace. */
+    public Function<String, VerticalConfig> config(Gates gates) {
         Checks.atLeast("--recommender-interval", interval, Duration.ofMillis(100));
         RecommenderConfig estimates = recommender.config();
         UpdaterConfig updates = updater.config(gates);
         Sizer.Config sizes =
                 new Sizer.Config(fitNodes, mostBoost == null || mostBoost.signum() <= 0 ? null : mostBoost);
-        return Optional.of(services -> new VerticalWiring(
-                services,
-                new VerticalConfig(
-                        recommenderName,
-                        interval,
-                        estimates,
-                        updates,
-                        sizes,
-                        sizeFromDemand,
-                        services.config().namespace()),
-                live));
+        return own -> new VerticalConfig(recommenderName, interval, estimates, updates, sizes, sizeFromDemand, own);
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.horizontal.Autoscaler;
-import dev.trimtab.horizontal.Metric;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Table;
 import java.util.Comparator;
@@ -50,13 +49,7 @@ public final class Autoscalers implements ReplicaTargets {
                                         it -> it.autoscaler().ref().key()))
                                 .stream())
                 .findFirst()
-                .map(declared -> new ReplicaTargets.Target(
-                        declared.autoscaler().ref(),
-                        declared.declaredMinReplicas(),
-                        declared.autoscaler().maxReplicas(),
-                        declared.autoscaler().metrics().stream()
-                                .flatMap(Autoscalers::utilization)
-                                .toList()));
+                .map(Declared::replicaTarget);
     }
 
     List<Autoscaler> targeting(Ref.Id workload) {
@@ -64,12 +57,5 @@ public final class Autoscalers implements ReplicaTargets {
                 .flatMap(index -> index.get(workload).stream())
                 .map(Declared::autoscaler)
                 .toList();
-    }
-
-    private static Stream<Utilization> utilization(Metric metric) {
-        return metric instanceof Metric.OfResource resource && resource.target().isUtilization()
-                ? Stream.of(new Utilization(resource.resource(), resource.container(), (int)
-                        resource.target().amount()))
-                : Stream.empty();
     }
 }

@@ -6,8 +6,12 @@ import dev.trimtab.api.horizontal.HorizontalScalerStatus;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.coordination.ReplicaTargets;
+import dev.trimtab.coordination.ReplicaTargets.Utilization;
 import dev.trimtab.horizontal.Autoscaler;
+import dev.trimtab.horizontal.Metric;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,22 @@ public record Declared(Autoscaler autoscaler, HorizontalScalerSpec spec, int dec
                 Statuses.read(document.status()));
         int declared = object.at("/metadata/annotations").path(DECLARED_MINIMUM).asInt(autoscaler.minReplicas());
         return new Declared(autoscaler, spec, Math.clamp(declared, 0, autoscaler.minReplicas()));
+    }
+
+    /** What the vertical scaler needs to know of it. */
+    public ReplicaTargets.Target replicaTarget() {
+        return new ReplicaTargets.Target(
+                autoscaler.ref(),
+                declaredMinReplicas,
+                autoscaler.maxReplicas(),
+                autoscaler.metrics().stream().flatMap(Declared::utilization).toList());
+    }
+
+    private static Stream<Utilization> utilization(Metric metric) {
+        return metric instanceof Metric.OfResource resource && resource.target().isUtilization()
+                ? Stream.of(new Utilization(resource.resource(), resource.container(), (int)
+                        resource.target().amount()))
+                : Stream.empty();
     }
 
     /** Whether this is the same object with the same spec, whatever its status. */

@@ -3,9 +3,7 @@ package dev.trimtab.predictive.live;
 import dev.trimtab.api.predictive.StatusCondition;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
-import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
-import dev.trimtab.predictive.Plan;
 import dev.trimtab.predictive.PredictiveReason;
 import dev.trimtab.predictive.TargetPods;
 import dev.trimtab.predictive.live.children.Reconciliation;
@@ -16,7 +14,6 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Twin;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -100,22 +97,10 @@ public final class Steerer {
     }
 
     private Optional<Steering> steering(Ihpa ihpa) {
-        Plan.Scaling scaling = ihpa.scaling();
         return route.get()
-                .flatMap(way -> forecasts.verdict(ihpa.header().ref()).map(verdict -> {
-                    if (way == Route.MIN_REPLICAS) {
-                        return new Steering(
-                                Map.of(),
-                                Math.clamp(verdict.minReplicas(), scaling.minReplicas(), scaling.maxReplicas()));
-                    }
-                    TargetPods pods = pods(ihpa);
-                    Map<Key, Quantity> targets = new HashMap<>();
-                    ihpa.order()
-                            .twins()
-                            .forEach(twin -> pods.twinTarget(twin.metric())
-                                    .ifPresent(target -> targets.put(twin.key(), target)));
-                    return new Steering(targets, scaling.minReplicas());
-                }));
+                .flatMap(way -> forecasts
+                        .verdict(ihpa.header().ref())
+                        .map(verdict -> Steering.of(ihpa, way == Route.MIN_REPLICAS, verdict, () -> pods(ihpa))));
     }
 
     /** For when the external metrics API goes: takes the twins out, which would fail and so block scaling down. */

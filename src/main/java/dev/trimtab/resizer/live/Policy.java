@@ -26,7 +26,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A ResizePolicy, valid and with its defaults filled in. */
-record Policy(Sizing sizing, long generation, Instant created, ResizePolicyStatus status) {
+public record Policy(Sizing sizing, long generation, Instant created, ResizePolicyStatus status) {
     static final Kind KIND = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
     static final List<WorkloadKind> TARGETS =
             List.of(WorkloadKind.DEPLOYMENT, WorkloadKind.STATEFUL_SET, WorkloadKind.DAEMON_SET);
@@ -36,7 +36,7 @@ record Policy(Sizing sizing, long generation, Instant created, ResizePolicyStatu
             @Nullable ResizePolicySpec spec, @Nullable ResizePolicyStatus status) {}
 
     /** Throws {@link BadInput} that names the field. */
-    static Policy read(JsonNode object) {
+    public static Policy read(JsonNode object) {
         Document document = Json.bind(object, Document.class);
         ResizePolicySpec spec = document.spec();
         if (spec == null) {
