@@ -13,6 +13,7 @@ import picocli.CommandLine.Mixin;
             BenchRecommendCommand.class,
             BenchForecastCommand.class,
             BenchNodesCommand.class,
+            BenchSimulateCommand.class,
             BenchHorizontalCommand.class
         })
 final class BenchCommand {

@@ -2,6 +2,7 @@ package dev.trimtab.cli;
 
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.sandbox.demo.Demo;
+import dev.trimtab.sandbox.process.Programs;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.logging.Level;
@@ -39,7 +40,12 @@ final class DemoCommand implements Runnable {
             // The sandbox's own watches would complain of the API server's end. The controller has its own log.
             Logger.getLogger("").setLevel(Level.OFF);
         }
-        new Demo(spec.commandLine().getOut()::println, examples, common.verbose ? List.of("--verbose") : List.of())
+        new Demo(
+                        spec.commandLine().getOut()::println,
+                        examples,
+                        common.verbose ? List.of("--verbose") : List.of(),
+                        Programs.ofThisMachine(),
+                        SimulatedFlags::new)
                 .run(check);
     }
 }

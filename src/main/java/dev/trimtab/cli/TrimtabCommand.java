@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
             ResumeCommand.class,
             RecommendCommand.class,
             ForecastCommand.class,
+            SimulateCommand.class,
             NannyCommand.class,
             XelonCommand.class,
             BenchCommand.class

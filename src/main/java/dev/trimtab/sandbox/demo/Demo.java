@@ -10,25 +10,50 @@ import dev.trimtab.sandbox.plane.Account;
 import dev.trimtab.sandbox.process.Bundle;
 import dev.trimtab.sandbox.process.Programs;
 import dev.trimtab.sandbox.process.Workspace;
+import dev.trimtab.simulation.scenario.Settings;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** What {@code trimtab demo} does, from the first process to the last line. */
 public final class Demo {
     private final Consumer<String> out;
     private final List<Scaler> chosen;
     private final List<String> controllerFlags;
+    private final Programs programs;
+    private final Supplier<Settings.Parser> simulatedFlags;
 
-    public Demo(Consumer<String> out, List<Scaler> chosen, List<String> controllerFlags) {
+    public Demo(
+            Consumer<String> out,
+            List<Scaler> chosen,
+            List<String> controllerFlags,
+            Programs programs,
+            Supplier<Settings.Parser> simulatedFlags) {
         this.out = out;
         this.chosen = chosen;
         this.controllerFlags = controllerFlags;
+        this.programs = programs;
+        this.simulatedFlags = simulatedFlags;
     }
 
     /** With {@code check} it ends after the examples, and throws {@link Failure} unless all passed. */
     public void run(boolean check) {
+        try {
+            Bundle.CONTROL_PLANE.programs().forEach(program -> programs.find(Bundle.CONTROL_PLANE, program));
+        } catch (Failure e) {
+            if (Workspace.processIsEnding()) {
+                return;
+            }
+            if (check) {
+                throw new Failure("--check needs a real control plane: " + e.getMessage(), e);
+            }
+            out.accept("No control plane can be installed here: " + e.getMessage());
+            out.accept("Playing the examples in the simulator instead, with the same policies on a virtual clock");
+            new SimulatedDemo(out, simulatedFlags.get()).play(chosen);
+            return;
+        }
         out.accept("Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback");
         try (Sandbox sandbox = Sandbox.start(new SandboxOptions())) {
             play(sandbox, check);
@@ -71,7 +96,7 @@ public final class Demo {
         out.accept("\nKubeconfig: " + sandbox.kubeconfig());
         out.accept("Dashboard:  " + controller.address());
         out.accept("Log:        " + controller.process().logFile());
-        out.accept("Try:        " + Programs.ofThisMachine().find(Bundle.CONTROL_PLANE, "kubectl") + " --kubeconfig="
+        out.accept("Try:        " + programs.find(Bundle.CONTROL_PLANE, "kubectl") + " --kubeconfig="
                 + sandbox.kubeconfig() + " get horizontalscalers,vpa,resizepolicies,ihpa,hpa -A");
     }
 

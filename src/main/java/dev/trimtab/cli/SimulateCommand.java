@@ -1,0 +1,101 @@
+package dev.trimtab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Durations;
+import dev.trimtab.model.Failure;
+import dev.trimtab.simulation.Outcome;
+import dev.trimtab.simulation.Simulation;
+import dev.trimtab.simulation.report.Comparison;
+import dev.trimtab.simulation.report.HtmlReport;
+import dev.trimtab.simulation.scenario.Scenario;
+import dev.trimtab.simulation.scenario.ScenarioReader;
+import dev.trimtab.simulation.scenario.Timeline;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** A scenario on a virtual clock. */
+@RegisterForReflection
+@Command(name = "simulate", description = "Replay a scenario on a virtual clock, and report cost and shortfall.")
+final class SimulateCommand implements Runnable {
+    @RegisterForReflection
+    record Result(String scenario, String start, String duration, String step, List<Outcome> variants) {}
+
+    @Parameters(paramLabel = "FILE", description = "The scenario, as YAML.")
+    Path file = Path.of("");
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "table|json",
+            description = "The format of the result.")
+    RecommendCommand.Output output = RecommendCommand.Output.TABLE;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Also write a report with charts.")
+    @Nullable
+    Path html;
+
+    @Option(
+            names = "--uncoordinated",
+            description = "Add a variant in which the same scalers know nothing of each other.")
+    boolean uncoordinated;
+
+    @Mixin
+    CommonOptions common = new CommonOptions();
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public void run() {
+        Scenario read = new ScenarioReader(new SimulatedFlags()).read(file);
+        Scenario scenario = uncoordinated ? read.withUncoordinated() : read;
+        if (html != null) {
+            checkWritable(html);
+        }
+        List<Outcome> outcomes = Simulation.compare(scenario);
+        Timeline time = scenario.time();
+        spec.commandLine()
+                .getOut()
+                .print(
+                        output == RecommendCommand.Output.TABLE
+                                ? Comparison.text(scenario, outcomes)
+                                : Json.tree(new Result(
+                                                        scenario.name(),
+                                                        time.start().toString(),
+                                                        Durations.format(time.duration()),
+                                                        Durations.format(time.step()),
+                                                        outcomes))
+                                                .toPrettyString()
+                                        + "\n");
+        if (html != null) {
+            try {
+                Files.writeString(html, new HtmlReport(scenario, outcomes).html());
+            } catch (IOException e) {
+                throw new Failure("--html: cannot write " + html + ": " + e, e);
+            }
+        }
+    }
+
+    /** Before the run, which may take minutes. */
+    private void checkWritable(Path report) {
+        Path whole = report.toAbsolutePath().normalize();
+        if (Files.isDirectory(whole) || !Files.isDirectory(requireNonNull(whole.getParent()))) {
+            throw new BadInput("--html: " + report + " is not a file in a folder that exists");
+        }
+        if (whole.equals(file.toAbsolutePath().normalize())) {
+            throw new BadInput("--html: " + report + " is the scenario itself");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.trimtab.cli;
+
+import dev.trimtab.cli.flags.GoSyntax;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.model.BadInput;
+import dev.trimtab.runtime.CoreConfig;
+import dev.trimtab.simulation.scenario.Settings;
+import dev.trimtab.vertical.live.Gates;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
+
+/** Reads a scenario's flags with the parser of {@code run}. The environment has no say, so that results repeat. */
+public final class SimulatedFlags implements Settings.Parser {
+    @Override
+    public Settings parse(List<String> flags) {
+        PrintWriter silence = new PrintWriter(Writer.nullWriter());
+        RunCommand run = new RunCommand();
+        CommandLine parser = new Cli(silence, silence, Map.of()).parser(run).setCommandName("trimtab run");
+        try {
+            parser.parseArgs(
+                    GoSyntax.normalise(parser.getCommandSpec(), flags, _ -> {}).toArray(String[]::new));
+        } catch (CommandLine.ParameterException e) {
+            throw new BadInput(Cli.usageMessage(e), e);
+        }
+        CoreConfig core = run.core.config();
+        if (core.observe()) {
+            throw new BadInput("--observe would change nothing, so there is nothing to simulate");
+        }
+        Gates gates = Gates.of(run.core.gates());
+        return new Settings(
+                Arrays.stream(Scaler.values()).filter(run.core::runs).collect(Collectors.toUnmodifiableSet()),
+                core.maxDisruptions(),
+                run.horizontal.config(),
+                run.vertical.config(gates).apply(core.namespace()),
+                gates,
+                run.nodes.config(""),
+                run.predictive.config());
+    }
+}

@@ -1,0 +1,215 @@
+package dev.trimtab.simulation.scenario;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.NamespaceRules;
+import dev.trimtab.cluster.decode.Workloads;
+import dev.trimtab.horizontal.live.Autoscalers;
+import dev.trimtab.horizontal.live.Declared;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Namespace;
+import dev.trimtab.model.Ref;
+import dev.trimtab.model.Selector;
+import dev.trimtab.model.Volume;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.predictive.live.objects.Ihpa;
+import dev.trimtab.predictive.live.objects.Trainings;
+import dev.trimtab.resizer.Sizing;
+import dev.trimtab.resizer.live.Policy;
+import dev.trimtab.vertical.live.Gates;
+import dev.trimtab.vertical.live.VpaReader;
+import dev.trimtab.vertical.policy.Vpa;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A variant's Kubernetes objects, read by the controller's own decoders. */
+public record Manifests(
+        List<Deployed> workloads,
+        List<Budget> budgets,
+        List<Namespace> namespaces,
+        List<Declared> autoscalers,
+        List<Vpa> vpas,
+        List<Ihpa> ihpas,
+        List<Sizing> sizings) {
+    static final int MOST_REPLICAS = 10_000;
+    /** They come with most manifests, and bear on no scaler. */
+    private static final Set<String> IGNORED = Set.of(
+            "Service",
+            "ServiceAccount",
+            "ConfigMap",
+            "Secret",
+            "Ingress",
+            "NetworkPolicy",
+            "Role",
+            "RoleBinding",
+            "ClusterRole",
+            "ClusterRoleBinding");
+
+    /** A workload, and how far a rollout may take it above and below its replicas. */
+    public record Deployed(Workload workload, Portion surge, Portion unavailable) {}
+
+    /** A PodDisruptionBudget. Its portion is {@code minAvailable}, or else {@code maxUnavailable}. */
+    public record Budget(Key key, Selector selector, Portion portion, boolean minimum) {}
+
+    static Ref.Id idOf(Field object) {
+        Field metadata = object.at("metadata");
+        return new Ref.Id(
+                object.at("kind").text(),
+                new Key(
+                        metadata.at("namespace").optional().map(Field::name).orElse("default"),
+                        metadata.at("name").text()));
+    }
+
+    static Manifests read(Collection<Field> objects, Gates gates) {
+        Manifests all = new Manifests(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>());
+        Map<Field, Ref> targets = new LinkedHashMap<>();
+        objects.forEach(object -> all.add(object, gates, targets));
+        Set<Ref.Id> known =
+                all.workloads.stream().map(each -> each.workload().ref().id()).collect(Collectors.toSet());
+        targets.forEach((field, target) -> field.check(known.contains(target.id()), "the scenario has no " + target));
+        return all;
+    }
+
+    /** The workload that a field names as {@code NAME} or {@code NAMESPACE/NAME}. */
+    Workload named(Field field) {
+        String key = field.text().contains("/") ? field.text() : "default/" + field.text();
+        List<Workload> found = workloads.stream()
+                .map(Deployed::workload)
+                .filter(each -> each.ref().key().toString().equals(key))
+                .toList();
+        field.check(
+                found.size() == 1,
+                "the scenario has " + (found.isEmpty() ? "no" : "more than one") + " workload " + key);
+        return found.getFirst();
+    }
+
+    private void add(Field field, Gates gates, Map<Field, Ref> targets) {
+        Ref.Id id = idOf(field);
+        if (IGNORED.contains(id.kind())) {
+            return;
+        }
+        ObjectNode object = (ObjectNode) field.json();
+        object.remove("status");
+        object.withObjectProperty("metadata")
+                .put("name", field.at("metadata").at("name").name())
+                .put("namespace", id.key().namespace())
+                .put("uid", id.toString())
+                .put("generation", 1);
+        Field spec = field.at("spec");
+        switch (id.kind()) {
+            case "Namespace" -> namespaces.add(NamespaceRules.namespace(object));
+            case "Deployment", "StatefulSet", "DaemonSet" ->
+                workloads.add(
+                        deployed(field, object, WorkloadKind.named(id.kind()).orElseThrow()));
+            case "PodDisruptionBudget" -> {
+                boolean minimum = spec.at("minAvailable").given();
+                spec.check(minimum != spec.at("maxUnavailable").given(), "needs either minAvailable or maxUnavailable");
+                budgets.add(new Budget(
+                        id.key(),
+                        spec.at("selector")
+                                .decoding(() -> NamespaceRules.budget(object).selector()),
+                        Portion.read(spec.at(minimum ? "minAvailable" : "maxUnavailable")),
+                        minimum));
+            }
+            case "HorizontalPodAutoscaler", "HorizontalScaler" -> {
+                Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Autoscalers.SCALER;
+                field.at("apiVersion")
+                        .check(
+                                !object.path("apiVersion").asText().equals("autoscaling/v1"),
+                                "must be " + kind.apiVersion());
+                // Read as a HorizontalScaler first, since no API server has checked it.
+                field.decoding(() -> Declared.read(Autoscalers.SCALER, object));
+                autoscalers.add(Declared.read(kind, object));
+                targets.put(
+                        spec.at("scaleTargetRef"),
+                        autoscalers.getLast().autoscaler().target());
+            }
+            case "VerticalPodAutoscaler" -> {
+                vpas.add(field.decoding(() -> new VpaReader(gates).read(object)));
+                spec.check(
+                        !gates.startupBoost() || object.findValue("startupBoost") == null,
+                        "a startupBoost is not simulated");
+                targets.put(spec.at("targetRef"), vpas.getLast().target());
+            }
+            case "IntelligentHorizontalPodAutoscaler" -> {
+                ihpas.add(field.decoding(() -> Ihpa.read(object, new Trainings(Set.of()))));
+                spec.at("template")
+                        .decoding(() -> Declared.read(
+                                Autoscalers.SCALER,
+                                Json.object().set("spec", ihpas.getLast().autoscaler())));
+                targets.put(
+                        spec.at("template").at("spec").at("scaleTargetRef"),
+                        ihpas.getLast().scaling().target());
+            }
+            case "ResizePolicy" -> {
+                sizings.add(field.decoding(() -> Policy.read(object).sizing()));
+                targets.put(spec.at("targetRef"), sizings.getLast().target());
+            }
+            default -> throw field.at("kind").fault(id.kind() + " is not simulated");
+        }
+    }
+
+    private static Deployed deployed(Field field, ObjectNode object, WorkloadKind kind) {
+        Field spec = field.at("spec");
+        spec.at("replicas").integer(0, MOST_REPLICAS, 1);
+        Field containers = spec.at("template").at("spec").at("containers");
+        containers.check(!containers.items().isEmpty(), "needs at least one container");
+        for (Field container : containers.items()) {
+            container.at("name").name();
+            container.at("resources").at("requests").entries().values().forEach(amount -> amount.amount(1L << 50));
+            container.at("resources").at("limits").entries().values().forEach(amount -> amount.amount(1L << 50));
+        }
+        // The API server gives a pod's limit as its request where it has none.
+        for (JsonNode container : object.at("/spec/template/spec/containers")) {
+            if (container.path("resources") instanceof ObjectNode resources) {
+                resources
+                        .path("limits")
+                        .forEachEntry((name, limit) ->
+                                resources.withObjectProperty("requests").putIfAbsent(name, limit));
+            }
+        }
+        Workload workload = spec.decoding(() -> Workloads.read(kind, object));
+        spec.at("selector")
+                .check(
+                        !workload.selector().requirements().isEmpty()
+                                && workload.selector()
+                                        .matches(workload.template().labels()),
+                        "must match the template's labels");
+        spec.at("template")
+                .at("spec")
+                .at("volumes")
+                .check(
+                        workload.template().spec().volumes().stream().allMatch(Volume.Local.class::isInstance),
+                        "persistent volumes are not simulated");
+        Portion none = new Portion(0, false);
+        if (kind != WorkloadKind.DEPLOYMENT) {
+            return new Deployed(workload, none, new Portion(1, false));
+        }
+        if (object.at("/spec/strategy/type").asText().equals("Recreate")) {
+            return new Deployed(workload, none, new Portion(100, true));
+        }
+        Function<String, Portion> rolling = name -> spec.at("strategy")
+                .at("rollingUpdate")
+                .at(name)
+                .optional()
+                .map(Portion::read)
+                .orElse(new Portion(25, true));
+        return new Deployed(workload, rolling.apply("maxSurge"), rolling.apply("maxUnavailable"));
+    }
+}

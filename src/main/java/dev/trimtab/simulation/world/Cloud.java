@@ -1,0 +1,115 @@
+package dev.trimtab.simulation.world;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.model.Condition;
+import dev.trimtab.model.Node;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.Fleet;
+import dev.trimtab.simulation.scenario.Pool;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A provider that never fails: each machine that is ordered becomes a node after its group's boot time. */
+public final class Cloud {
+    private static final class Group {
+        final Pool pool;
+        /** By name, when each machine is up. */
+        final Map<String, Instant> machines = new LinkedHashMap<>();
+
+        int serial;
+
+        Group(Pool pool) {
+            this.pool = pool;
+        }
+    }
+
+    private final Store store;
+    private final Map<String, Group> groups = new LinkedHashMap<>();
+
+    Cloud(Store store, List<Pool> pools) {
+        this.store = store;
+        for (Pool pool : pools) {
+            groups.put(pool.name(), new Group(pool));
+            order(pool.name(), pool.size(), store.now.minus(Duration.ofDays(1)));
+        }
+    }
+
+    public Fleet fleet(Instant asked) {
+        List<NodeGroup> read = new ArrayList<>();
+        for (Group group : groups.values()) {
+            List<Instance> instances = new ArrayList<>();
+            Map<String, Instance> members = new HashMap<>();
+            for (String name : group.machines.keySet()) {
+                boolean up = store.view.node(name).isPresent();
+                instances.add(Instance.of(name, up ? Instance.State.RUNNING : Instance.State.CREATING));
+                if (up) {
+                    members.put(name, instances.getLast());
+                }
+            }
+            Pool pool = group.pool;
+            read.add(NodeGroup.of(pool.name(), pool.min(), pool.max(), instances.size())
+                    .withTemplate(pool.template())
+                    .withInstances(instances, members));
+        }
+        return new Fleet(read, asked);
+    }
+
+    public void grow(String group, int by) {
+        order(group, by, store.now.plus(requireNonNull(groups.get(group)).pool.bootTime()));
+    }
+
+    public void delete(String group, Instance instance) {
+        requireNonNull(groups.get(group)).machines.remove(instance.id());
+        store.put(instance.id(), null);
+    }
+
+    /** Those that are still booting count, since they are paid for. */
+    public int machines() {
+        return groups.values().stream().mapToInt(group -> group.machines.size()).sum();
+    }
+
+    public double pricePerHour() {
+        return groups.values().stream()
+                .mapToDouble(group -> group.machines.size() * group.pool.price())
+                .sum();
+    }
+
+    void boot() {
+        groups.values()
+                .forEach(group -> group.machines.forEach((name, up) -> {
+                    if (!up.isAfter(store.now) && store.view.node(name).isEmpty()) {
+                        Node template = group.pool.template();
+                        Map<String, String> labels = new HashMap<>(template.labels());
+                        labels.put("kubernetes.io/hostname", name);
+                        store.put(
+                                name,
+                                new Node(
+                                        name,
+                                        name,
+                                        up,
+                                        null,
+                                        Map.copyOf(labels),
+                                        Map.of(),
+                                        "simulated://" + name,
+                                        false,
+                                        template.taints(),
+                                        template.capacity(),
+                                        template.allocatable(),
+                                        Map.of("Ready", new Condition("True", "", "", up))));
+                    }
+                }));
+    }
+
+    private void order(String name, int count, Instant up) {
+        Group group = requireNonNull(groups.get(name));
+        IntStream.range(0, count).forEach(_ -> group.machines.put(name + "-" + ++group.serial, up));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.trimtab.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.decode.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SimulateCommandTest {
+    private static final String SCENARIO = """
+            name: <script>alert(1)</script>
+            duration: 20m
+            nodeGroups: [{name: pool, cpu: 4, memory: 16Gi, min: 1, max: 1, price: 3}]
+            load: [{workload: web, cpu: {csv: load.csv, scale: 10m, skip: 5m}}]
+            variants: [{name: '"><b>mine'}]
+            ---
+            kind: Deployment
+            metadata: {name: web}
+            spec:
+              selector: {matchLabels: {app: web}}
+              template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, resources: {requests: {cpu: 1}}}]}}
+            """;
+
+    @Test
+    void aRecordingWithAGapIsReportedAsJsonAndAsAnEscapedPage(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("load.csv"), """
+                timestamp,value
+                2025-03-01T00:00:00Z,900
+                2025-03-01T00:05:00Z,50
+                2025-03-01T00:10:00Z,150
+                2025-03-01T00:20:00Z,50
+                """);
+        Path file = Files.writeString(folder.resolve("s.yaml"), SCENARIO);
+        Path page = folder.resolve("report.html");
+
+        JsonNode result =
+                Json.MAPPER.readTree(Invocation.of("simulate", file, "-o", "json", "--html", page, "--uncoordinated")
+                        .success());
+
+        assertThat(result.at("/variants/0/cost").asDouble()).isEqualTo(1);
+        assertThat(result.at("/variants/0/underProvisionedHours").asDouble()).isEqualTo(0.1667);
+        assertThat(result.at("/variants/1/name").asText()).isEqualTo("uncoordinated");
+        assertThat(Files.readString(page))
+                .contains("<svg", "&lt;script&gt;", "&lt;b&gt;mine")
+                .doesNotContain("<script", "<b>mine", "http:", "https:", "NaN");
+
+        Files.writeString(file, SCENARIO.replace("20m", "1h"));
+        assertThat(Invocation.of("simulate", file).refusal()).contains("line 4: load[0].cpu.csv: covers 25m0s");
+    }
+
+    @Test
+    void aFileThatIsAbsentOrTooLargeIsRefused(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("s.yaml");
+        assertThat(Invocation.of("simulate", file).refusal()).contains("s.yaml: no such file");
+
+        Files.write(file, new byte[5 << 20]);
+        assertThat(Invocation.of("simulate", file).refusal()).contains("4 MiB");
+    }
+}
