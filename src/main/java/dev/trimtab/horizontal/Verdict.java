@@ -30,7 +30,9 @@ record Verdict(
         draft.set(Status.Type.ABLE_TO_SCALE, true, stabilised.reason(), describe(stabilised));
         draft.set(Status.Type.SCALING_LIMITED, isLimited, limited.reason(), describe(limited));
         if (limited.replicas() == current) {
-            Normaliser.Step cause = isLimited || stabilised.replicas() == demand.replicas() ? limited : stabilised;
+            // A bound explains a hold only if it stands between the demand and the present count.
+boolean windowHolds = Integer.compare(stabilised.replicas(), current) != Integer.compare(demand.replicas(), current);
+Normaliser.Step cause = windowHolds ? stabilised : limited;
             String but = demand.replicas() == current
                     ? ""
                     : ", which asks for " + demand.replicas() + ". " + describe(cause);

@@ -1,5 +1,7 @@
 package dev.trimtab.sandbox;
 
+import java.util.stream.Collectors;
+import dev.trimtab.manifests.Shipped;
 import dev.trimtab.model.Failure;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,18 +12,7 @@ import java.util.stream.Stream;
 
 /** The command line that starts Trimtab as another process. */
 public final class TrimtabProgram {
-    private static final List<String> JVM_OPTIONS = List.of(
-            "-XX:+UseSerialGC",
-            "-Xms48m",
-            "-Xmn16m",
-            "-Xmx1g",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseCompactObjectHeaders",
-            "-XX:MinHeapFreeRatio=10",
-            "-XX:MaxHeapFreeRatio=30",
-            "-XX:-ShrinkHeapInSteps",
-            "--sun-misc-unsafe-memory-access=allow",
-            "--enable-native-access=ALL-UNNAMED");
+    
 
     private static final String JAR = "quarkus-run.jar";
 
@@ -45,9 +36,9 @@ public final class TrimtabProgram {
         if (!Files.isRegularFile(jar)) {
             throw new Failure(jar + " is missing: run `./trimtab build`, or set TRIMTAB_COMMAND to the program");
         }
-        List<String> command = new ArrayList<>(JVM_OPTIONS);
+        List<String> command = Shipped.file("image/jvm.options").lines().filter(line -> line.startsWith("-")).collect(Collectors.toCollection(ArrayList::new));
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-jar", jar.toAbsolutePath().toString()));
+        command.addAll(List.of("--sun-misc-unsafe-memory-access=allow", "--enable-native-access=ALL-UNNAMED", "-jar", jar.toAbsolutePath().toString()));
         return command;
     }
 }

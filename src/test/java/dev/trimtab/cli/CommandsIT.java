@@ -33,7 +33,7 @@ class CommandsIT {
             metadata: {name: %1$s, namespace: default}
             spec:
               scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: %1$s}
-              minReplicas: %2$s
+              minReplicas: 1
               maxReplicas: 6
               metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}]
             """;
@@ -69,7 +69,7 @@ class CommandsIT {
         cluster.await(
                 "the kinds are served",
                 () -> cluster.apply(
-                        SCALER.formatted("web", 1) + SCALER.formatted("api", 1) + SCALER.formatted("broken", 9) + """
+                        SCALER.formatted("web") + SCALER.formatted("api") + SCALER.formatted("broken").replace("type: Resource", "type: Pods") + """
                 ---
                 apiVersion: trimtab.dev/v1alpha1
                 kind: ResizePolicy

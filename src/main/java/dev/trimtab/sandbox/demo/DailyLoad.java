@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 
 /** The cores that the shop uses: a gentle daily wave, some noise, and an hour's rush that begins at one time each day. */
-record DailyLoad(Instant rush) {
+public record DailyLoad(Instant rush) {
     private static final double QUIET = 0.15;
     private static final double BUSY = 0.75;
 
@@ -16,7 +16,7 @@ record DailyLoad(Instant rush) {
     private static final Duration SHORTEST_LEAD = Duration.ofMinutes(4);
 
     /** The next rush is four to nine minutes away, on the five-minute grid on which history is read. */
-    static DailyLoad withRushSoonAfter(Instant now) {
+    public static DailyLoad withRushSoonAfter(Instant now) {
         return new DailyLoad(
                 Instant.ofEpochSecond(Math.ceilDiv(now.plus(SHORTEST_LEAD).getEpochSecond(), STEP) * STEP));
     }

@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.Objects;
 
 /** Prometheus's {@code query_range} for one series: the CPU of one namespace, over the past week. It reads no PromQL. */
-final class PrometheusStandIn {
+public final class PrometheusStandIn {
     private static final Duration RETENTION = Duration.ofDays(7);
     private static final long MOST_STEPS = 11_000;
 
@@ -22,7 +22,7 @@ final class PrometheusStandIn {
     private final DailyLoad load;
     private final int port;
 
-    PrometheusStandIn(Vertx vertx, String namespace, DailyLoad load) {
+    public PrometheusStandIn(Vertx vertx, String namespace, DailyLoad load) {
         this.namespace = namespace;
         this.load = load;
         Router router = Router.router(vertx);
@@ -36,7 +36,7 @@ final class PrometheusStandIn {
                 .actualPort();
     }
 
-    String address() {
+    public String address() {
         return "http://127.0.0.1:" + port;
     }
 
