@@ -31,8 +31,9 @@ record Verdict(
         draft.set(Status.Type.SCALING_LIMITED, isLimited, limited.reason(), describe(limited));
         if (limited.replicas() == current) {
             // A bound explains a hold only if it stands between the demand and the present count.
-boolean windowHolds = Integer.compare(stabilised.replicas(), current) != Integer.compare(demand.replicas(), current);
-Normaliser.Step cause = windowHolds ? stabilised : limited;
+            boolean windowHolds =
+                    Integer.compare(stabilised.replicas(), current) != Integer.compare(demand.replicas(), current);
+            Normaliser.Step cause = windowHolds ? stabilised : limited;
             String but = demand.replicas() == current
                     ? ""
                     : ", which asks for " + demand.replicas() + ". " + describe(cause);

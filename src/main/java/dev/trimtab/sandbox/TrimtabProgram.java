@@ -1,6 +1,5 @@
 package dev.trimtab.sandbox;
 
-import java.util.stream.Collectors;
 import dev.trimtab.manifests.Shipped;
 import dev.trimtab.model.Failure;
 import java.nio.file.Files;
@@ -8,11 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The command line that starts Trimtab as another process. */
 public final class TrimtabProgram {
-    
 
     private static final String JAR = "quarkus-run.jar";
 
@@ -36,9 +35,16 @@ public final class TrimtabProgram {
         if (!Files.isRegularFile(jar)) {
             throw new Failure(jar + " is missing: run `./trimtab build`, or set TRIMTAB_COMMAND to the program");
         }
-        List<String> command = Shipped.file("image/jvm.options").lines().filter(line -> line.startsWith("-")).collect(Collectors.toCollection(ArrayList::new));
+        List<String> command = Shipped.file("image/jvm.options")
+                .lines()
+                .filter(line -> line.startsWith("-"))
+                .collect(Collectors.toCollection(ArrayList::new));
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("--sun-misc-unsafe-memory-access=allow", "--enable-native-access=ALL-UNNAMED", "-jar", jar.toAbsolutePath().toString()));
+        command.addAll(List.of(
+                "--sun-misc-unsafe-memory-access=allow",
+                "--enable-native-access=ALL-UNNAMED",
+                "-jar",
+                jar.toAbsolutePath().toString()));
         return command;
     }
 }

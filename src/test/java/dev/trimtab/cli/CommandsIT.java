@@ -68,8 +68,8 @@ class CommandsIT {
         cluster.kubectl("apply", "-f", crds.toString());
         cluster.await(
                 "the kinds are served",
-                () -> cluster.apply(
-                        SCALER.formatted("web") + SCALER.formatted("api") + SCALER.formatted("broken").replace("type: Resource", "type: Pods") + """
+                () -> cluster.apply(SCALER.formatted("web") + SCALER.formatted("api")
+                        + SCALER.formatted("broken").replace("type: Resource", "type: Pods") + """
                 ---
                 apiVersion: trimtab.dev/v1alpha1
                 kind: ResizePolicy

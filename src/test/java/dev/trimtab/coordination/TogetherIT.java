@@ -1,22 +1,23 @@
 package dev.trimtab.coordination;
 
-import org.junit.jupiter.api.BeforeAll;
-import dev.trimtab.sandbox.cloud.ClusterApiCloud;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.trimtab.sandbox.demo.DailyLoad;
-import java.time.Duration;
-import dev.trimtab.cluster.decode.Fields;
-import java.time.Instant;
-import dev.trimtab.model.Key;
-import java.util.List;
-import dev.trimtab.sandbox.kubelet.Machine;
-import dev.trimtab.sandbox.demo.PrometheusStandIn;
-import dev.trimtab.sandbox.SandboxOptions;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.trimtab.testing.TestCluster;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.model.Key;
+import dev.trimtab.sandbox.SandboxOptions;
+import dev.trimtab.sandbox.cloud.ClusterApiCloud;
+import dev.trimtab.sandbox.demo.DailyLoad;
+import dev.trimtab.sandbox.demo.PrometheusStandIn;
+import dev.trimtab.sandbox.kubelet.Machine;
+import dev.trimtab.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** The rules that span scalers, with all of them running beside Kubernetes' own HPA controller and scheduler. */
 class TogetherIT {
@@ -79,44 +80,79 @@ class TogetherIT {
     static void start() {
         cluster = TestCluster.start(new SandboxOptions().withAuditLog());
         cluster.sandbox().machines().add(Machine.named("big").withCapacity("64", "64Gi"));
-        cloud = ClusterApiCloud.start(cluster.sandbox(), Duration.ofSeconds(1)).addGroup("MachineDeployment", "small", 1, 5, 1, "900m", "4Gi");
-        cluster.await("the first small node", () -> assertThat(cluster.list("Node", "")).hasSize(2));
+        cloud = ClusterApiCloud.start(cluster.sandbox(), Duration.ofSeconds(1))
+                .addGroup("MachineDeployment", "small", 1, 5, 1, "900m", "4Gi");
+        cluster.await(
+                "the first small node",
+                () -> assertThat(cluster.list("Node", "")).hasSize(2));
         cluster.sandbox().cluster().pods().listen(change -> {
             if (change.latest().unschedulable()) {
                 EVER_UNSCHEDULABLE.add(change.key());
             }
         });
         CHASERS.forEach(name -> cluster.apply(TestCluster.deployment(name, 8, "{requests: {cpu: 1}}", "total-cpu=4")));
-        cluster.apply(BOTH_ON_CPU.formatted("built-in", "autoscaling/v2", "HorizontalPodAutoscaler") + BOTH_ON_CPU.formatted("ours", "trimtab.dev/v1alpha1", "HorizontalScaler"));
+        cluster.apply(BOTH_ON_CPU.formatted("built-in", "autoscaling/v2", "HorizontalPodAutoscaler")
+                + BOTH_ON_CPU.formatted("ours", "trimtab.dev/v1alpha1", "HorizontalScaler"));
         cluster.createNamespace("shop");
         cluster.apply(SHOP);
-        PrometheusStandIn history = new PrometheusStandIn(cluster.sandbox().vertx(), "shop", DailyLoad.withRushSoonAfter(Instant.now()));
-        cluster.startController("--metrics-interval=1s", "--recommender-interval=1s", "--updater-interval=2s", "--horizontal-pod-autoscaler-sync-period=2s",
-                "--cloud-provider=clusterapi", "--scan-interval=1s", "--provision-ahead", "--prometheus-url=" + history.address());
+        PrometheusStandIn history =
+                new PrometheusStandIn(cluster.sandbox().vertx(), "shop", DailyLoad.withRushSoonAfter(Instant.now()));
+        cluster.startController(
+                "--metrics-interval=1s",
+                "--recommender-interval=1s",
+                "--updater-interval=2s",
+                "--horizontal-pod-autoscaler-sync-period=2s",
+                "--cloud-provider=clusterapi",
+                "--scan-interval=1s",
+                "--provision-ahead",
+                "--prometheus-url=" + history.address());
     }
 
     /** From per-pod usage the request would be 587m, and the rollout would hand that to every pod. */
     @Test
     void h4_aRolloutUnderBothScalersChangesNeitherSizeNorCount() {
         for (String name : CHASERS) {
-            cluster.await(name + " has a recommendation", () -> assertThat(cluster.get("vpa", name).at("/status/recommendation/containerRecommendations/0/target/cpu").asText()).isEqualTo("1"));
+            cluster.await(
+                    name + " has a recommendation",
+                    () -> assertThat(cluster.get("vpa", name)
+                                    .at("/status/recommendation/containerRecommendations/0/target/cpu")
+                                    .asText())
+                            .isEqualTo("1"));
             cluster.patch("Deployment", name, "{spec: {template: {metadata: {labels: {release: next}}}}}");
         }
         for (String name : CHASERS) {
-            cluster.await(name + " has rolled out", () -> assertThat(cluster.list("Pod", "default", "app=" + name)).hasSize(8).allSatisfy(pod -> {
-                assertThat(Fields.labels(pod)).containsKey("release");
-                assertThat(Fields.annotations(pod)).as("the webhook saw it").containsKey("vpaObservedContainers");
-                assertThat(pod.at("/spec/containers/0/resources/requests/cpu").asText()).isEqualTo("1");
-            }));
+            cluster.await(
+                    name + " has rolled out",
+                    () -> assertThat(cluster.list("Pod", "default", "app=" + name))
+                            .hasSize(8)
+                            .allSatisfy(pod -> {
+                                assertThat(Fields.labels(pod)).containsKey("release");
+                                assertThat(Fields.annotations(pod))
+                                        .as("the webhook saw it")
+                                        .containsKey("vpaObservedContainers");
+                                assertThat(pod.at("/spec/containers/0/resources/requests/cpu")
+                                                .asText())
+                                        .isEqualTo("1");
+                            }));
         }
-        cluster.stays("eight replicas each", Duration.ofSeconds(5), () -> assertThat(CHASERS).extracting(cluster::replicas).containsOnly(8));
-        assertThat(cluster.controllerWrites()).isNotEmpty().noneMatch(write -> write.resource().equals("pods/eviction"));
+        cluster.stays(
+                "eight replicas each",
+                Duration.ofSeconds(5),
+                () -> assertThat(CHASERS).extracting(cluster::replicas).containsOnly(8));
+        assertThat(cluster.controllerWrites())
+                .isNotEmpty()
+                .noneMatch(write -> write.resource().equals("pods/eviction"));
     }
 
     @Test
     void aNodeIsOrderedBeforeAForecastRushAndNoPodWaitsForIt() {
-        cluster.await("a second small node", () -> assertThat(cluster.list("Node", "", "node.cluster.x-k8s.io/pool=small")).hasSize(2));
-        assertThat(cluster.replicas("shop/shop")).as("the replicas are not due yet").isEqualTo(2);
+        cluster.await(
+                "a second small node",
+                () -> assertThat(cluster.list("Node", "", "node.cluster.x-k8s.io/pool=small"))
+                        .hasSize(2));
+        assertThat(cluster.replicas("shop/shop"))
+                .as("the replicas are not due yet")
+                .isEqualTo(2);
 
         // The rush is minutes away. Looking further ahead brings its replicas now.
         cluster.patch("ihpa", "shop/shop", "{spec: {estimator: {gapMinutes: 10}}}");

@@ -47,16 +47,16 @@ class HorizontalPolicyTest {
     }
 
     @Test
-void aHoldAtTheMaximumAfterTheLoadHasGoneNamesTheWindow() {
- Rig rig = new Rig(5, PHP);
- rig.load(500).pass();
- assertThat(rig.load(0).pass()).isEqualTo(5);
- assertThat(rig.reasons()).containsExactly("ScaleDownStabilized");
- assertThat(rig.last.outcome().nextChange()).isAfter(rig.now);
-}
+    void aHoldAtTheMaximumAfterTheLoadHasGoneNamesTheWindow() {
+        Rig rig = new Rig(5, PHP);
+        rig.load(500).pass();
+        assertThat(rig.load(0).pass()).isEqualTo(5);
+        assertThat(rig.reasons()).containsExactly("ScaleDownStabilized");
+        assertThat(rig.last.outcome().nextChange()).isAfter(rig.now);
+    }
 
-@Test
-void anEmptyBehaviorGoesStraightToFive() {
+    @Test
+    void anEmptyBehaviorGoesStraightToFive() {
         assertThat(new Rig(1, PHP + ", behavior: {}").pods(500).pass()).isEqualTo(5);
     }
 

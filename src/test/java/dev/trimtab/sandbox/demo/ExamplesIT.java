@@ -1,29 +1,30 @@
 package dev.trimtab.sandbox.demo;
 
-import org.junit.jupiter.api.BeforeAll;
-import dev.trimtab.sandbox.process.Child;
-import dev.trimtab.sandbox.ControllerProcess;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.trimtab.reporting.DecisionJson;
-import java.time.Duration;
-import java.util.EnumSet;
-import dev.trimtab.manifests.Installation;
-import java.time.InstantSource;
-import dev.trimtab.cluster.decode.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.Kind;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.manifests.Installation;
+import dev.trimtab.reporting.DecisionJson;
+import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.Sandbox;
 import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.decision.Scaler;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import dev.trimtab.sandbox.process.Child;
 import dev.trimtab.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -50,7 +51,8 @@ class ExamplesIT {
         cluster = TestCluster.start(new SandboxOptions().withAuditLog());
         install();
         Sandbox sandbox = cluster.sandbox();
-        Examples examples = Examples.prepare(sandbox, List.of(Scaler.values()), new Narrator(STORY::add, InstantSource.system()));
+        Examples examples =
+                Examples.prepare(sandbox, List.of(Scaler.values()), new Narrator(STORY::add, InstantSource.system()));
         observer = examples.startController(sandbox.kubeconfigOf("kube-system", "observer"), List.of("--observe"));
         controller = examples.startController(sandbox.kubeconfigOf("kube-system", "trimtab"), List.of());
         results = examples.play(controller);
@@ -59,31 +61,66 @@ class ExamplesIT {
     @ParameterizedTest
     @EnumSource
     void eachExampleReachesItsResult(Scaler scaler) {
-        Examples.Result result = results.stream().filter(each -> each.scaler() == scaler).findFirst().orElseThrow();
-        assertThat(result.passed()).as("%s%n%s%n--- the controller's log ends:%n%s", result.sentence(), String.join("\n", STORY), controller.process().tail(30)).isTrue();
-        assertThat(STORY).as("a narrated action").anyMatch(line -> line.matches(".{7}" + scaler.label() + " +(?!hold)[a-z].*"));
+        Examples.Result result = results.stream()
+                .filter(each -> each.scaler() == scaler)
+                .findFirst()
+                .orElseThrow();
+        assertThat(result.passed())
+                .as(
+                        "%s%n%s%n--- the controller's log ends:%n%s",
+                        result.sentence(),
+                        String.join("\n", STORY),
+                        controller.process().tail(30))
+                .isTrue();
+        assertThat(STORY)
+                .as("a narrated action")
+                .anyMatch(line -> line.matches(".{7}" + scaler.label() + " +(?!hold)[a-z].*"));
     }
 
     @Test
     void theShippedRightsAreEnough() {
-        assertThat(cluster.sandbox().plane().writes()).anyMatch(write -> write.user().equals(ACCOUNT)).noneMatch(write -> write.user().equals(ACCOUNT) && write.code() == 403);
-        assertThat(Stream.concat(controller.log().lines(), observer.log().lines())).noneMatch(line -> line.contains("forbidden") || line.contains("HTTP 403") || line.contains("PassFailed"));
+        assertThat(cluster.sandbox().plane().writes())
+                .anyMatch(write -> write.user().equals(ACCOUNT))
+                .noneMatch(write -> write.user().equals(ACCOUNT) && write.code() == 403);
+        assertThat(Stream.concat(controller.log().lines(), observer.log().lines()))
+                .noneMatch(
+                        line -> line.contains("forbidden") || line.contains("HTTP 403") || line.contains("PassFailed"));
     }
 
     @ParameterizedTest
-    @CsvSource({"patch,'',nodes,true", "list,'',secrets,false", "delete,'',nodes,false", "delete,'',pods,false", "create,rbac.authorization.k8s.io,clusterrolebindings,false"})
+    @CsvSource({
+        "patch,'',nodes,true",
+        "list,'',secrets,false",
+        "delete,'',nodes,false",
+        "delete,'',pods,false",
+        "create,rbac.authorization.k8s.io,clusterrolebindings,false"
+    })
     void theAccountMayDoOnlyWhatItNeeds(String verb, String group, String resource, boolean allowed) {
         Kind kind = new Kind("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
         ObjectNode review = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
-        review.putObject("spec").put("user", ACCOUNT).putObject("resourceAttributes").put("namespace", "kube-system").put("verb", verb).put("group", group).put("resource", resource);
-        assertThat(cluster.api().review(kind, review).body().at("/status/allowed").asText()).isEqualTo(Boolean.toString(allowed));
+        review.putObject("spec")
+                .put("user", ACCOUNT)
+                .putObject("resourceAttributes")
+                .put("namespace", "kube-system")
+                .put("verb", verb)
+                .put("group", group)
+                .put("resource", resource);
+        assertThat(cluster.api()
+                        .review(kind, review)
+                        .body()
+                        .at("/status/allowed")
+                        .asText())
+                .isEqualTo(Boolean.toString(allowed));
     }
 
     /** The audit log has refused writes too, so read-only rights hide nothing from this. */
     @Test
     void theObserverDecidesAndNeverTriesToWrite() {
-        assertThat(cluster.sandbox().plane().writes()).noneMatch(write -> write.user().equals(OBSERVER_ACCOUNT));
-        assertThat(observer.decisions().stream().filter(decision -> !decision.subject().kind().equals("Scaler")).map(DecisionJson::scaler))
+        assertThat(cluster.sandbox().plane().writes())
+                .noneMatch(write -> write.user().equals(OBSERVER_ACCOUNT));
+        assertThat(observer.decisions().stream()
+                        .filter(decision -> !decision.subject().kind().equals("Scaler"))
+                        .map(DecisionJson::scaler))
                 .contains("horizontal", "vertical", "nodes", "resizer", "predictive");
     }
 
@@ -95,9 +132,12 @@ class ExamplesIT {
         // The sandbox runs no containers, so these pods would only stand behind the Service and answer nothing.
         cluster.delete("Deployment", "kube-system/trimtab");
 
-        for (JsonNode object : new Installation("kube-system", null, EnumSet.allOf(Scaler.class), true, List.of()).objects()) {
+        for (JsonNode object :
+                new Installation("kube-system", null, EnumSet.allOf(Scaler.class), true, List.of()).objects()) {
             if (object.path("kind").asText().matches("ServiceAccount|.*Role.*")) {
-                Stream.concat(Stream.of(object.path("metadata"), object.path("roleRef")), object.path("subjects").valueStream())
+                Stream.concat(
+                                Stream.of(object.path("metadata"), object.path("roleRef")),
+                                object.path("subjects").valueStream())
                         .filter(JsonNode::isObject)
                         .forEach(named -> ((ObjectNode) named).put("name", "observer"));
                 cluster.apply(object);
