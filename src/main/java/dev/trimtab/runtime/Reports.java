@@ -1,14 +1,20 @@
 package dev.trimtab.runtime;
 
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Reason;
+import dev.trimtab.decision.Scaler;
 import dev.trimtab.reporting.DecisionLog;
 import dev.trimtab.reporting.DecisionRoutes;
 import dev.trimtab.reporting.EventWriter;
 import dev.trimtab.reporting.Journal;
 import dev.trimtab.reporting.explain.ExplainRoute;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Connects the journal to everything that renders it: the log, metrics, Events, explanations and the dashboard. */
 final class Reports implements AutoCloseable {
@@ -22,19 +28,18 @@ final class Reports implements AutoCloseable {
 
         events = new EventWriter(services.writes().background());
         journal.onNews(DecisionLog::write);
-        journal.onNews(decision -> metrics.counter(
-                        "trimtab.decisions",
-                        "scaler",
-                        decision.scaler().label(),
-                        "action",
-                        decision.action().label(),
-                        "reason",
-                        decision.reason().code())
+        journal.onNews(decision -> decisions(metrics, decision.scaler(), decision.action(), decision.reason())
                 .increment());
+        // An alert on a counter's increase needs a series from before the first event.
+        for (Scaler scaler : Scaler.values()) {
+            Stream.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE)
+                    .forEach(reason -> decisions(metrics, scaler, Action.HOLD, reason));
+        }
         journal.onNotice(events::offer);
         events.start();
 
         flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
+        flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", journal::observing);
         flag(metrics, "trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
         flag(
                 metrics,
@@ -62,6 +67,11 @@ final class Reports implements AutoCloseable {
     @Override
     public void close() {
         events.close();
+    }
+
+    private static Counter decisions(MeterRegistry metrics, Scaler scaler, Action action, Reason reason) {
+        return metrics.counter(
+                "trimtab.decisions", "scaler", scaler.label(), "action", action.label(), "reason", reason.code());
     }
 
     private static void flag(MeterRegistry metrics, String name, String help, BooleanSupplier value) {

@@ -78,7 +78,7 @@ final class NodeMetrics {
                         .sum());
         List.of("main", "autoscaling").forEach(activity -> active(activity, now));
         showUnremovable(plan.decisions());
-        showGroups(cluster.groups());
+        showGroups(cluster.groups(), now);
     }
 
     void scaledUp(int nodes) {
@@ -133,7 +133,7 @@ final class NodeMetrics {
         byNumber.forEach((number, count) -> set("unremovable_nodes_count", count, "reason", number.toString()));
     }
 
-    private void showGroups(List<GroupState> states) {
+    private void showGroups(List<GroupState> states, Instant now) {
         Set<String> ids = states.stream().map(GroupState::id).collect(Collectors.toSet());
         groups.stream()
                 .filter(id -> !ids.contains(id))
@@ -143,6 +143,10 @@ final class NodeMetrics {
             gauge("trimtab_nodes_current", "A group's nodes that have started")
                     .set(group.current(), "node_group", group.id());
             gauge("trimtab_nodes_desired", "A group's target size").set(group.target(), "node_group", group.id());
+            gauge("trimtab_nodes_max", "A group's largest size")
+                    .set(group.group().max(), "node_group", group.id());
+            gauge("trimtab_nodes_backed_off", "1 while a group rests after a failed scale-up")
+                    .set(group.backoff(now).isPresent() ? 1 : 0, "node_group", group.id());
             if (perGroup) {
                 set("node_group_min_count", group.group().min(), "node_group", group.id());
                 set("node_group_max_count", group.group().max(), "node_group", group.id());

@@ -13,6 +13,7 @@ import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.Sandbox;
 import dev.trimtab.sandbox.SandboxOptions;
 import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.testing.MonitoringCheck;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -44,6 +45,7 @@ class ExamplesIT {
 
     static ControllerProcess controller;
     static ControllerProcess observer;
+    static MonitoringCheck monitoring;
     static List<Examples.Result> results;
 
     @BeforeAll
@@ -55,6 +57,7 @@ class ExamplesIT {
                 Examples.prepare(sandbox, List.of(Scaler.values()), new Narrator(STORY::add, InstantSource.system()));
         observer = examples.startController(sandbox.kubeconfigOf("kube-system", "observer"), List.of("--observe"));
         controller = examples.startController(sandbox.kubeconfigOf("kube-system", "trimtab"), List.of());
+        monitoring = MonitoringCheck.start(sandbox.workspace(), controller);
         results = examples.play(controller);
     }
 
@@ -122,6 +125,11 @@ class ExamplesIT {
                         .filter(decision -> !decision.subject().kind().equals("Scaler"))
                         .map(DecisionJson::scaler))
                 .contains("horizontal", "vertical", "nodes", "resizer", "predictive");
+    }
+
+    @Test
+    void theDashboardAlertsAndReferenceFitTheMetrics() {
+        monitoring.verify();
     }
 
     private static void install() {
