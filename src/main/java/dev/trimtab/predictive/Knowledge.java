@@ -81,7 +81,7 @@ public record Knowledge(
     public BiFunction<Instant, Duration, Optional<Forecast>> outlook(boolean raw, Instant now) {
         return switch (basis) {
             case Basis.Trained trained -> {
-                Outlook outlook = trained.model().given(recent);
+                Outlook outlook = outlookOf(trained.model());
                 yield (from, gap) ->
                         Optional.of(outlook.highest(from, gap)).map(forecast -> raw ? profileOf(forecast) : forecast);
             }
@@ -90,6 +90,20 @@ public record Knowledge(
                         table.highest(from, gap, raw ? null : current(now).orElse(null));
             case Basis.Untrained _, Basis.Lacking _ -> (_, _) -> Optional.empty();
         };
+    }
+
+    /**
+     * A reading early in a step is mostly the mean of the step before. Taken as final, it would say that a rush which is
+     * only starting has failed to come. So until its step is over, it can raise the forecast and not lower it.
+     */
+    private Outlook outlookOf(Model model) {
+        if (latest == null
+                || recent.size() < 2
+                || !latest.time().isBefore(recent.end().plus(STEP))) {
+            return model.given(recent);
+        }
+        Outlook closed = model.given(recent.until(recent.end().minus(STEP)));
+        return latest.value() > closed.highest(recent.end(), Duration.ZERO).upper() ? model.given(recent) : closed;
     }
 
     private static Forecast profileOf(Forecast forecast) {

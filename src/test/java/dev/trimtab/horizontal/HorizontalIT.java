@@ -21,9 +21,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** With {@code --own-hpas}, on a control plane whose own HPA controller is off. */
+@Tag("native")
 class HorizontalIT {
     private static final Kind SCALER = Autoscalers.SCALER;
     private static final String PHP = "maxReplicas: 5, metrics: [" + CPU_50 + "]";

@@ -77,6 +77,16 @@ class PredictivePolicyTest {
     }
 
     @Test
+    void theFirstMinuteOfARushDoesNotCallItOff() {
+        Instant rush = Instant.parse("2026-03-10T09:00:00Z");
+        Instant now = rush.plusSeconds(30);
+        Knowledge starting = TRAINED.observed(
+                List.of(new Reading(rush.minusSeconds(300), 0.15), new Reading(rush, 0.15), new Reading(now, 0.21)));
+
+        assertThat(decide(5, starting, Verdict.NONE, now).minReplicas()).isEqualTo(8);
+    }
+
+    @Test
     void p1_aFailingProviderLowersNothingForAnHourAndThenBlocksNothing() {
         Verdict verdict = decide(10, TRAINED, Verdict.NONE, NOW);
         Knowledge failing = TRAINED.failed(NOW, "HTTP 429");

@@ -22,9 +22,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** ResizePolicies and the sidecars of both lines, on one cluster that grows from 10 nodes to 30 in a burst. */
+@Tag("native")
 class ResizerIT {
     private static final String SMALL = "{requests: {cpu: 80m, memory: 140Mi}, limits: {cpu: 80m, memory: 140Mi}}";
     private static final String FORMULA = "base: {cpu: 80m, memory: 140Mi}, perNode: {cpu: 0.5m, memory: 4Mi}";

@@ -26,9 +26,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real controller on each provider's stand-in. Each scenario has a pool and a namespace of its own. */
+@Tag("native")
 class ProvidersIT {
     private static final String POOL = "pt3s8gen7g";
     private static final String CAPI_LABEL = "node.cluster.x-k8s.io/pool";

@@ -29,11 +29,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** One installation's life, in order: beside upstream, taking over, losing its webhook, and stopping. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("native")
 class HandoverIT {
     private static final String WEBHOOKS = "MutatingWebhookConfiguration";
 
