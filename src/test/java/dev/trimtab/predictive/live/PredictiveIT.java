@@ -43,16 +43,18 @@ class PredictiveIT extends WholeClusterChanges {
         assertThat(hpa.at("/spec/metrics/1/external/metric/name").asText()).isEqualTo(TWIN);
         assertThat(hpa.at("/spec/metrics/1/external/target/averageValue").asText())
                 .isEqualTo("100M");
-        JsonNode status = cluster.get(IHPA, "rush/web").path("status");
-        assertThat(status.path("route").asText()).isEqualTo("ExternalMetrics");
-        assertThat(status.path("forecastReplicas").asInt()).isEqualTo(8);
-        assertThat(status.at("/metrics/0/training/recentError").asText()).endsWith("%");
-        assertThat(cluster.get("ConfigMap", "rush/ihpa-web-cpu")
-                        .at("/data/kubernetes.cpu.usage.total")
-                        .asText())
-                .startsWith("timestamp,yhat");
-        assertThat(controller.metric("trimtab_forecast_replicas", "namespace=\"rush\""))
-                .isEqualTo(8);
+        cluster.await("it is reported and kept", () -> {
+            JsonNode status = cluster.get(IHPA, "rush/web").path("status");
+            assertThat(status.path("route").asText()).isEqualTo("ExternalMetrics");
+            assertThat(status.path("forecastReplicas").asInt()).isEqualTo(8);
+            assertThat(status.at("/metrics/0/training/recentError").asText()).endsWith("%");
+            assertThat(cluster.get("ConfigMap", "rush/ihpa-web-cpu")
+                            .at("/data/kubernetes.cpu.usage.total")
+                            .asText())
+                    .startsWith("timestamp,yhat");
+            assertThat(controller.metric("trimtab_forecast_replicas", "namespace=\"rush\""))
+                    .isEqualTo(8);
+        });
     }
 
     @Test

@@ -114,6 +114,9 @@ abstract class PredictiveScenarios {
         cluster.await(
                 "a leader",
                 () -> assertThat(controller.metric("trimtab_leader")).isEqualTo(1));
+        cluster.await(
+                "a CronJob for each metric",
+                () -> assertThat(cluster.list("CronJob", "")).hasSize(7));
         standby = cluster.launchController(Map.of(), flags());
     }
 
