@@ -224,11 +224,11 @@ rules:
   - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [intelligenthorizontalpodautoscalers], verbs: [get, list, watch, patch]}
   - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [estimators, fittingjobs], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [estimators/status, fittingjobs/status, intelligenthorizontalpodautoscalers/status], verbs: [patch]}
-  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, patch, delete]}
-  - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [batch], resources: [cronjobs], verbs: [create, patch, delete]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, patch]}
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [batch], resources: [cronjobs], verbs: [create, patch]}
   - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab], verbs: [get]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}

@@ -66,7 +66,7 @@ final class Passes<K> {
                 reaction.record(System.nanoTime() - dueNanos, TimeUnit.NANOSECONDS);
             }
             return result;
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (RuntimeException | Error e) {
             LOG.debugf(e, "The %s failed on %s", name, key);
             synchronized (this) {
                 // The scaler's standing answer is "running" again once the next pass begins.

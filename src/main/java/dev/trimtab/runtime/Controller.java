@@ -1,6 +1,7 @@
 package dev.trimtab.runtime;
 
 import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import dev.trimtab.actuation.Authority;
 import dev.trimtab.actuation.Election;
 import dev.trimtab.actuation.RateLimit;
@@ -119,7 +120,17 @@ public final class Controller {
         }
         LOG.infof(
                 "Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, services.identity());
-        var _ = election.won().thenRunAsync(this::lead, services.pipelines().workers());
+        // A leader that cannot start its scalers must not sit on the Lease.
+        var _ = election.won()
+                .thenRunAsync(this::lead, services.pipelines().workers())
+                .exceptionally(failure -> {
+                    Throwable cause = Throwables.getRootCause(failure);
+                    Host.fail(
+                            failure.getCause() instanceof RuntimeException known
+                                    ? known
+                                    : new Failure("cannot lead: " + cause, cause));
+                    return null;
+                });
         var _ = election.lost()
                 .thenRun(() -> Host.fail(new Failure("lost Lease " + config.namespace() + "/" + Endpoint.NAME
                         + "; exiting, so that another replica acts alone")));
@@ -137,15 +148,11 @@ public final class Controller {
 
     private void lead() {
         LOG.info(config.observe() ? "Observing: decisions are explained, and nothing is written" : "Leading");
-        try {
-            scalers.forEach(Wiring::lead);
-            platform.every("usage", config.metricsInterval(), () -> {
-                services.usage().poll();
-                services.dashboard().sample();
-            });
-        } catch (RuntimeException e) {
-            Host.fail(e);
-        }
+        scalers.forEach(Wiring::lead);
+        platform.every("usage", config.metricsInterval(), () -> {
+            services.usage().poll();
+            services.dashboard().sample();
+        });
     }
 
     private void stop() {

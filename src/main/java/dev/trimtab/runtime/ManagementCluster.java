@@ -3,6 +3,7 @@ package dev.trimtab.runtime;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Clients;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import dev.trimtab.nodes.provider.CloudProvider;
@@ -11,8 +12,6 @@ import dev.trimtab.nodes.provider.clusterapi.ClusterApiProvider;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,11 +43,7 @@ public final class ManagementCluster {
             return ClusterApiProvider.start(
                     config, services.cluster().api(), services.writes(), services.clock(), () -> {});
         }
-        KubernetesClient client = new KubernetesClientBuilder()
-                .withConfig(separate)
-                .withHttpClientFactory(
-                        new VertxHttpClientFactory(services.platform().vertx()))
-                .build();
+        KubernetesClient client = Clients.of(separate, services.platform().vertx());
         return ClusterApiProvider.start(
                 config, new ApiServer(client), services.writes(), services.clock(), client::close);
     }

@@ -3,6 +3,7 @@ package dev.trimtab.sandbox.plane;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.cluster.Clients;
 import dev.trimtab.sandbox.process.Await;
 import dev.trimtab.sandbox.process.Bundle;
 import dev.trimtab.sandbox.process.Child;
@@ -11,8 +12,6 @@ import dev.trimtab.sandbox.process.Workspace;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,10 +104,7 @@ public final class ControlPlane {
                 .withNamespace("default")
                 .withRequestRetryBackoffLimit(0)
                 .build();
-        return new KubernetesClientBuilder()
-                .withConfig(config)
-                .withHttpClientFactory(new VertxHttpClientFactory(vertx))
-                .build();
+        return Clients.of(config, vertx);
     }
 
     public void startControllers() {
