@@ -1,26 +1,27 @@
 package dev.trimtab.vertical.target;
 
-import java.util.ArrayList;
 import dev.trimtab.model.ClusterView;
-import java.util.Comparator;
-import java.util.function.Function;
 import dev.trimtab.model.Key;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalInt;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Selector;
 import dev.trimtab.model.Table;
-import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.vertical.policy.Vpa;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Matches VPAs and pods. Any thread may ask. */
 public final class Targets {
     private static final int LONGEST_OWNER_CHAIN = 8;
-    private static final Comparator<Vpa> SENIORITY = Comparator.comparing(Vpa::created).thenComparing(Vpa::key);
+    private static final Comparator<Vpa> SENIORITY =
+            Comparator.comparing(Vpa::created).thenComparing(Vpa::key);
 
     private final ClusterView view;
     private final Table<Vpa>.Index<Ref.Id> byTarget;
@@ -28,7 +29,8 @@ public final class Targets {
     private final String ownNamespace;
 
     /** Trimtab's own pods, in {@code ownNamespace}, have no VPA. */
-    public Targets(ClusterView view, Table<Vpa> vpas, Function<Ref.Id, Optional<CustomOwner>> custom, String ownNamespace) {
+    public Targets(
+            ClusterView view, Table<Vpa> vpas, Function<Ref.Id, Optional<CustomOwner>> custom, String ownNamespace) {
         this.view = view;
         this.byTarget = vpas.index(vpa -> vpa.target().id());
         this.custom = custom;
@@ -58,13 +60,16 @@ public final class Targets {
 
     /** The VPA that sizes this pod. The pod need not exist yet. */
     public Optional<Vpa> vpaOf(Pod pod) {
-        if (pod.key().namespace().equals(ownNamespace) && "trimtab".equals(pod.labels().get("app.kubernetes.io/name"))) {
+        if (pod.key().namespace().equals(ownNamespace)
+                && "trimtab".equals(pod.labels().get("app.kubernetes.io/name"))) {
             return Optional.empty();
         }
         return ownersOf(pod).reversed().stream()
                 .filter(this::listedOrScalable)
                 .findFirst()
-                .filter(top -> selectorOf(top) instanceof Resolution.Found(Selector selector) ? selector.matches(pod.labels()) : builtIn(top))
+                .filter(top -> selectorOf(top) instanceof Resolution.Found(Selector selector)
+                        ? selector.matches(pod.labels())
+                        : builtIn(top))
                 .flatMap(top -> winner(top.id()));
     }
 
@@ -75,7 +80,9 @@ public final class Targets {
 
     /** The VPAs, in any mode, that target this owner or one above it. */
     public List<Vpa> above(@Nullable Ref owner) {
-        return chainFrom(owner).stream().flatMap(link -> byTarget.get(link.id()).stream()).toList();
+        return chainFrom(owner).stream()
+                .flatMap(link -> byTarget.get(link.id()).stream())
+                .toList();
     }
 
     /** An owner and all that are known above it. */
@@ -92,7 +99,9 @@ public final class Targets {
         if (custom.apply(controller.id()).orElse(null) instanceof CustomOwner.Scalable scalable) {
             return OptionalInt.of(scalable.replicas());
         }
-        return view.workload(controller.id()).stream().mapToInt(Workload::replicas).findFirst();
+        return view.workload(controller.id()).stream()
+                .mapToInt(Workload::replicas)
+                .findFirst();
     }
 
     /**
@@ -129,7 +138,9 @@ public final class Targets {
             case CustomOwner.NotScalable _ -> unreadable(target, "its kind has no scale subresource");
             case CustomOwner.Scalable scalable -> {
                 Selector selector = scalable.selector();
-                yield selector == null ? unreadable(target, "its scale has no selector") : new Resolution.Found(selector);
+                yield selector == null
+                        ? unreadable(target, "its scale has no selector")
+                        : new Resolution.Found(selector);
             }
         };
     }
@@ -146,6 +157,8 @@ public final class Targets {
         if (builtIn(object)) {
             return view.workload(object.id()).map(Workload::owner).orElse(null);
         }
-        return custom.apply(object.id()).orElse(null) instanceof CustomOwner.Scalable scalable ? scalable.owner() : null;
+        return custom.apply(object.id()).orElse(null) instanceof CustomOwner.Scalable scalable
+                ? scalable.owner()
+                : null;
     }
 }
