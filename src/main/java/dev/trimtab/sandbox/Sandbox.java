@@ -48,13 +48,7 @@ public final class Sandbox implements AutoCloseable {
         this.workspace = workspace;
         this.cleanUps = cleanUps;
         plane = new ControlPlane(workspace, Programs.ofThisMachine(), options.plane());
-        Vertx loops = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(2)
-                .setUseDaemonThread(true)
-                .setBlockedThreadCheckInterval(Duration.ofHours(1).toMillis())
-                .setFileSystemOptions(new FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
+        Vertx loops = Vertx.vertx(eventLoops(2));
         vertx = loops;
         cleanUps.push(() -> {
             var _ = loops.close();
@@ -195,6 +189,16 @@ public final class Sandbox implements AutoCloseable {
     @Override
     public void close() {
         runAll(cleanUps);
+    }
+
+    static VertxOptions eventLoops(int count) {
+        return new VertxOptions()
+                .setEventLoopPoolSize(count)
+                .setUseDaemonThread(true)
+                .setBlockedThreadCheckInterval(Duration.ofHours(1).toMillis())
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false));
     }
 
     private static void runAll(Deque<Runnable> cleanUps) {
