@@ -13,6 +13,7 @@ import picocli.CommandLine.Mixin;
             BenchRecommendCommand.class,
             BenchForecastCommand.class,
             BenchNodesCommand.class,
+            BenchSoakCommand.class,
             BenchSimulateCommand.class,
             BenchHorizontalCommand.class
         })
