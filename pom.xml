@@ -19,6 +19,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <surefire.version>3.5.6</surefire.version>
+    <argLine/>
+    <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gains. -->
+    <test.jvm.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow</test.jvm.options>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
   </properties>
 
@@ -89,6 +92,10 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -196,6 +203,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <forkCount>2</forkCount>
+          <argLine>@{argLine} ${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
@@ -206,8 +215,8 @@
         <version>${surefire.version}</version>
         <configuration>
           <!-- These tests mostly wait for a control plane, and each class has its own. -->
-          <forkCount>2</forkCount>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>3</forkCount>
+          <argLine>@{argLine} ${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>

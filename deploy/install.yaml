@@ -2286,6 +2286,26 @@ rules:
   - "list"
   - "watch"
 - apiGroups:
+  - ""
+  resources:
+  - "namespaces"
+  - "persistentvolumeclaims"
+  - "persistentvolumes"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "storage.k8s.io"
+  resources:
+  - "csidrivers"
+  - "csinodes"
+  - "csistoragecapacities"
+  - "storageclasses"
+  - "volumeattachments"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
   - "*"
   resources:
   - "*/scale"
@@ -2384,26 +2404,6 @@ rules:
   verbs:
   - "patch"
 - apiGroups:
-  - ""
-  resources:
-  - "namespaces"
-  - "persistentvolumeclaims"
-  - "persistentvolumes"
-  verbs:
-  - "list"
-  - "watch"
-- apiGroups:
-  - "storage.k8s.io"
-  resources:
-  - "csidrivers"
-  - "csinodes"
-  - "csistoragecapacities"
-  - "storageclasses"
-  - "volumeattachments"
-  verbs:
-  - "list"
-  - "watch"
-- apiGroups:
   - "cluster.x-k8s.io"
   resources:
   - "machinedeployments"
@@ -2499,7 +2499,6 @@ rules:
   - "watch"
   - "create"
   - "patch"
-  - "delete"
 - apiGroups:
   - ""
   resources:
@@ -2511,7 +2510,6 @@ rules:
   - "create"
   - "update"
   - "patch"
-  - "delete"
 - apiGroups:
   - ""
   resources:
@@ -2522,7 +2520,6 @@ rules:
   - "watch"
   - "create"
   - "patch"
-  - "delete"
 - apiGroups:
   - "rbac.authorization.k8s.io"
   resources:
@@ -2534,7 +2531,6 @@ rules:
   - "watch"
   - "create"
   - "patch"
-  - "delete"
 - apiGroups:
   - "batch"
   resources:
@@ -2542,7 +2538,6 @@ rules:
   verbs:
   - "create"
   - "patch"
-  - "delete"
 - apiGroups:
   - ""
   resourceNames:

@@ -168,6 +168,26 @@ rules:
     verbs:
       - list
       - watch
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+      - persistentvolumeclaims
+      - persistentvolumes
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - csidrivers
+      - csinodes
+      - csistoragecapacities
+      - storageclasses
+      - volumeattachments
+    verbs:
+      - list
+      - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -291,26 +311,6 @@ rules:
     verbs:
       - patch
   - apiGroups:
-      - ""
-    resources:
-      - namespaces
-      - persistentvolumeclaims
-      - persistentvolumes
-    verbs:
-      - list
-      - watch
-  - apiGroups:
-      - storage.k8s.io
-    resources:
-      - csidrivers
-      - csinodes
-      - csistoragecapacities
-      - storageclasses
-      - volumeattachments
-    verbs:
-      - list
-      - watch
-  - apiGroups:
       - cluster.x-k8s.io
     resources:
       - machinedeployments
@@ -422,7 +422,6 @@ rules:
       - watch
       - create
       - patch
-      - delete
   - apiGroups:
       - ""
     resources:
@@ -434,7 +433,6 @@ rules:
       - create
       - update
       - patch
-      - delete
   - apiGroups:
       - ""
     resources:
@@ -445,7 +443,6 @@ rules:
       - watch
       - create
       - patch
-      - delete
   - apiGroups:
       - rbac.authorization.k8s.io
     resources:
@@ -457,7 +454,6 @@ rules:
       - watch
       - create
       - patch
-      - delete
   - apiGroups:
       - batch
     resources:
@@ -465,7 +461,6 @@ rules:
     verbs:
       - create
       - patch
-      - delete
   - apiGroups:
       - ""
     resourceNames:
