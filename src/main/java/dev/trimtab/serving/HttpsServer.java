@@ -14,16 +14,13 @@ import dev.trimtab.model.Key;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServer;
-import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
 import io.vertx.ext.web.Router;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -57,6 +54,7 @@ public final class HttpsServer implements Source, AutoCloseable {
     private volatile @Nullable HttpServer server;
     private volatile String bundle = "";
     private volatile String problem = "the HTTPS server has no certificate yet";
+    private @Nullable LiveTls tls;
     private @Nullable Material installed;
     private Instant nextCheck = Instant.EPOCH;
 
@@ -152,26 +150,18 @@ public final class HttpsServer implements Source, AutoCloseable {
     private void install(Material material, Instant now) {
         Credential own =
                 material.signer().issue("CN=" + Endpoint.NAME, config.endpoint().hostNames(), now);
-        PemTrustOptions trust = new PemTrustOptions()
-                .addCertValue(Buffer.buffer(material.signer().certificatePem()));
-        material.clients().trusted().forEach(authority -> trust.addCertValue(Buffer.buffer(Pem.of(authority))));
-        HttpServerOptions options = new HttpServerOptions()
-                .setSsl(true)
-                .setTcpNoDelay(true)
-                .setIdleTimeout(120)
-                .setClientAuth(ClientAuth.REQUEST)
-                .setTrustOptions(trust)
-                .setKeyCertOptions(new PemKeyCertOptions()
-                        .setCertValue(Buffer.buffer(own.certificatePem()))
-                        .setKeyValue(Buffer.buffer(own.keyPem())));
-        HttpServer listening = server;
-        if (listening == null) {
-            server = finish(vertx.createHttpServer(options)
+        List<X509Certificate> trusted = new ArrayList<>(material.clients().trusted());
+        trusted.add(material.signer().certificate());
+        if (tls == null) {
+            LiveTls first = new LiveTls(own, trusted);
+            server = finish(vertx.createHttpServer(
+                            first.options().setTcpNoDelay(true).setIdleTimeout(120))
                     .exceptionHandler(failure -> LOG.debugf("A TLS connection failed: %s", failure.getMessage()))
                     .requestHandler(router)
                     .listen(config.endpoint().port(), config.listenHost()));
+            tls = first;
         } else {
-            finish(listening.updateSSLOptions(options.getSslOptions(), true));
+            tls.replace(own, trusted);
         }
         installed = material;
     }
