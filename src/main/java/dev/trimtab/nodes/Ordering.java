@@ -105,7 +105,10 @@ final class Ordering {
                 unready,
                 outgoing,
                 pod -> Relocation.replacement(pod, coordination.replacementSizes()),
-                coordination.expectations().current(now),
+                coordination.expectations().current(now).stream()
+                        .map(expected -> expected.stillToCome(view))
+                        .filter(expected -> expected.count() > 0)
+                        .toList(),
                 priorities);
     }
 

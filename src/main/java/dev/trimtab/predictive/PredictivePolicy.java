@@ -1,5 +1,7 @@
 package dev.trimtab.predictive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.decision.Decision;
@@ -131,6 +133,8 @@ public final class PredictivePolicy {
                         ExpectedPods.Cause.FORECAST,
                         next,
                         soon - pods.existing(),
-                        now.plus(config.validity()));
+                        now.plus(config.validity()),
+                        new ExpectedPods.Baseline(
+                                requireNonNull(plan.scaling()).target().id(), pods.existing()));
     }
 }
