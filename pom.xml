@@ -216,6 +216,8 @@
         <configuration>
           <!-- These tests mostly wait for a control plane, and each class has its own. -->
           <forkCount>3</forkCount>
+          <!-- The longest, the soak, then starts first. -->
+          <runOrder>alphabetical</runOrder>
           <argLine>@{argLine} ${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
