@@ -3,12 +3,18 @@ package dev.trimtab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
+import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.manifests.Installation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,6 +45,15 @@ class GeneratedFilesIT {
     }
 
     @Test
+    void anotherOrderOfPortsIsNoChangeButAnotherPortIs() {
+        String committed = "{kind: Service, ports: [{name: https, port: 443}, {name: http, port: 8085}]}";
+        assertThat(meaning("{ports: [{port: 8085, name: http}, {name: https, port: 443}], kind: Service}"))
+                .isEqualTo(meaning(committed));
+        assertThat(meaning(committed.replace("8085", "8086"))).isNotEqualTo(meaning(committed));
+        assertThat(meaning("{args: [a, b]}")).isNotEqualTo(meaning("{args: [b, a]}"));
+    }
+
+    @Test
     @Order(2)
     void theInstallFileIsWhatTheCommandPrints() throws IOException {
         StringWriter out = new StringWriter();
@@ -56,11 +71,35 @@ class GeneratedFilesIT {
     }
 
     /** The program reads these from its class path, so the next test must find the new text there too. */
-    private static void shipped(String name, String expected) throws IOException {
-        current(Path.of("deploy", name), expected);
+    private static void shipped(String name, String generated) throws IOException {
+        Path file = Path.of("deploy", name);
+        // The generators' order of ports and of fields differs from one build to the next.
+        String expected = Files.exists(file) && meaning(Files.readString(file)).equals(meaning(generated))
+                ? Files.readString(file)
+                : generated;
+        current(file, expected);
         if (WRITE) {
             current(Path.of("target/classes/deploy", name), expected);
         }
+    }
+
+    /** The documents, whatever the order of them, of their fields and of named items other than printer columns. */
+    private static Multiset<JsonNode> meaning(String yaml) {
+        return Json.documents(yaml).stream()
+                .map(GeneratedFilesIT::sorted)
+                .collect(ImmutableMultiset.toImmutableMultiset());
+    }
+
+    private static JsonNode sorted(JsonNode value) {
+        value.forEach(GeneratedFilesIT::sorted);
+        if (value instanceof ArrayNode list) {
+            List<JsonNode> items = list.valueStream()
+                    .sorted(Comparator.comparing(item ->
+                            item.has("jsonPath") ? "" : item.path("name").asText()))
+                    .toList();
+            list.removeAll().addAll(items);
+        }
+        return value;
     }
 
     private static void current(Path file, String expected) throws IOException {
