@@ -10,6 +10,7 @@ import picocli.CommandLine.Mixin;
         name = "bench",
         description = "Run a benchmark.",
         subcommands = {
+            BenchClusterCommand.class,
             BenchRecommendCommand.class,
             BenchForecastCommand.class,
             BenchNodesCommand.class,

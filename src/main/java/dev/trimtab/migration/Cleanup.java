@@ -49,7 +49,7 @@ public final class Cleanup {
         each(Query.all(Kind.HPA).withLabels(Child.LABEL), Leftovers::ofHpa);
         each(Query.named(Kinds.API_SERVICE, ApiServiceObject.KEY), Leftovers::ofApiService);
         each(Query.named(Kind.SERVICE, Key.clusterWide(Endpoint.EXTERNAL_SERVICE)), Leftovers::ofLabelled);
-        each(Query.named(Registration.KIND, Registration.KEY), Leftovers::ofLabelled);
+        each(Query.named(Kind.MUTATING_WEBHOOKS, Registration.KEY), Leftovers::ofLabelled);
         boolean upstreamLive = Leases.live(api, "cluster-autoscaler", clock).isPresent();
         each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive, options.force()));
         if (failures > 0) {

@@ -9,11 +9,13 @@ import dev.trimtab.reporting.DecisionJson;
 import dev.trimtab.sandbox.plane.Account;
 import dev.trimtab.sandbox.process.Await;
 import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.sandbox.process.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,11 +37,27 @@ public final class ControllerProcess {
 
     /** Starts it and does not wait. The flags come last, so a {@code --kubeconfig} among them wins. */
     public ControllerProcess(Sandbox sandbox, List<String> flags, Map<String, String> environment) {
-        httpPort = sandbox.workspace().freePort();
-        httpsPort = sandbox.workspace().freePort();
-        List<String> arguments = new ArrayList<>(List.of(
+        this(
+                sandbox.workspace(),
+                TrimtabProgram.preferred(),
+                sandbox.plane().kubeconfig(Account.TRIMTAB),
+                flags,
+                environment);
+    }
+
+    /** The same for any cluster, and for one build of the program. */
+    public ControllerProcess(
+            Workspace workspace,
+            List<String> program,
+            Path kubeconfig,
+            List<String> flags,
+            Map<String, String> environment) {
+        httpPort = workspace.freePort();
+        httpsPort = workspace.freePort();
+        List<String> arguments = new ArrayList<>(program);
+        arguments.addAll(List.of(
                 "run",
-                "--kubeconfig=" + sandbox.plane().kubeconfig(Account.TRIMTAB),
+                "--kubeconfig=" + kubeconfig,
                 "--external-host=localhost",
                 "--http-port=127.0.0.1:" + httpPort,
                 "--https-port=" + httpsPort));
@@ -48,8 +66,8 @@ public final class ControllerProcess {
         // Vert.x's cache folder would outlive a killed process.
         settings.putIfAbsent(
                 "QUARKUS_VERTX_CACHE_DIRECTORY",
-                sandbox.workspace().directory().resolve("vertx-" + httpPort).toString());
-        child = sandbox.workspace().start("trimtab", TrimtabProgram.command(arguments), settings);
+                workspace.directory().resolve("vertx-" + httpPort).toString());
+        child = workspace.start("trimtab", arguments, settings);
     }
 
     public ControllerProcess awaitReady() {

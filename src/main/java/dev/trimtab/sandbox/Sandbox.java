@@ -19,8 +19,6 @@ import dev.trimtab.sandbox.plane.Kube;
 import dev.trimtab.sandbox.process.Programs;
 import dev.trimtab.sandbox.process.Workspace;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -29,7 +27,6 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.TimeUnit;
 
 /** A running cluster with no nodes yet. Closing it, or the end of this process, removes every trace of it. */
 public final class Sandbox implements AutoCloseable {
@@ -152,12 +149,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public void installCrds() {
-        List<JsonNode> crds = Json.documents(Shipped.crds());
-        crds.forEach(kube::apply);
-        plane.await(
-                "the CRDs",
-                () -> kube.list("CustomResourceDefinition", "").stream()
-                        .allMatch(crd -> Kube.holds(crd, "Established")));
+        plane.define(kube, Json.documents(Shipped.crds()));
     }
 
     /** Kills the API server and starts it again. For a longer outage, use {@link #plane} and {@link #awaitApiServer}. */
@@ -168,17 +160,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public void awaitApiServer() {
-        // The answer is plain text, which ApiServer does not read.
-        HttpClient http = client.getHttpClient();
-        HttpRequest probe = http.newHttpRequestBuilder()
-                .uri(plane.address() + "/readyz")
-                .timeout(10, TimeUnit.SECONDS)
-                .build();
-        plane.await(
-                "the API server",
-                () -> http.sendAsync(probe, String.class)
-                        .handle((response, failure) -> failure == null && response.isSuccessful())
-                        .join());
+        plane.awaitApiServer(client);
     }
 
     /** Runs when the sandbox is closed, before anything else is stopped. */
@@ -191,7 +173,7 @@ public final class Sandbox implements AutoCloseable {
         runAll(cleanUps);
     }
 
-    static VertxOptions eventLoops(int count) {
+    public static VertxOptions eventLoops(int count) {
         return new VertxOptions()
                 .setEventLoopPoolSize(count)
                 .setUseDaemonThread(true)

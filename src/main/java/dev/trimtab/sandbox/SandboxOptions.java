@@ -6,7 +6,26 @@ import java.util.List;
 
 /** How a sandbox differs from the usual one, which has the CRDs, {@code metrics.k8s.io} and Kubernetes' HPA controller. */
 public final class SandboxOptions {
-    private boolean hpaController = true;
+    private static final List<String> CONTROLLERS = List.of(
+            "clusterrole-aggregation",
+            "cronjob",
+            "daemonset",
+            "deployment",
+            "disruption",
+            "garbagecollector",
+            "horizontalpodautoscaling",
+            "job",
+            "namespace",
+            "persistentvolume-binder",
+            "podgc",
+            "replicaset",
+            "replicationcontroller",
+            "resourcequota",
+            "serviceaccount",
+            "statefulset",
+            "taint-eviction-controller");
+
+    private final List<String> controllers = new ArrayList<>(CONTROLLERS);
     private boolean audit;
     private boolean crds = true;
     private boolean resourceMetrics = true;
@@ -16,7 +35,7 @@ public final class SandboxOptions {
 
     /** As {@code --own-hpas} needs. Otherwise it runs, and syncs every 2 s. */
     public SandboxOptions withoutHpaController() {
-        hpaController = false;
+        controllers.remove("horizontalpodautoscaling");
         return this;
     }
 
@@ -61,8 +80,9 @@ public final class SandboxOptions {
 
     PlaneOptions plane() {
         return new PlaneOptions(
-                hpaController,
+                List.copyOf(controllers),
                 audit,
+                false,
                 List.copyOf(apiServerFlags),
                 List.copyOf(controllerManagerFlags),
                 List.copyOf(schedulerFlags));

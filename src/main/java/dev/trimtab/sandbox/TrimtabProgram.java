@@ -1,12 +1,13 @@
 package dev.trimtab.sandbox;
 
+import com.google.common.base.Strings;
 import dev.trimtab.manifests.Shipped;
 import dev.trimtab.model.Failure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,19 +18,23 @@ public final class TrimtabProgram {
 
     private TrimtabProgram() {}
 
-    /** {@code $TRIMTAB_COMMAND} if it is set, else the executable or jar that is running, else the jar in {@code target}. */
     public static List<String> command(List<String> arguments) {
-        return Stream.concat(program().stream(), arguments.stream()).toList();
+        return Stream.concat(preferred().stream(), arguments.stream()).toList();
     }
 
-    private static List<String> program() {
-        String given = Objects.requireNonNullElse(System.getenv("TRIMTAB_COMMAND"), "");
-        if (!given.isEmpty()) {
-            return List.of(given);
-        }
-        if (System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
-            return List.of(ProcessHandle.current().info().command().orElseThrow());
-        }
+    public static List<String> preferred() {
+        return executable().map(List::of).orElseGet(TrimtabProgram::onJvm);
+    }
+
+    /** {@code $TRIMTAB_COMMAND} if it is set, else the native executable that is running. */
+    public static Optional<String> executable() {
+        return Optional.ofNullable(Strings.emptyToNull(System.getenv("TRIMTAB_COMMAND")))
+                .or(() -> Optional.ofNullable(System.getProperty("org.graalvm.nativeimage.imagecode"))
+                        .flatMap(_ -> ProcessHandle.current().info().command()));
+    }
+
+    /** The jar that is running, else the one in {@code target}, with the options that the launcher and the image give it. */
+    public static List<String> onJvm() {
         String classPath = System.getProperty("java.class.path", "");
         Path jar = classPath.endsWith(JAR) ? Path.of(classPath) : Path.of("target", "quarkus-app", JAR);
         if (!Files.isRegularFile(jar)) {

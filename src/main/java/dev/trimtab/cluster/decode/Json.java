@@ -39,6 +39,15 @@ public final class Json {
         return MAPPER.valueToTree(value);
     }
 
+    /** Throws {@link BadInput} if the text is not JSON. */
+    public static JsonNode parse(String text) {
+        try {
+            return MAPPER.readTree(text);
+        } catch (JsonProcessingException e) {
+            throw new BadInput(firstLine(e), e);
+        }
+    }
+
     /** Binds a tree, or throws {@link BadInput} that names the field. */
     public static <T> T bind(JsonNode tree, Class<T> type) {
         try {

@@ -5,19 +5,19 @@ import java.util.List;
 import java.util.Locale;
 
 /** Cluster API's kinds in one version, with CRDs that check nothing. */
-record ClusterApiKinds(String version) {
+public record ClusterApiKinds(String version) {
     static final String GROUP = "cluster.x-k8s.io";
     static final String INFRASTRUCTURE_GROUP = "infrastructure." + GROUP;
 
-    Kind machine() {
+    public Kind machine() {
         return kind(GROUP, "Machine");
     }
 
-    Kind set() {
+    public Kind set() {
         return kind(GROUP, "MachineSet");
     }
 
-    Kind deployment() {
+    public Kind deployment() {
         return kind(GROUP, "MachineDeployment");
     }
 
@@ -25,15 +25,15 @@ record ClusterApiKinds(String version) {
         return kind(GROUP, "MachinePool");
     }
 
-    Kind infrastructure() {
+    public Kind infrastructure() {
         return kind(INFRASTRUCTURE_GROUP, "SandboxMachineTemplate");
     }
 
-    List<Kind> all() {
+    public List<Kind> all() {
         return List.of(infrastructure(), deployment(), pool(), set(), machine());
     }
 
-    String definition(Kind kind) {
+    public String definition(Kind kind) {
         boolean scalable = List.of(set(), deployment(), pool()).contains(kind);
         return """
                 apiVersion: apiextensions.k8s.io/v1

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One group version that the metrics server answers. */
-interface MetricsApi {
+public interface MetricsApi {
     /**
      * A GET below the group version.
      *

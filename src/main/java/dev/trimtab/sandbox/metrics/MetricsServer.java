@@ -1,186 +1,49 @@
 package dev.trimtab.sandbox.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Splitter;
-import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.Selector;
 import dev.trimtab.sandbox.kubelet.Behaviours;
 import dev.trimtab.sandbox.plane.ControlPlane;
 import dev.trimtab.sandbox.plane.Kube;
-import dev.trimtab.serving.Credential;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.ClientAuth;
-import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
-import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
-import java.net.URLDecoder;
-import java.time.Instant;
-import java.util.Base64;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** Serves the simulated metrics APIs to the API server's aggregation layer, and to no one else. */
+/** The sandbox's three metrics APIs, each registered when it is first wanted. */
 public final class MetricsServer {
-    private static final String SERVICE = "sandbox-metrics";
-
-    private final Kube kube;
-    private final ControlPlane plane;
-    private final Router router;
-    private final int port;
+    private final Aggregated server;
     private final ResourceMetrics resources;
     private final CustomMetrics custom;
     private final ExternalMetrics external = new ExternalMetrics();
-    private final Set<MetricsApi> registered = ConcurrentHashMap.newKeySet();
-    private volatile boolean failing;
 
     public MetricsServer(
             Vertx vertx, ControlPlane plane, Cluster cluster, Informer<JsonNode> pods, Behaviours behaviours) {
-        this.kube = new Kube(cluster.api());
-        this.plane = plane;
+        this.server = new Aggregated(vertx, plane, new Kube(cluster.api()));
         this.resources = new ResourceMetrics(pods, cluster.watch(Query.all(Kind.NODE), Fields::labels), behaviours);
         this.custom = new CustomMetrics(pods);
-        this.router = Router.router(vertx);
-        Credential own =
-                plane.trust().cluster().issue("CN=" + SERVICE, List.of(SERVICE + ".kube-system.svc"), Instant.now());
-        HttpServerOptions options = new HttpServerOptions()
-                .setSsl(true)
-                .setClientAuth(ClientAuth.REQUIRED)
-                .setTrustOptions(new PemTrustOptions()
-                        .addCertValue(Buffer.buffer(plane.trust().frontProxy().certificatePem())))
-                .setKeyCertOptions(new PemKeyCertOptions()
-                        .setCertValue(Buffer.buffer(own.certificatePem()))
-                        .setKeyValue(Buffer.buffer(own.keyPem())));
-        this.port = vertx.createHttpServer(options)
-                .exceptionHandler(_ -> {})
-                .requestHandler(router)
-                .listen(0, "127.0.0.1")
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join()
-                .actualPort();
     }
 
     /** Registers {@code metrics.k8s.io}, and waits until the API server passes requests on. */
     public void serveResources() {
-        register(resources);
+        server.register(resources);
     }
 
     /** Registers {@code custom.metrics.k8s.io} at the first call. */
     public CustomMetrics custom() {
-        register(custom);
+        server.register(custom);
         return custom;
     }
 
     /** Registers {@code external.metrics.k8s.io} at the first call. A cluster has only one, so Trimtab's gives way. */
     public ExternalMetrics external() {
-        register(external);
+        server.register(external);
         return external;
     }
 
     /** While true, each request for metrics is answered with 503. */
     public void setFailing(boolean fail) {
-        failing = fail;
-    }
-
-    private synchronized void register(MetricsApi api) {
-        if (!registered.add(api)) {
-            return;
-        }
-        String root = Kind.root(api.apiVersion());
-        router.get(root + "*").blockingHandler(request -> handle(api, request), false);
-        List<String> groupVersion = Splitter.on('/').splitToList(api.apiVersion());
-        kube.apply("""
-                apiVersion: v1
-                kind: Service
-                metadata: {name: %1$s, namespace: kube-system}
-                spec: {type: ExternalName, externalName: localhost}
-                ---
-                apiVersion: apiregistration.k8s.io/v1
-                kind: APIService
-                metadata: {name: %3$s.%2$s}
-                spec:
-                  group: %2$s
-                  version: %3$s
-                  groupPriorityMinimum: 100
-                  versionPriority: 100
-                  service: {name: %1$s, namespace: kube-system, port: %4$s}
-                  caBundle: %5$s
-                """.formatted(
-                SERVICE,
-                groupVersion.getFirst(),
-                groupVersion.getLast(),
-                port,
-                Base64.getEncoder()
-                        .encodeToString(plane.trust().cluster().certificatePem().getBytes(UTF_8))));
-        plane.await(
-                api.apiVersion() + " to be available",
-                () -> kube.api().get(root).ok());
-    }
-
-    private void handle(MetricsApi api, RoutingContext request) {
-        List<String> segments = Splitter.on('/')
-                .omitEmptyStrings()
-                .splitToStream(request.normalizedPath())
-                .skip(3)
-                .map(segment -> URLDecoder.decode(segment, UTF_8))
-                .toList();
-        if (segments.isEmpty()) {
-            ObjectNode discovery = Json.object()
-                    .put("apiVersion", "v1")
-                    .put("kind", "APIResourceList")
-                    .put("groupVersion", api.apiVersion());
-            discovery.putArray("resources").addAll(api.resources());
-            reply(request, 200, discovery);
-            return;
-        }
-        if (failing) {
-            refuse(request, 503, "ServiceUnavailable", "the simulated metrics are switched off");
-            return;
-        }
-        boolean namespaced = segments.size() > 2 && segments.getFirst().equals("namespaces");
-        try {
-            api.answer(new MetricsApi.Request(
-                            namespaced ? segments.get(1) : "",
-                            segments.subList(namespaced ? 2 : 0, segments.size()),
-                            Selector.parse(request.request().getParam("labelSelector", ""))))
-                    .ifPresentOrElse(
-                            body -> reply(request, 200, body),
-                            () -> refuse(request, 404, "NotFound", "no metrics for " + String.join("/", segments)));
-        } catch (IllegalArgumentException e) {
-            refuse(request, 400, "BadRequest", String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static void refuse(RoutingContext request, int code, String reason, String message) {
-        reply(
-                request,
-                code,
-                Json.object()
-                        .put("apiVersion", "v1")
-                        .put("kind", "Status")
-                        .put("status", "Failure")
-                        .put("code", code)
-                        .put("reason", reason)
-                        .put("message", message));
-    }
-
-    private static void reply(RoutingContext request, int code, JsonNode body) {
-        var _ = request.response()
-                .setStatusCode(code)
-                .putHeader("Content-Type", ApiServer.JSON)
-                .end(body.toString());
+        server.setFailing(fail);
     }
 }

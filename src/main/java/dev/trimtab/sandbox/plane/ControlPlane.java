@@ -1,29 +1,28 @@
 package dev.trimtab.sandbox.plane;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.cluster.Clients;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.sandbox.process.Await;
 import dev.trimtab.sandbox.process.Bundle;
 import dev.trimtab.sandbox.process.Child;
 import dev.trimtab.sandbox.process.Programs;
 import dev.trimtab.sandbox.process.Workspace;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** The four programs of a control plane, and the ways to reach it. */
@@ -82,35 +81,26 @@ public final class ControlPlane {
     }
 
     public Path writeKubeconfig(String name, String server, String token) {
-        return workspace.write(name + ".kubeconfig", """
-                apiVersion: v1
-                kind: Config
-                current-context: sandbox
-                contexts:
-                  - {name: sandbox, context: {cluster: sandbox, user: sandbox}}
-                clusters:
-                  - {name: sandbox, cluster: {server: "%s", certificate-authority-data: "%s"}}
-                users:
-                  - {name: sandbox, user: {token: "%s"}}
-                """.formatted(server, authorityData(), token));
+        return workspace.write(name + ".kubeconfig", trust.kubeconfig(server, token));
     }
 
-    /** A client that takes nothing from the environment, and so cannot reach any other cluster. */
     public KubernetesClient client(Account account, Vertx vertx) {
-        Config config = new ConfigBuilder(Config.empty())
-                .withMasterUrl(address())
-                .withCaCertData(authorityData())
-                .withOauthToken(token(account))
-                .withNamespace("default")
-                .withRequestRetryBackoffLimit(0)
-                .build();
-        return Clients.of(config, vertx);
+        return trust.client(address(), token(account), vertx);
     }
 
     public void startControllers() {
-        Path kubeconfig = kubeconfig(Account.KUBERNETES);
-        start("kube-controller-manager", PlaneFlags.controllerManager(workspace, kubeconfig, options));
-        start("kube-scheduler", PlaneFlags.scheduler(kubeconfig, options));
+        startControllerManager();
+        start("kube-scheduler", PlaneFlags.scheduler(kubeconfig(Account.KUBERNETES), options));
+    }
+
+    public Child startControllerManager() {
+        return start(
+                "kube-controller-manager",
+                PlaneFlags.controllerManager(workspace, kubeconfig(Account.KUBERNETES), options));
+    }
+
+    public void killControllerManager() {
+        kill("kube-controller-manager");
     }
 
     public void startApiServer() {
@@ -118,7 +108,38 @@ public final class ControlPlane {
     }
 
     public void killApiServer() {
-        Optional.ofNullable(running.remove("kube-apiserver")).ifPresent(Child::kill);
+        kill("kube-apiserver");
+    }
+
+    /** As an upgrade does: the old server goes once the new one serves. It needs {@code --permit-port-sharing}. */
+    public void replaceApiServer() {
+        Child old = requireNonNull(running.get("kube-apiserver"));
+        Child next = start("kube-apiserver", apiServerFlags);
+        await("the second API server", () -> next.log().contains("Serving securely"));
+        old.kill();
+    }
+
+    public void awaitApiServer(KubernetesClient client) {
+        // The answer is plain text, which ApiServer does not read.
+        HttpClient http = client.getHttpClient();
+        HttpRequest probe = http.newHttpRequestBuilder()
+                .uri(address() + "/readyz")
+                .timeout(10, TimeUnit.SECONDS)
+                .build();
+        await(
+                "the API server",
+                () -> http.sendAsync(probe, String.class)
+                        .handle((response, failure) -> failure == null && response.isSuccessful())
+                        .join());
+    }
+
+    /** Applies CustomResourceDefinitions, and waits until they are served. */
+    public void define(Kube kube, List<JsonNode> crds) {
+        crds.forEach(kube::apply);
+        await(
+                "the CRDs",
+                () -> kube.list("CustomResourceDefinition", "").stream()
+                        .allMatch(crd -> Kube.holds(crd, "Established")));
     }
 
     /** Gives up at once if one of the programs has ended. */
@@ -138,14 +159,18 @@ public final class ControlPlane {
         return AuditedWrite.readAll(workspace.directory().resolve(AuditedWrite.LOG));
     }
 
-    private void start(String program, List<String> flags) {
+    private Child start(String program, List<String> flags) {
         List<String> command = new ArrayList<>(flags);
         command.addFirst(programs.find(Bundle.CONTROL_PLANE, program).toString());
-        running.put(program, workspace.start(program, command, GO_SETTINGS));
+        if (options.yielding()) {
+            command.addFirst("nice");
+        }
+        Child child = workspace.start(program, command, GO_SETTINGS);
+        running.put(program, child);
+        return child;
     }
 
-    private String authorityData() {
-        return Base64.getEncoder()
-                .encodeToString(trust.cluster().certificatePem().getBytes(UTF_8));
+    private void kill(String program) {
+        Optional.ofNullable(running.remove(program)).ifPresent(Child::kill);
     }
 }

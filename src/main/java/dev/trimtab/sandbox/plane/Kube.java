@@ -129,7 +129,7 @@ public class Kube {
         return send("PATCH", path, "application/merge-patch+json", patch);
     }
 
-    private List<JsonNode> list(Query query) {
+    public List<JsonNode> list(Query query) {
         List<JsonNode> items = new ArrayList<>();
         accepted("list " + query.kind(), api.list(query, items::add));
         return items;

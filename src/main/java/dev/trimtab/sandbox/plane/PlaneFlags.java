@@ -9,24 +9,6 @@ import java.util.List;
 
 /** The command lines of the four programs. They listen and dial on loopback only, and leave out what is not needed. */
 final class PlaneFlags {
-    private static final List<String> CONTROLLERS = List.of(
-            "clusterrole-aggregation",
-            "cronjob",
-            "daemonset",
-            "deployment",
-            "disruption",
-            "garbagecollector",
-            "job",
-            "namespace",
-            "persistentvolume-binder",
-            "podgc",
-            "replicaset",
-            "replicationcontroller",
-            "resourcequota",
-            "serviceaccount",
-            "statefulset",
-            "taint-eviction-controller");
-
     private static final String AUDIT_POLICY = """
             apiVersion: audit.k8s.io/v1
             kind: Policy
@@ -100,8 +82,7 @@ final class PlaneFlags {
 
     static List<String> controllerManager(Workspace workspace, Path kubeconfig, PlaneOptions options) {
         List<String> flags = client(kubeconfig);
-        flags.add("--controllers=" + String.join(",", CONTROLLERS)
-                + (options.hpaController() ? ",horizontalpodautoscaling" : ""));
+        flags.add("--controllers=" + String.join(",", options.controllers()));
         flags.add("--horizontal-pod-autoscaler-sync-period=2s");
         flags.add("--flex-volume-plugin-dir=" + workspace.directory().resolve("volume-plugins"));
         flags.addAll(options.controllerManagerFlags());

@@ -31,8 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Our MutatingWebhookConfiguration: every replica watches it, and the leader keeps it as it should be. */
 public final class Registration {
-    public static final Kind KIND = new Kind(
-            "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+    private static final Kind KIND = Kind.MUTATING_WEBHOOKS;
     public static final Key KEY = Key.clusterWide(Endpoint.NAME);
 
     private static final String SHAPES = "trimtab.dev/addable-nodes";

@@ -1,0 +1,73 @@
+package dev.trimtab.bench.cluster.measure;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.bench.cluster.load.Fixtures;
+import dev.trimtab.bench.cluster.testbed.Request;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Fields;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A cluster in which only usage changes. */
+final class Steady {
+    private Steady() {}
+
+    static void measure(Trial trial, Duration span) {
+        long revision = revision(trial);
+        Instant start = Instant.now();
+        Duration cpu = trial.processes().cpu();
+        double memory = 0;
+        while (Instant.now().isBefore(start.plus(span))) {
+            Trial.pause(Duration.ofMillis(250));
+            memory = Math.max(memory, trial.processes().memory());
+        }
+        double minutes = Trial.seconds(Duration.between(start, Instant.now())) / 60;
+        trial.put(Figure.STEADY_CPU, Trial.seconds(trial.processes().cpu().minus(cpu)) / minutes);
+        trial.put(Figure.STEADY_MEMORY, memory);
+        trial.put(Figure.PEAK_MEMORY, Math.max(memory, trial.processes().peakMemory()));
+        List<Request> requests = trial.requestsSince(start);
+        List<Request> writes = requests.stream().filter(Request::writes).toList();
+        trial.put(Figure.REQUESTS, requests.size() / minutes);
+        trial.put(Figure.WRITES, writes.size() / minutes);
+        trial.put(Figure.IDLE_WRITES, idle(writes, revision));
+        trial.put(
+                Figure.CHECKPOINT_BURST,
+                mostInASecond(writes.stream().filter(write -> write.resource().equals(Fixtures.CHECKPOINT.plural()))));
+    }
+
+    /** The API server stores nothing for a write that changes nothing, and answers with a version that it gave out before. */
+    static int idle(List<Request> writes, long revisionBefore) {
+        Set<Long> seen = new HashSet<>();
+        int idle = 0;
+        for (Request write : writes) {
+            if (write.succeeded()
+                    && write.version() > 0
+                    && (write.version() <= revisionBefore || !seen.add(write.version()))) {
+                idle++;
+            }
+        }
+        return idle;
+    }
+
+    private static int mostInASecond(Stream<Request> requests) {
+        return requests
+                .collect(Collectors.groupingBy(
+                        request -> request.received().getEpochSecond(), Collectors.summingInt(_ -> 1)))
+                .values()
+                .stream()
+                .reduce(0, Math::max);
+    }
+
+    private static long revision(Trial trial) {
+        ObjectNode mark = Kind.CONFIG_MAP.blank(Fixtures.key("mark-" + UUID.randomUUID()));
+        return Long.parseLong(Fields.resourceVersion(
+                trial.testbed().kube().send("POST", Kind.CONFIG_MAP.path(Fixtures.NAMESPACE), ApiServer.JSON, mark)));
+    }
+}

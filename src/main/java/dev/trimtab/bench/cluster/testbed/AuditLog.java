@@ -1,0 +1,94 @@
+package dev.trimtab.bench.cluster.testbed;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.MoreFiles;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Failure;
+import dev.trimtab.model.Key;
+import dev.trimtab.sandbox.plane.Account;
+import dev.trimtab.sandbox.process.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The real API server's record of every request by the programs that are measured. */
+final class AuditLog {
+    private static final String POLICY = """
+            apiVersion: audit.k8s.io/v1
+            kind: Policy
+            omitStages: [RequestReceived]
+            omitManagedFields: true
+            rules:
+            - {level: Metadata, users: [%1$s], verbs: [get, list, watch]}
+            - {level: Metadata, users: [%1$s], resources: [{group: "", resources: [secrets]}]}
+            - {level: RequestResponse, users: [%1$s]}
+            """.formatted(Account.TRIMTAB.user() + ", " + Account.KUBERNETES.user());
+
+    private final Workspace workspace;
+    private final Path file;
+    private final List<Request> requests = new ArrayList<>();
+    private long position;
+
+    AuditLog(Workspace workspace) {
+        this.workspace = workspace;
+        this.file = workspace.directory().resolve("requests.log");
+    }
+
+    List<String> flags() {
+        return List.of(
+                "--audit-policy-file=" + workspace.write("requests.yaml", POLICY),
+                "--audit-log-path=" + file,
+                "--audit-log-maxsize=100000");
+    }
+
+    /** All so far. Only what is new since the last call is parsed. */
+    synchronized List<Request> read() {
+        try {
+            if (Files.exists(file)) {
+                String text = new String(
+                        MoreFiles.asByteSource(file)
+                                .slice(position, Long.MAX_VALUE)
+                                .read(),
+                        ISO_8859_1);
+                // The last line may be half written.
+                int whole = text.lastIndexOf('\n') + 1;
+                position += whole;
+                for (String line : text.substring(0, whole).lines().toList()) {
+                    add(Json.MAPPER.readTree(line.getBytes(ISO_8859_1)));
+                }
+            }
+        } catch (IOException e) {
+            throw new Failure("cannot read the API server's audit log: " + e.getMessage(), e);
+        }
+        return List.copyOf(requests);
+    }
+
+    private void add(JsonNode event) {
+        String verb = event.path("verb").asText();
+        if (verb.equals("watch") != event.path("stage").asText().equals("ResponseStarted")) {
+            return;
+        }
+        JsonNode object = event.path("objectRef");
+        requests.add(new Request(
+                Instant.parse(event.path("requestReceivedTimestamp").asText()),
+                Instant.parse(event.path("stageTimestamp").asText()),
+                Fields.text(event.at("/user/username")),
+                verb,
+                Fields.text(object.path("apiGroup")),
+                object.path("resource").asText()
+                        + (object.has("subresource")
+                                ? "/" + object.path("subresource").asText()
+                                : ""),
+                new Key(
+                        Fields.text(object.path("namespace")),
+                        object.path("name").asText()),
+                event.at("/responseStatus/code").asInt(),
+                event.at("/responseObject/metadata/resourceVersion").asLong()));
+    }
+}

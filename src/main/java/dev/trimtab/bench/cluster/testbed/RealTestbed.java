@@ -1,0 +1,134 @@
+package dev.trimtab.bench.cluster.testbed;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.manifests.Shipped;
+import dev.trimtab.model.Key;
+import dev.trimtab.sandbox.Sandbox;
+import dev.trimtab.sandbox.metrics.Aggregated;
+import dev.trimtab.sandbox.metrics.MetricsApi;
+import dev.trimtab.sandbox.plane.Account;
+import dev.trimtab.sandbox.plane.ControlPlane;
+import dev.trimtab.sandbox.plane.Kube;
+import dev.trimtab.sandbox.plane.PlaneOptions;
+import dev.trimtab.sandbox.plane.Trust;
+import dev.trimtab.sandbox.process.Programs;
+import dev.trimtab.sandbox.process.Workspace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** etcd and kube-apiserver. They run at a low priority, since in production they would not share the controller's cores. */
+public final class RealTestbed implements Testbed {
+    /** The rate that Trimtab has by default, and that upstream's programs are given. */
+    public static final int REQUESTS_A_SECOND = 50;
+
+    private final Workspace workspace = new Workspace();
+    private final Vertx vertx = Vertx.vertx(Sandbox.eventLoops(2));
+    private final AuditLog audit = new AuditLog(workspace);
+    private final ControlPlane plane;
+    private final KubernetesClient client;
+    private final Kube kube;
+
+    public RealTestbed(MetricsApi usage) {
+        try {
+            List<String> apiServer = new ArrayList<>(audit.flags());
+            apiServer.add("--permit-port-sharing");
+            List<String> hpaController = List.of(
+                    "--horizontal-pod-autoscaler-sync-period=15s",
+                    "--kube-api-qps=" + REQUESTS_A_SECOND,
+                    "--kube-api-burst=" + 2 * REQUESTS_A_SECOND);
+            plane = new ControlPlane(
+                    workspace,
+                    Programs.ofThisMachine(),
+                    new PlaneOptions(
+                            List.of("horizontalpodautoscaling"), false, true, apiServer, hpaController, List.of()));
+            client = plane.client(Account.ADMIN, vertx);
+            kube = new Kube(new ApiServer(client));
+            plane.awaitApiServer(client);
+            List<JsonNode> crds = new ArrayList<>(Json.documents(Shipped.crds()));
+            CLUSTER_API.all().forEach(kind -> crds.addAll(Json.documents(CLUSTER_API.definition(kind))));
+            plane.define(kube, crds);
+            new Aggregated(vertx, plane, kube).register(usage);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    @Override
+    public Kube kube() {
+        return kube;
+    }
+
+    @Override
+    public Path kubeconfig() {
+        return plane.kubeconfig(Account.TRIMTAB);
+    }
+
+    @Override
+    public Trust trust() {
+        return plane.trust();
+    }
+
+    /** Most kinds take their status only in a second request. */
+    @Override
+    public String create(Kind kind, ObjectNode object) {
+        Key key = Fields.key(object);
+        ObjectNode stored = (ObjectNode) kube.send("POST", kind.path(key.namespace()), ApiServer.JSON, object);
+        if (object.has("status")
+                && !kind.equals(Kind.NODE)
+                && !stored.path("status").equals(object.path("status"))) {
+            stored.withObjectProperty("status").setAll(object.withObjectProperty("status"));
+            stored.withObjectProperty("metadata").remove("managedFields");
+            kube.send("PUT", kind.path(key) + "/status", ApiServer.JSON, stored);
+        }
+        return Fields.uid(stored);
+    }
+
+    @Override
+    public void bind(Key pod, String node) {
+        ObjectNode binding = new Kind("v1", "Binding", "bindings").blank(pod);
+        binding.putObject("target").put("name", node);
+        kube.send("POST", Kind.POD.path(pod) + "/binding", ApiServer.JSON, binding);
+    }
+
+    @Override
+    public List<Request> requests(Account account, Instant since) {
+        return audit.read().stream()
+                .filter(request -> request.user().equals(account.user())
+                        && !request.received().isBefore(since))
+                .toList();
+    }
+
+    /** A new API server remembers no earlier version from which a watch could resume. */
+    @Override
+    public void expireWatches() {
+        plane.replaceApiServer();
+        plane.awaitApiServer(client);
+    }
+
+    @Override
+    public Optional<ControlPlane> plane() {
+        return Optional.of(plane);
+    }
+
+    @Override
+    public void close() {
+        workspace.close();
+        var _ = vertx.close();
+    }
+}
