@@ -7,7 +7,6 @@ import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.Fleet;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** What must still be true of a node, by a fresh read, for its drain to go on. Each check throws {@link Abort}. */
@@ -22,13 +21,22 @@ final class Checks {
     }
 
     static Node stillMarked(Node node) {
-        Optional<DrainRecord> record = DrainRecord.of(node);
-        if (node.taint(Marks.TO_BE_DELETED).isEmpty()
-                || record.isEmpty()
-                || (record.get().cordoned() && !node.cordoned())) {
+        if (!marked(node)) {
             throw new Abort("somebody has removed its taint, cordon or annotation");
         }
         return untouched(node);
+    }
+
+    /** Whether {@link #stillMarked} would pass. */
+    static boolean undisturbed(Node node) {
+        return marked(node) && !Marks.scaleDownDisabled(node);
+    }
+
+    private static boolean marked(Node node) {
+        return node.taint(Marks.TO_BE_DELETED).isPresent()
+                && DrainRecord.of(node)
+                        .filter(record -> !record.cordoned() || node.cordoned())
+                        .isPresent();
     }
 
     /** Sorts the node's pods, of which only those that were planned for may need a place. */

@@ -96,6 +96,7 @@ public final class Drain {
             case Stage.Tainted(Removal removal, Instant until) ->
                 now.isBefore(until) ? Collections.min(List.of(until, now.plus(POLL))) : verify(removal, api, now);
             case Stage.Evicting(Removal removal, Evictions evictions) -> {
+                checkStillMarked(api);
                 Optional<Decision> waiting = evictions.advance(api, now, report);
                 waiting.map(hold -> hold.with("group", group)).ifPresent(report);
                 yield waiting.isPresent() ? now.plus(POLL) : become(new Stage.Emptied(removal, now), now);
@@ -209,10 +210,7 @@ public final class Drain {
     private @Nullable Instant awaitEnd(Stage.Deleting deleting, Fleet fleet, Instant now, Consumer<Decision> report) {
         NodeGroup reading = fleet.group(group).orElse(null);
         boolean running = inTarget(fleet);
-        boolean exists = context.view()
-                .node(node.name())
-                .filter(current -> current.uid().equals(node.uid()))
-                .isPresent();
+        boolean exists = inView().isPresent();
         boolean overdue = fleet.asked().isAfter(deleting.deadline());
         if (deleting.unconfirmed() != null && reading != null && instance(fleet).isEmpty()) {
             report.accept(DrainReport.deleted(node, group, deleting.unconfirmed(), now));
@@ -260,6 +258,17 @@ public final class Drain {
             throw new Abort(why, false);
         }
         Abort.ifBraked(context.brakes());
+    }
+
+    /** The view may lag behind our own marks, so it only says when to ask the API server. */
+    private void checkStillMarked(NodeApi api) {
+        if (inView().filter(Checks::undisturbed).isEmpty()) {
+            Checks.stillMarked(readAfresh(api));
+        }
+    }
+
+    private Optional<Node> inView() {
+        return context.view().node(node.name()).filter(current -> current.uid().equals(node.uid()));
     }
 
     private Node readAfresh(NodeApi api) {

@@ -184,6 +184,40 @@ class DrainTest {
     }
 
     @Test
+    void aDrainThatIsCalledOffHalfWayEvictsNoMorePods() {
+        Map.of(
+                        "{spec: {unschedulable: false}}",
+                        "somebody has removed",
+                        "{spec: {taints: []}}",
+                        "somebody has removed",
+                        "{metadata: {annotations: {" + Marks.SCALE_DOWN_DISABLED + ": 'true'}}}",
+                        "scale-down-disabled")
+                .forEach((change, why) -> {
+                    start();
+                    world.limitDisruptions(1);
+                    world.cluster.run("web", "300m", "pool-2", "pool-2", "pool-2");
+                    world.run("10s");
+                    assertThat(world.cluster.evictions).hasSize(1);
+                    world.cluster.change("pool-2", change);
+                    world.run("1m");
+                    assertThat(world.cluster.evictions).hasSize(1);
+                    assertRolledBack(why);
+                });
+    }
+
+    @Test
+    void aViewThatDoesNotShowTheMarksYetEndsNoDrain() {
+        world.cluster.run("web", "500m", "pool-2");
+        world.tick();
+        world.cluster.frozen = true;
+        world.tick();
+        assertThat(world.cluster.evictions).hasSize(1);
+        world.cluster.frozen = false;
+        world.run("30s");
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
     void aRollBackLeavesACordonThatWasNotOursAndIsRetriedUntilItIsWritten() {
         world.cluster.change("pool-2", "{spec: {unschedulable: true}}");
         world.tick();
