@@ -1,5 +1,5 @@
 /**
- * Stand-ins for the clouds: Cluster API's controllers, Xelon's HTTP API and an externalgrpc server.
+ * Stand-ins for the clouds: Cluster API's controllers and Xelon's HTTP API.
  * The controller reaches each as it would the real thing.
  */
 @NullMarked
