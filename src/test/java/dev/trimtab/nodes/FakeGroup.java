@@ -139,8 +139,7 @@ public final class FakeGroup {
     private ChangeResult change(int arriving, Runnable effect) {
         switch (mood) {
             case REFUSES -> {
-                return new ChangeResult.Refused(
-                        new ProviderError(ProviderError.ErrorClass.OUT_OF_RESOURCES, "Quota", "the quota is used up"));
+                return new ChangeResult.Refused(ProviderError.other("Quota", "the quota is used up"));
             }
             case ANSWERS_LATE -> after(LATE, arriving, effect);
             case LOSES_CALLS -> {}

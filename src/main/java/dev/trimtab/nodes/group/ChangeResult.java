@@ -22,7 +22,7 @@ public sealed interface ChangeResult {
     }
 
     static ChangeResult conflict(String message) {
-        return new Refused(new ProviderError(ProviderError.ErrorClass.CONFLICT, "Conflict", message));
+        return new Refused(new ProviderError("Conflict", message, true));
     }
 
     /** Why it is not known to be done; empty if it is. */

@@ -46,7 +46,7 @@ final class PendingChange {
         result = answer;
         answered = now;
         if (answer instanceof ChangeResult.Refused(ProviderError error)) {
-            conflicts = error.errorClass() == ProviderError.ErrorClass.CONFLICT ? conflicts + 1 : 0;
+            conflicts = error.conflict() ? conflicts + 1 : 0;
             return conflicts == 0 || conflicts > CONFLICTS_TOLERATED ? Optional.of(error) : Optional.empty();
         }
         conflicts = 0;

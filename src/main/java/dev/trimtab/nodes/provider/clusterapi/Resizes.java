@@ -195,12 +195,7 @@ final class Resizes {
         if (!(outcome instanceof Outcome.Failed(Reply reply))) {
             return new ChangeResult.Withheld(outcome.problem());
         }
-        ProviderError.ErrorClass errorClass = switch (reply.code()) {
-            case 409 -> ProviderError.ErrorClass.CONFLICT;
-            case 429 -> ProviderError.ErrorClass.THROTTLED;
-            default -> ProviderError.ErrorClass.OTHER;
-        };
-        return new ChangeResult.Refused(new ProviderError(errorClass, "HTTP" + reply.code(), reply.problem()));
+        return new ChangeResult.Refused(new ProviderError("HTTP" + reply.code(), reply.problem(), reply.conflict()));
     }
 
     private static boolean lostRace(ChangeResult result) {

@@ -8,12 +8,10 @@ import dev.trimtab.model.BadInput;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
-import dev.trimtab.nodes.group.ProviderError;
 import dev.trimtab.nodes.provider.Bounds;
 import dev.trimtab.nodes.provider.externalgrpc.wire.DeleteRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.ResizeRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.WireNode;
-import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.List;
 import java.util.Map;
@@ -120,13 +118,7 @@ final class GroupChanges {
             var _ = call.get();
         } catch (StatusRuntimeException e) {
             if (!Connection.unanswered(e)) {
-                Status.Code code = e.getStatus().getCode();
-                return new ChangeResult.Refused(new ProviderError(
-                        code == Status.Code.RESOURCE_EXHAUSTED
-                                ? ProviderError.ErrorClass.OUT_OF_RESOURCES
-                                : ProviderError.ErrorClass.OTHER,
-                        code.name(),
-                        connection.describe(e)));
+                return ChangeResult.refused(e.getStatus().getCode().name(), connection.describe(e));
             }
             result = new ChangeResult.Unknown(connection.describe(e));
         }

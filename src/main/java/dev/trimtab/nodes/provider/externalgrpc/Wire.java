@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between our values and the protocol's messages. A bad value throws {@link IllegalArgumentException}. */
 final class Wire {
-    private static final int OUT_OF_RESOURCES = 1;
     private static final int LONGEST_DAYS = 36_500;
 
     private Wire() {}
@@ -57,14 +56,7 @@ final class Wire {
         if (state != Instance.State.CREATING || fault.getCode().isEmpty()) {
             return Instance.of(instance.getId(), state);
         }
-        return Instance.failed(
-                instance.getId(),
-                new ProviderError(
-                        fault.getErrorClass() == OUT_OF_RESOURCES
-                                ? ProviderError.ErrorClass.OUT_OF_RESOURCES
-                                : ProviderError.ErrorClass.OTHER,
-                        fault.getCode(),
-                        fault.getMessage()));
+        return Instance.failed(instance.getId(), ProviderError.other(fault.getCode(), fault.getMessage()));
     }
 
     static @Nullable Node template(String group, TemplateReply reply) {

@@ -7,7 +7,6 @@ import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Failure;
 import dev.trimtab.nodes.group.ChangeResult;
-import dev.trimtab.nodes.group.ProviderError;
 import dev.trimtab.prometheus.BoundedHttp;
 import dev.trimtab.prometheus.QueryFailure;
 import dev.trimtab.prometheus.Trust;
@@ -86,10 +85,7 @@ public final class XelonApi {
         if (answer.code == 0 || answer.code == 408 || answer.code >= 500) {
             return new ChangeResult.Unknown(answer.problem);
         }
-        return new ChangeResult.Refused(new ProviderError(
-                answer.code == TOO_MANY_REQUESTS ? ProviderError.ErrorClass.THROTTLED : ProviderError.ErrorClass.OTHER,
-                "HTTP" + answer.code,
-                answer.problem));
+        return ChangeResult.refused("HTTP" + answer.code, answer.problem);
     }
 
     private Answer call(String method, String path) {

@@ -170,8 +170,9 @@ class GrpcProviderTest {
         assertThat(provider.grow(group("b"), 2))
                 .isInstanceOfSatisfying(
                         ChangeResult.Refused.class,
-                        refused -> assertThat(refused.error().errorClass())
-                                .isEqualTo(ProviderError.ErrorClass.OUT_OF_RESOURCES));
+                        refused -> assertThat(refused.error())
+                                .returns("RESOURCE_EXHAUSTED", ProviderError::code)
+                                .returns(false, ProviderError::conflict));
         assertThat(group("b").target()).isEqualTo(3);
         fleet.order("a");
         assertThat(group("a").target()).isEqualTo(5);

@@ -80,9 +80,7 @@ class WireTest {
         assertThat(reply.getInstancesList().stream().map(Wire::instance))
                 .containsExactly(
                         Instance.of("plain", Instance.State.RUNNING),
-                        Instance.failed(
-                                "failed",
-                                new ProviderError(ProviderError.ErrorClass.OUT_OF_RESOURCES, "Quota", "none left")),
+                        Instance.failed("failed", ProviderError.other("Quota", "none left")),
                         Instance.of("going", Instance.State.DELETING),
                         Instance.of("novel", Instance.State.UNKNOWN));
     }

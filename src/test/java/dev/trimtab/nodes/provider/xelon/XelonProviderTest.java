@@ -152,8 +152,9 @@ class XelonProviderTest {
         assertThat(provider.grow(a, 1))
                 .isInstanceOfSatisfying(
                         ChangeResult.Refused.class,
-                        refused ->
-                                assertThat(refused.error().errorClass()).isEqualTo(ProviderError.ErrorClass.THROTTLED));
+                        refused -> assertThat(refused.error())
+                                .returns("HTTP429", ProviderError::code)
+                                .returns(false, ProviderError::conflict));
         cloud.recover();
         rig.now = rig.now.plusSeconds(119);
         int reads = cloud.requests("GET /pools/a").size();
