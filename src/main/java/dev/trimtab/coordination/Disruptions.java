@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * minutes at most.
  */
 public final class Disruptions {
-    static final Duration LONGEST_CHARGE = Duration.ofMinutes(10);
+    private static final Duration LONGEST_CHARGE = Duration.ofMinutes(10);
 
     /** The siblings are those that were Ready at the eviction, or have since been credited as a replacement. */
     private record Charge(Ref.@Nullable Id controller, Instant expires, Set<String> siblings) {}

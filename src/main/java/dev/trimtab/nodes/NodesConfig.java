@@ -1,6 +1,5 @@
 package dev.trimtab.nodes;
 
-import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.down.DownConfig;
 import dev.trimtab.nodes.drain.DrainConfig;
 import dev.trimtab.nodes.drain.DrainRules;
@@ -16,10 +15,4 @@ public record NodesConfig(
         ScaleUpConfig up,
         DownConfig down,
         DrainRules.Config drainRules,
-        DrainConfig drain) {
-
-    /** Whether a pass could find that the pod needs a node. */
-    public boolean mayWaitForNode(Pod pod) {
-        return Ordering.mayWaitForNode(pod, up);
-    }
-}
+        DrainConfig drain) {}

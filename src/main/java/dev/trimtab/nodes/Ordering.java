@@ -6,8 +6,6 @@ import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.ClusterView;
-import dev.trimtab.model.Pod;
-import dev.trimtab.nodes.down.Relocation;
 import dev.trimtab.nodes.fit.storage.Storage;
 import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.ClusterState;
@@ -74,12 +72,6 @@ final class Ordering {
         return since != null && since.plus(CHANGE_PATIENCE).isAfter(now);
     }
 
-    static boolean mayWaitForNode(Pod pod, ScaleUpConfig config) {
-        return pod.unschedulable()
-                || (!pod.bound()
-                        && config.bypassedSchedulers().contains(pod.spec().schedulerName()));
-    }
-
     List<NodeShapes.Shape> shapes() {
         return shapes;
     }
@@ -104,7 +96,7 @@ final class Ordering {
                 notStarted,
                 unready,
                 outgoing,
-                pod -> Relocation.replacement(pod, coordination.replacementSizes()),
+                coordination.replacementSizes(),
                 coordination.expectations().current(now).stream()
                         .map(expected -> expected.stillToCome(view))
                         .filter(expected -> expected.count() > 0)
@@ -114,7 +106,7 @@ final class Ordering {
 
     /** A plan reads every pod, so a cluster in which nothing waits or has changed goes without. */
     boolean needsPlan(ScaleUpInput input, Instant now) {
-        return view.unboundPods().stream().anyMatch(pod -> mayWaitForNode(pod, config))
+        return view.unboundPods().stream().anyMatch(config::mayWaitForNode)
                 || !input.expected().isEmpty()
                 || input.draining().stream().anyMatch(name -> !view.podsOn(name).isEmpty())
                 || (config.enforceMinSize()

@@ -10,9 +10,9 @@ import dev.trimtab.nodes.health.GroupState;
 import java.time.Instant;
 
 /** The Decisions of a drain. */
-public final class DrainReport {
+final class DrainReport {
     /** Of what a drain did, which stays on record beside the node's standing answer. */
-    public static final String TOPIC = "drain";
+    private static final String TOPIC = "drain";
 
     private DrainReport() {}
 

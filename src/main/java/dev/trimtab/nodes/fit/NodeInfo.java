@@ -3,7 +3,6 @@ package dev.trimtab.nodes.fit;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
-import dev.trimtab.model.Resources;
 import dev.trimtab.nodes.fit.storage.Csi;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +15,6 @@ public final class NodeInfo {
     private final int position;
     private final boolean template;
     private final Csi.NodeLimits attachLimits;
-    private final ResourceIndex resources;
     private final long[] allocatable;
     private final List<Tenant> tenants = new ArrayList<>();
     private final List<Container.HostPort> ports = new ArrayList<>(0);
@@ -28,7 +26,6 @@ public final class NodeInfo {
         this.position = position;
         this.template = template;
         this.attachLimits = attachLimits;
-        this.resources = resources;
         this.allocatable = resources.allocatable(node);
         this.free = allocatable.clone();
     }
@@ -53,13 +50,6 @@ public final class NodeInfo {
             pods.add(tenant.pod());
         }
         return pods;
-    }
-
-    /** What its pods request together. {@code pods} is their number. */
-    public Resources requested() {
-        long[] used = new long[free.length];
-        Arrays.setAll(used, this::used);
-        return resources.named(used);
     }
 
     public long requestedCpuMillis() {

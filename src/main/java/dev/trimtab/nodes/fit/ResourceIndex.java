@@ -6,7 +6,6 @@ import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -30,18 +29,6 @@ final class ResourceIndex {
         long[] amounts = amounts(pod.requests());
         amounts[PODS] = 1;
         return amounts;
-    }
-
-    Resources named(long[] amounts) {
-        Map<String, Quantity> named = new HashMap<>();
-        named.put(Resources.CPU, Quantity.millicores(amounts[CPU]));
-        named.put(Resources.MEMORY, Quantity.bytes(amounts[MEMORY]));
-        for (int resource = PODS; resource < amounts.length; resource++) {
-            if (amounts[resource] != 0) {
-                named.put(name(resource), Quantity.of(amounts[resource], Quantity.Notation.DECIMAL));
-            }
-        }
-        return new Resources(named);
     }
 
     private long[] amounts(Resources resources) {

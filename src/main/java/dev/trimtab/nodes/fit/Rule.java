@@ -1,9 +1,7 @@
 package dev.trimtab.nodes.fit;
 
-import dev.trimtab.decision.Reason;
-
 /** The rules by which a node can refuse a pod. */
-public enum Rule implements Reason {
+public enum Rule {
     NOT_MODELLED("the pod uses %s, which cannot be simulated"),
     RESOURCES("Insufficient %s"),
     POD_COUNT("Too many pods"),

@@ -87,10 +87,6 @@ public final class Snapshot {
         return rules.of(pod, profiles.of(pod));
     }
 
-    public Optional<Misfit> misfit(Pod pod, NodeInfo node) {
-        return Optional.ofNullable(fit(pod).on(node));
-    }
-
     /** The pods in classes, such that the {@link #fit} of one member holds for all. Order is kept. */
     public Collection<List<Pod>> classes(Collection<Pod> pods) {
         return Alike.classes(pods, profiles, rules);

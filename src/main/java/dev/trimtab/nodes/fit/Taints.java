@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every taint but {@code PreferNoSchedule} needs a toleration, and so does a cordon. */
-record Taints(Placement placement) implements Filter {
+public record Taints(Placement placement) implements Filter {
     private static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", Taint.NO_SCHEDULE);
 
     @Override
@@ -19,7 +19,8 @@ record Taints(Placement placement) implements Filter {
         return taint == null ? null : new Misfit(Rule.TAINT, taint.key());
     }
 
-    static @Nullable Taint untolerated(Placement placement, Node node) {
+    /** The first taint that keeps such a pod off the node. */
+    public static @Nullable Taint untolerated(Placement placement, Node node) {
         List<Taint> taints = node.taints();
         for (int i = 0; i < taints.size(); i++) {
             Taint taint = taints.get(i);

@@ -89,7 +89,7 @@ public final class NodeWatches implements Source {
     }
 
     private boolean waits(@Nullable Pod pod) {
-        return pod != null && config.scaler().mayWaitForNode(pod);
+        return pod != null && config.scaler().up().mayWaitForNode(pod);
     }
 
     private static boolean differ(Change<Node> change, Function<Node, Object> part) {

@@ -15,8 +15,6 @@ import java.util.function.ToDoubleFunction;
  * @param labels if there are any, only these are compared
  */
 public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels, Tolerances tolerances) {
-    public static final Balancing OFF = new Balancing(false, Set.of(), Set.of());
-
     private static final Set<String> ALWAYS_IGNORED = Set.of(
             "kubernetes.io/hostname",
             "topology.kubernetes.io/zone",
@@ -28,10 +26,6 @@ public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> 
 
     /** The shares by which alike groups may differ. */
     public record Tolerances(double memoryCapacity, double allocatable, double free) {}
-
-    public Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> labels) {
-        this(enabled, ignoredLabels, labels, new Tolerances(0.015, 0.05, 0.05));
-    }
 
     boolean similar(Template one, Template other) {
         Node a = one.node();

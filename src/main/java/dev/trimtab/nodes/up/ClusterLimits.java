@@ -8,6 +8,4 @@ import java.util.Map;
  * @param nodes 0 for no limit
  * @param gpusByType a type is a value of the provider's GPU label
  */
-public record ClusterLimits(int nodes, long cores, long memoryGiB, Map<String, Long> gpusByType) {
-    public static final ClusterLimits DEFAULTS = new ClusterLimits(0, 320_000, 6_400_000, Map.of());
-}
+public record ClusterLimits(int nodes, long cores, long memoryGiB, Map<String, Long> gpusByType) {}

@@ -16,8 +16,4 @@ public record GroupStanding(
         NodeGroup group,
         int upcoming,
         @Nullable String unavailable,
-        @Nullable Instant failedLately) {
-    public static GroupStanding healthy(NodeGroup group, int upcoming) {
-        return new GroupStanding(group, upcoming, null, null);
-    }
-}
+        @Nullable Instant failedLately) {}

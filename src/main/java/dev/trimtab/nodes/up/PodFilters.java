@@ -7,6 +7,7 @@ import dev.trimtab.model.Condition;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
+import dev.trimtab.nodes.drain.DrainRules;
 import dev.trimtab.nodes.fit.NodeInfo;
 import dev.trimtab.nodes.fit.Snapshot;
 import java.time.Duration;
@@ -65,7 +66,7 @@ final class PodFilters {
             for (Pod pod : node.pods()) {
                 if (pod.bound() && !pod.terminating() && !staysWithNode(pod) && allowed(pod)) {
                     snapshot.remove(pod, node);
-                    displaced.add(input.replacement().apply(pod).onNode("").withStatus(PodStatus.NEW));
+                    displaced.add(pod.withSpec(input.sizes().of(pod)).onNode("").withStatus(PodStatus.NEW));
                 }
             }
         }
@@ -106,12 +107,11 @@ final class PodFilters {
     }
 
     private static boolean staysWithNode(Pod pod) {
-        return pod.ownedByDaemonSet()
+        return DrainRules.daemon(pod)
                 || pod.mirror()
                 || !pod.annotations()
                         .getOrDefault("kubernetes.io/config.source", "api")
-                        .equals("api")
-                || "true".equals(pod.annotations().get("cluster-autoscaler.kubernetes.io/daemonset-pod"));
+                        .equals("api");
     }
 
     /** The annotation can only lengthen the flag's delay. One that cannot be read leaves the flag in force. */

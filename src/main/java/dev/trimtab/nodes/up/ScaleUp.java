@@ -49,10 +49,10 @@ public final class ScaleUp {
         }
 
         PodFilters filters = new PodFilters(config, now);
-        List<Pod> unschedulable = filters.unschedulable(input.view());
         List<Pod> pending = new ArrayList<>();
-        unschedulable.forEach(pod ->
-                filters.needsNoPlace(pod, seating.snapshot()).ifPresentOrElse(report::add, () -> pending.add(pod)));
+        for (Pod pod : filters.unschedulable(input.view())) {
+            filters.needsNoPlace(pod, seating.snapshot()).ifPresentOrElse(report::add, () -> pending.add(pod));
+        }
         List<Pod> displaced = filters.displaced(input, seating.snapshot());
         List<PodClass> unserved =
                 seat(Stream.concat(pending.stream(), displaced.stream()).toList(), seating);
@@ -76,7 +76,6 @@ public final class ScaleUp {
                 report.decisions(),
                 seating.snapshot(),
                 shapes,
-                unschedulable.size(),
                 refusals.values().stream()
                         .anyMatch(refusal -> refusal.causeByGroup().containsValue(Headroom.MAX_NODES_TOTAL)));
     }

@@ -27,24 +27,14 @@ public record ScaleUpConfig(
         boolean scaleFromUnschedulable,
         boolean csiNodeAware) {
 
-    public static final ScaleUpConfig DEFAULTS = new ScaleUpConfig(
-            List.of(Expander.LEAST_WASTE),
-            Balancing.OFF,
-            ClusterLimits.DEFAULTS,
-            1000,
-            false,
-            false,
-            -10,
-            Duration.ZERO,
-            Set.of(),
-            Set.of(),
-            Set.of(),
-            false,
-            false,
-            false);
-
     /** Such a pod takes no room and buys no node. */
     public boolean expendable(Pod pod) {
         return pod.spec().priority() < expendablePriorityCutoff;
+    }
+
+    /** Whether a plan could find that the pod needs a node. */
+    public boolean mayWaitForNode(Pod pod) {
+        return pod.unschedulable()
+                || (!pod.bound() && bypassedSchedulers.contains(pod.spec().schedulerName()));
     }
 }

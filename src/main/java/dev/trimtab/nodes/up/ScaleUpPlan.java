@@ -13,7 +13,6 @@ import java.util.List;
  * @param snapshot the cluster with waiting and expected pods in their places, for scale-down. Those pods are not
  *     {@code bound()}: they need room, but there is nothing to evict. Upcoming and ordered nodes are its templates
  * @param shapes of the groups that can grow
- * @param unschedulablePods how many pods wait for a node
  * @param maxNodesTotalReached whether {@code --max-nodes-total} keeps some pod from its node
  */
 public record ScaleUpPlan(
@@ -21,5 +20,4 @@ public record ScaleUpPlan(
         List<Decision> decisions,
         Snapshot snapshot,
         List<NodeShapes.Shape> shapes,
-        int unschedulablePods,
         boolean maxNodesTotalReached) {}

@@ -9,6 +9,8 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.model.Taint;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
+import dev.trimtab.nodes.drain.Marks;
+import dev.trimtab.nodes.fit.Taints;
 import dev.trimtab.nodes.fit.storage.Csi;
 import dev.trimtab.nodes.group.NodeGroup;
 import java.time.Duration;
@@ -28,10 +30,9 @@ final class Templates {
     /** A node that has only just become ready may not have its DaemonSet pods yet. */
     private static final Duration SETTLED = Duration.ofMinutes(1);
 
-    private static final String TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler";
     private static final Set<String> PASSING_TAINTS = Set.of(
-            TO_BE_DELETED,
-            "DeletionCandidateOfClusterAutoscaler",
+            Marks.TO_BE_DELETED,
+            Marks.CANDIDATE,
             "node.kubernetes.io/not-ready",
             "node.kubernetes.io/unreachable",
             "node.kubernetes.io/unschedulable",
@@ -89,7 +90,7 @@ final class Templates {
         return node.has("Ready")
                 && !node.cordoned()
                 && node.deletion() == null
-                && node.taint(TO_BE_DELETED).isEmpty()
+                && node.taint(Marks.TO_BE_DELETED).isEmpty()
                 && !input.notStarted().contains(node.name())
                 && !input.unready().contains(node.name())
                 && !input.draining().contains(node.name());
@@ -111,7 +112,7 @@ final class Templates {
     private Template build(Node sample, List<Pod> resident, boolean allDaemonSets, ScaleUpInput input, Instant now) {
         boolean cordoned = sample.cordoned()
                 && !config.scaleFromUnschedulable()
-                && sample.taint(TO_BE_DELETED).isEmpty();
+                && sample.taint(Marks.TO_BE_DELETED).isEmpty();
         Node node = Template.copy(
                 sample,
                 "template",
@@ -144,9 +145,6 @@ final class Templates {
     }
 
     private static boolean runsOn(Placement placement, Node node) {
-        return placement.selects(node.name(), node.labels())
-                && node.taints().stream()
-                        .allMatch(
-                                taint -> taint.effect().equals(Taint.PREFER_NO_SCHEDULE) || placement.tolerates(taint));
+        return placement.selects(node.name(), node.labels()) && Taints.untolerated(placement, node) == null;
     }
 }

@@ -16,6 +16,7 @@ import dev.trimtab.nodes.live.StorageObjects;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 
 /** A view and its storage, filled from short YAML. Each fragment is merged into a plain node or pod. */
 public class MiniCluster {
@@ -102,8 +103,8 @@ public class MiniCluster {
     /** Empty if such a pod fits the node. */
     public String refusal(String node, String... podFragments) {
         Snapshot snapshot = snapshot();
-        return snapshot.misfit(
-                        newPod("probe", podFragments), snapshot.node(node).orElseThrow())
+        return Optional.ofNullable(snapshot.fit(newPod("probe", podFragments))
+                        .on(snapshot.node(node).orElseThrow()))
                 .map(Misfit::toString)
                 .orElse("");
     }

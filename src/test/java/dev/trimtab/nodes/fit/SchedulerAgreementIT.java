@@ -68,8 +68,8 @@ class SchedulerAgreementIT {
         Map<Situation, Optional<Misfit>> ours = new LinkedHashMap<>();
         situations.forEach(s -> ours.put(
                 s,
-                snapshot.misfit(
-                        probe(s), snapshot.node(Situation.nameOf(s.target())).orElseThrow())));
+                Optional.ofNullable(snapshot.fit(probe(s))
+                        .on(snapshot.node(Situation.nameOf(s.target())).orElseThrow()))));
         inParallel(situations, this::release);
         cluster.await(
                 "the scheduler's verdicts",

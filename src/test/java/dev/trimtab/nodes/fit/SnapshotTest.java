@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.Resources;
 import dev.trimtab.nodes.fit.storage.Csi;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -53,7 +54,10 @@ class SnapshotTest {
         snapshot.revert();
         assertThat(snapshot.nodes()).containsExactly(node);
         assertThat(node.pods()).containsExactly(pod);
-        assertThat(node.requested()).hasToString("cpu 1500m, memory 1Gi, pods 1");
+        assertThat(node.requestedCpuMillis()).isEqualTo(1500);
+        assertThat(node.requestedMemoryBytes()).isEqualTo(1L << 30);
+        assertThat(node.free(ResourceIndex.PODS))
+                .isEqualTo(node.node().allocatable().orZero(Resources.PODS).units() - 1);
     }
 
     @Test
@@ -137,7 +141,8 @@ class SnapshotTest {
     private static List<Optional<Rule>> verdicts(Snapshot snapshot) {
         return SHAPES.stream()
                 .flatMap(pod -> snapshot.nodes().stream()
-                        .map(node -> snapshot.misfit(pod, node).map(Misfit::rule)))
+                        .map(node ->
+                                Optional.ofNullable(snapshot.fit(pod).on(node)).map(Misfit::rule)))
                 .toList();
     }
 }

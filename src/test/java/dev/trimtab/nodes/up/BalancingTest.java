@@ -17,7 +17,7 @@ class BalancingTest {
 
     @BeforeEach
     void fourNodesAreNeeded() {
-        scene.balancing = new Balancing(true, Set.of("pool"), Set.of());
+        scene.balance(true, Set.of("pool"), Set.of());
         scene.group("a", 10, labels(ZONE + "a, pool: a"));
         scene.pending("web", 4, requests("cpu: 3"));
     }
@@ -54,7 +54,7 @@ class BalancingTest {
 
     @Test
     void balancingLabelsReplaceEveryOtherComparison() {
-        scene.balancing = new Balancing(true, Set.of(), Set.of("pool"));
+        scene.balance(true, Set.of(), Set.of("pool"));
         scene.group("b", 10, capacity("cpu: 5"), labels("pool: a"));
         scene.group("c", 10, capacity("cpu: 5"), labels("pool: c"));
         assertThat(scene.orders()).containsExactly("a+2", "b+2");
@@ -62,7 +62,7 @@ class BalancingTest {
 
     @Test
     void withoutTheFlagOneGroupTakesAll() {
-        scene.balancing = Balancing.OFF;
+        scene.balancing = Scene.DEFAULTS.balancing();
         scene.group("b", 10);
         assertThat(scene.orders()).hasSize(1);
     }

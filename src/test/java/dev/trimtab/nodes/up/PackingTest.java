@@ -148,7 +148,7 @@ class PackingTest {
     void ordersStayWithinBoundsUseEveryNodeAndAreNeverRepeated(@ForAll long seed) {
         Random random = new Random(seed);
         Scene drawn = new Scene();
-        drawn.balancing = new Balancing(random.nextBoolean(), Set.of("zone"), Set.of());
+        drawn.balance(random.nextBoolean(), Set.of("zone"), Set.of());
         drawn.limits = new ClusterLimits(random.nextInt(5, 40), 1000, 10_000, Map.of());
         for (int i = random.nextInt(1, 5); i > 0; i--) {
             drawn.group(
@@ -172,6 +172,7 @@ class PackingTest {
                     requests("cpu: " + random.nextInt(1, 45) + "00m, memory: " + random.nextInt(1, 9) + "Gi"),
                     rules.get(random.nextInt(rules.size())));
         }
+        int waiting = drawn.view.unboundPods().size();
         ScaleUpPlan plan = drawn.plan();
         assertThat(plan.orders())
                 .allMatch(order -> order.newTarget() <= order.group().max());
@@ -184,7 +185,7 @@ class PackingTest {
                         + plan.orders().stream()
                                 .mapToInt(order -> order.decisions().size())
                                 .sum())
-                .isEqualTo(plan.unschedulablePods());
+                .isEqualTo(waiting);
         List<Ref> served = plan.orders().stream()
                 .flatMap(order -> order.decisions().stream())
                 .map(Decision::subject)
@@ -193,7 +194,7 @@ class PackingTest {
         assertThat(drawn.plan().orders().stream().flatMap(order -> order.decisions().stream()))
                 .noneMatch(decision -> served.contains(decision.subject()));
         // Where some pods went without, a fresh packing may seat those and rightly order for others.
-        if (served.size() == plan.unschedulablePods()) {
+        if (served.size() == waiting) {
             drawn.restart();
             assertThat(drawn.orders()).as("after a restart").isEmpty();
         }

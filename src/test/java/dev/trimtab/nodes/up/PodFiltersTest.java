@@ -98,7 +98,7 @@ class PodFiltersTest {
         scene.resident("web", "leaving", requests("cpu: 1"));
         scene.resident("agent", "leaving", LARGE, DAEMON);
         assertThat(scene.orders()).isEmpty();
-        scene.replacement = pod -> pod.withSpec(newPod("larger", LARGE).spec());
+        scene.sizes = _ -> newPod("larger", LARGE).spec();
         assertThat(scene.orders()).containsExactly("g+1");
     }
 

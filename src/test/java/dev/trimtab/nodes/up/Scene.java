@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.coordination.ExpectedPods;
+import dev.trimtab.coordination.ReplacementSizes;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.World;
 import dev.trimtab.nodes.fit.MiniCluster;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,13 @@ final class Scene extends MiniCluster {
     static final String UNSCHEDULABLE =
             "status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}";
 
+    /** As the flags have it by default. */
+    static final ScaleUpConfig DEFAULTS = World.config().up();
+
     Instant now = START;
     List<Expander> expanders = List.of(Expander.LEAST_WASTE);
-    Balancing balancing = Balancing.OFF;
-    ClusterLimits limits = ClusterLimits.DEFAULTS;
+    Balancing balancing = DEFAULTS.balancing();
+    ClusterLimits limits = DEFAULTS.limits();
     int maxNodesPerScaleUp = 1000;
     boolean enforceMinSize;
     boolean provisionAhead;
@@ -46,7 +50,7 @@ final class Scene extends MiniCluster {
 
     Set<String> notStarted = Set.of();
     Set<String> draining = Set.of();
-    UnaryOperator<Pod> replacement = UnaryOperator.identity();
+    ReplacementSizes sizes = Pod::spec;
     List<ExpectedPods> expected = List.of();
     Priorities priorities = Priorities.ABSENT;
 
@@ -59,7 +63,7 @@ final class Scene extends MiniCluster {
     }
 
     void group(NodeGroup group, int upcoming) {
-        groups.put(group.id(), GroupStanding.healthy(group, upcoming));
+        groups.put(group.id(), new GroupStanding(group, upcoming, null, null));
     }
 
     NodeGroup group(String id) {
@@ -98,6 +102,11 @@ final class Scene extends MiniCluster {
         }
     }
 
+    void balance(boolean enabled, Set<String> ignoredLabels, Set<String> labels) {
+        balancing = new Balancing(
+                enabled, ignoredLabels, labels, DEFAULTS.balancing().tolerances());
+    }
+
     void restart() {
         scaleUp = null;
     }
@@ -130,7 +139,7 @@ final class Scene extends MiniCluster {
                         notStarted,
                         Set.of(),
                         draining,
-                        replacement,
+                        sizes,
                         expected,
                         priorities),
                 now);
