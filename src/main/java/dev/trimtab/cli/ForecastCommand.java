@@ -186,11 +186,7 @@ final class ForecastCommand implements Runnable {
     }
 
     private Forecast inMode(Forecast forecast) {
-        double raw = forecast.raw();
-        return mode == Mode.ADJUST
-                ? forecast
-                : new Forecast(
-                        forecast.time(), raw, Math.min(raw, forecast.lower()), Math.max(raw, forecast.upper()), raw);
+        return mode == Mode.ADJUST ? forecast : forecast.profileAlone();
     }
 
     private void printScores(PrintWriter to, ChangePoints detector) {

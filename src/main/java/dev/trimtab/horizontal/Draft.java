@@ -122,7 +122,7 @@ final class Draft {
                 outcome,
                 replicas,
                 now.truncatedTo(ChronoUnit.SECONDS),
-                new Evaluation.Rescale(target, current, replicas, why));
+                new Evaluation.Rescale(target, current, replicas));
     }
 
     private Evaluation finish(

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Evaluation(
         Status status, List<Decision> decisions, @Nullable Rescale rescale) {
-    /** The command to write {@code /scale}. The reason is upstream's, such as {@code All metrics below target}. */
-    public record Rescale(Ref target, int from, int to, String reason) {}
+    /** The command to write {@code /scale}. */
+    public record Rescale(Ref target, int from, int to) {}
 
     public Decision outcome() {
         return decisions.getFirst();

@@ -37,12 +37,16 @@ public record Knowledge(
 
     public record Outage(Instant since, String cause) {}
 
+    /** The start of the five-minute step that holds the time. */
+    public static Instant stepOf(Instant time) {
+        Series grid = Series.empty(STEP);
+        return grid.time(grid.indexOf(time));
+    }
+
     /** Readings, oldest first, as five-minute steps. Each step takes the last reading that ends within it. */
     public static Series steps(List<Reading> readings) {
-        Series grid = Series.empty(STEP);
         Map<Instant, Double> byStep = new HashMap<>();
-        readings.forEach(
-                reading -> byStep.put(grid.time(grid.indexOf(reading.time().minusMillis(1))), reading.value()));
+        readings.forEach(reading -> byStep.put(stepOf(reading.time().minusMillis(1)), reading.value()));
         return Series.averaging(byStep, STEP);
     }
 
@@ -82,8 +86,8 @@ public record Knowledge(
         return switch (basis) {
             case Basis.Trained trained -> {
                 Outlook outlook = outlookOf(trained.model());
-                yield (from, gap) ->
-                        Optional.of(outlook.highest(from, gap)).map(forecast -> raw ? profileOf(forecast) : forecast);
+                yield (from, gap) -> Optional.of(outlook.highest(from, gap))
+                        .map(forecast -> raw ? forecast.profileAlone() : forecast);
             }
             case Basis.Stored(ForecastTable table) ->
                 (from, gap) ->
@@ -104,12 +108,6 @@ public record Knowledge(
         }
         Outlook closed = model.given(recent.until(recent.end().minus(STEP)));
         return latest.value() > closed.highest(recent.end(), Duration.ZERO).upper() ? model.given(recent) : closed;
-    }
-
-    private static Forecast profileOf(Forecast forecast) {
-        double raw = forecast.raw();
-        return new Forecast(
-                forecast.time(), raw, Math.min(raw, forecast.lower()), Math.max(raw, forecast.upper()), raw);
     }
 
     private boolean stillServes(Instant now) {

@@ -2,7 +2,6 @@ package dev.trimtab.predictive;
 
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Resources;
 import dev.trimtab.model.Selector;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -33,10 +32,6 @@ public record Metric(Type type, String name, Selector selector, Goal goal) {
 
         /** An Estimator that no IHPA owns scales nothing by itself. */
         record None() implements Goal {}
-    }
-
-    public static Metric cpu(int percent) {
-        return new Metric(Type.CPU, Resources.CPU, Selector.EVERYTHING, new Goal.Utilization(percent));
     }
 
     /** The name in Datadog, which twins keep for every provider. */

@@ -5,9 +5,9 @@ import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.horizontal.Scale;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
-import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.pipeline.Pass;
 import dev.trimtab.pipeline.Pipeline;
 import dev.trimtab.pipeline.Pipelines;
@@ -52,11 +52,6 @@ import java.util.stream.Stream;
 final class PredictiveLeader {
     private static final Duration SAVE_INTERVAL = Duration.ofMinutes(15);
     private static final int PROVIDER_CALLS_AT_ONCE = 6;
-    private static final List<WorkloadKind> SCALABLE = List.of(
-            WorkloadKind.DEPLOYMENT,
-            WorkloadKind.REPLICA_SET,
-            WorkloadKind.STATEFUL_SET,
-            WorkloadKind.REPLICATION_CONTROLLER);
 
     private final Services services;
     private final PredictiveConfig config;
@@ -173,7 +168,7 @@ final class PredictiveLeader {
                 .debounce(Duration.ofMillis(50), Duration.ofSeconds(1))
                 .atLeastEvery(config.interval().multipliedBy(2))
                 .concurrency(2);
-        SCALABLE.stream()
+        Scale.BUILT_IN.stream()
                 .map(cluster::workloads)
                 .forEach(workloads -> pipeline.needs(List.of(workloads))
                         .on(workloads

@@ -14,6 +14,7 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.predictive.forecast.Forecast;
 import dev.trimtab.predictive.forecast.Forecaster;
 import dev.trimtab.predictive.forecast.Series;
+import dev.trimtab.predictive.source.Subjects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -69,7 +70,7 @@ class PredictivePolicyTest {
     @Test
     void adjustFollowsTheRecentLevelAndRawDoesNot() {
         Knowledge busy = TRAINED.observed(List.of(new Reading(NOW, 0.55)));
-        Plan raw = plan(new Estimation(KEY, Metric.cpu(50), true, Duration.ofMinutes(5), Training.DEFAULT));
+        Plan raw = plan(new Estimation(KEY, Subjects.CPU_50, true, Duration.ofMinutes(5), Training.DEFAULT));
 
         assertThat(decide(5, busy, Verdict.NONE, NOW).minReplicas()).isEqualTo(6);
         assertThat(policy().decide(raw, _ -> busy, Verdict.NONE, NOW).minReplicas())
@@ -166,7 +167,7 @@ class PredictivePolicyTest {
         Knowledge negative = table(ForecastTable.row(NOW, -5, -9, -1));
 
         assertThat(decide(5, huge, Verdict.NONE, NOW).minReplicas()).isEqualTo(10);
-        assertThat(Metric.cpu(50).inTwinUnits(1e300).milli()).isLessThan(Long.MAX_VALUE);
+        assertThat(Subjects.CPU_50.inTwinUnits(1e300).milli()).isLessThan(Long.MAX_VALUE);
         assertThat(decide(5, negative, Verdict.NONE, NOW)
                         .published()
                         .get(KEY)
@@ -213,7 +214,7 @@ class PredictivePolicyTest {
     }
 
     private static Estimation estimation(int gapMinutes) {
-        return new Estimation(KEY, Metric.cpu(50), false, Duration.ofMinutes(gapMinutes), Training.DEFAULT);
+        return new Estimation(KEY, Subjects.CPU_50, false, Duration.ofMinutes(gapMinutes), Training.DEFAULT);
     }
 
     private static Plan plan(Estimation estimation) {

@@ -7,9 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trimtab.model.Selector;
 import dev.trimtab.predictive.Knowledge;
-import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.forecast.Series;
-import dev.trimtab.predictive.source.MetricSource;
 import dev.trimtab.predictive.source.Subjects;
 import dev.trimtab.predictive.source.prometheus.PrometheusSource;
 import dev.trimtab.sandbox.process.Bundle;
@@ -50,7 +48,7 @@ class PrometheusIT {
     @BeforeAll
     static void start() throws Exception {
         workspace = new Workspace();
-        now = MetricSource.stepOf(Instant.now());
+        now = Knowledge.stepOf(Instant.now());
         Programs programs = Programs.ofThisMachine();
         String data = workspace.directory().resolve("data").toString();
         Credential authority = Credential.authority("CN=private", Instant.now(), Duration.ofDays(1));
@@ -99,13 +97,13 @@ class PrometheusIT {
 
     @Test
     void aWorkloadsCpuIsItsOwnContainersInCores() {
-        Series history = source().history(Subjects.of(Metric.cpu(50)), now.minus(Duration.ofDays(371)), now);
+        Series history = source().history(Subjects.of(Subjects.CPU_50), now.minus(Duration.ofDays(371)), now);
 
         assertThat(history.observed()).isEqualTo(SPAN);
         assertThat(history.end()).isEqualTo(now.minus(Knowledge.STEP));
         assertThat(Arrays.stream(history.from(history.time(1)).values()))
                 .allSatisfy(cores -> assertThat(cores).isCloseTo(0.75, within(1e-6)));
-        assertThat(source().recent(Subjects.of(Metric.cpu(50)), now).getLast().value())
+        assertThat(source().recent(Subjects.of(Subjects.CPU_50), now).getLast().value())
                 .isCloseTo(0.75, within(1e-6));
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.predictive.Backend;
-import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.source.Subjects;
 import dev.trimtab.predictive.source.prometheus.PrometheusSource;
 import java.io.IOException;
@@ -99,7 +98,7 @@ class PrometheusTest {
                         .replaceFirst("\\{", "{\"warnings\": [\"a store is down\"], ")));
         PrometheusSource source = new PrometheusSource(config(Credentials.NONE));
 
-        assertThatThrownBy(() -> source.recent(Subjects.of(Metric.cpu(50)), NOW))
+        assertThatThrownBy(() -> source.recent(Subjects.of(Subjects.CPU_50), NOW))
                 .hasMessageContaining("a store is down");
     }
 

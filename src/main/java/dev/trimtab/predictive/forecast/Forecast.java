@@ -11,6 +11,11 @@ import java.time.Instant;
  * @param raw the seasonal profile alone, which the latest observations do not move
  */
 public record Forecast(Instant time, double value, double lower, double upper, double raw) {
+    /** The profile in place of the value, and the band widened to hold it. */
+    public Forecast profileAlone() {
+        return new Forecast(time, raw, Math.min(raw, lower), Math.max(raw, upper), raw);
+    }
+
     /** The higher of each number, at the time of the higher value. */
     Forecast max(Forecast other) {
         return new Forecast(

@@ -1,5 +1,6 @@
 package dev.trimtab.predictive.forecast;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -18,18 +19,15 @@ public record Forecaster(Seasonality seasonality, ChangePointConfig changePoints
     /** @param slack how much less than the needed history is still accepted */
     Fit fit(Series history, Duration slack) {
         Series known = history.trimmed();
-        Duration span = longer(seasonality.usedHistory(), known.step().multipliedBy(POINTS_WANTED));
+        Duration span = Comparators.max(seasonality.usedHistory(), known.step().multipliedBy(POINTS_WANTED));
         Series used = known.from(known.end().minus(span)).trimmed();
-        Duration needed = longer(seasonality.neededHistory(), used.step().multipliedBy(LEAST_POINTS));
+        Duration needed =
+                Comparators.max(seasonality.neededHistory(), used.step().multipliedBy(LEAST_POINTS));
         if (used.observed().plus(slack).compareTo(needed) < 0) {
             return new Fit.TooShort(used.observed(), needed.minus(slack));
         }
         Optional<Instant> change = new ChangePoints(used, changePoints)
                 .latest(time -> used.from(time).observed().compareTo(needed) >= 0);
         return new Model(change.map(time -> used.from(time).trimmed()).orElse(used), seasonality, change);
-    }
-
-    private static Duration longer(Duration one, Duration other) {
-        return one.compareTo(other) >= 0 ? one : other;
     }
 }

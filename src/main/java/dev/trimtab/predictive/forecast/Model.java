@@ -36,11 +36,6 @@ public final class Model implements Fit {
         return new Outlook(this, tail.merge(latest.from(tail.start())).trimmed());
     }
 
-    /** The time of the last point that the model was trained on. */
-    public Instant trainedUntil() {
-        return tail.end();
-    }
-
     /** Where the workload last changed, if the history before that was dropped. */
     public Optional<Instant> changePoint() {
         return changePoint;

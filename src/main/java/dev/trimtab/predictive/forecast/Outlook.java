@@ -22,11 +22,6 @@ public final class Outlook {
         near = Math.clamp(known.steps(NEAR), 12, 720);
     }
 
-    /** The time of the latest observation. The further a forecast lies from it, the nearer it is to the profile. */
-    public Instant observedUntil() {
-        return known.end();
-    }
-
     /** The forecast for the step that holds the time. For a step that was observed, it is the observation. */
     public Forecast at(Instant time) {
         return asOf(known.end(), time);

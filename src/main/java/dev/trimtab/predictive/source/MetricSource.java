@@ -1,6 +1,5 @@
 package dev.trimtab.predictive.source;
 
-import dev.trimtab.predictive.Knowledge;
 import dev.trimtab.predictive.Reading;
 import dev.trimtab.predictive.forecast.Series;
 import java.time.Duration;
@@ -21,11 +20,5 @@ public interface MetricSource {
     /** How long after a metric is first asked for there may be no reading while all is well. */
     default Duration warmUp() {
         return Duration.ZERO;
-    }
-
-    /** The start of the five-minute step that holds the time. */
-    static Instant stepOf(Instant time) {
-        Series grid = Series.empty(Knowledge.STEP);
-        return grid.time(grid.indexOf(time));
     }
 }

@@ -47,10 +47,6 @@ final class Draft {
         }
     }
 
-    PodSpec original() {
-        return original;
-    }
-
     ContainerPolicy policyOf(Container container) {
         return policy.of(container.name());
     }

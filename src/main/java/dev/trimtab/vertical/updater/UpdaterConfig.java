@@ -20,10 +20,6 @@ public record UpdaterConfig(
         Duration evictAfterOom,
         boolean inPlaceSkipsBudget,
         boolean inPlaceMode) {
-    public static final UpdaterConfig DEFAULT = every(Duration.ofMinutes(1));
-
-    public static UpdaterConfig every(Duration interval) {
-        return new UpdaterConfig(
-                interval, 2, 0.5, -1, 1, 0.1, Duration.ofHours(12), Duration.ofMinutes(10), false, true);
-    }
+    public static final UpdaterConfig DEFAULT = new UpdaterConfig(
+            Duration.ofMinutes(1), 2, 0.5, -1, 1, 0.1, Duration.ofHours(12), Duration.ofMinutes(10), false, true);
 }

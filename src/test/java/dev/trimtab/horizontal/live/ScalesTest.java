@@ -41,7 +41,7 @@ class ScalesTest {
                 ? MockApiServer.status(409, "conflict")
                 : MockApiServer.json(stored(2, version.incrementAndGet())));
 
-        assertThat(scales.write(autoscaler, new Evaluation.Rescale(scale.target(), 2, 4, ""))
+        assertThat(scales.write(autoscaler, new Evaluation.Rescale(scale.target(), 2, 4))
                         .orElseThrow()
                         .done())
                 .isTrue();
@@ -60,7 +60,7 @@ class ScalesTest {
         server.answer(_ -> MockApiServer.json(stored(8, 1)));
         assertThat(scales.write(
                         autoscaler,
-                        new Evaluation.Rescale(scales.read(autoscaler).target(), 2, 4, "")))
+                        new Evaluation.Rescale(scales.read(autoscaler).target(), 2, 4)))
                 .isEmpty();
         assertThat(server.calls()).extracting(MockApiServer.Call::method).containsExactly("GET");
     }

@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trimtab.predictive.ForecastTable;
 import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.forecast.Forecast;
+import dev.trimtab.predictive.source.Subjects;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ResultCsvTest {
-    private static final Metric CPU = Metric.cpu(50);
+    private static final Metric CPU = Subjects.CPU_50;
 
     @Test
     void columnsComeInAnyOrderAndRowsThatAreNoNumbersAreSkipped() {

@@ -2,11 +2,15 @@ package dev.trimtab.predictive.source;
 
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Resources;
 import dev.trimtab.model.Selector;
 import dev.trimtab.predictive.Metric;
 
 /** What tests of sources ask for, all in namespace {@code shop}. */
 public final class Subjects {
+    public static final Metric CPU_50 =
+            new Metric(Metric.Type.CPU, Resources.CPU, Selector.EVERYTHING, new Metric.Goal.Utilization(50));
+
     private static final Key WEB = new Key("shop", "web");
 
     private Subjects() {}

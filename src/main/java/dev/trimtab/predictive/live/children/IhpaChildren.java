@@ -13,7 +13,6 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
-import dev.trimtab.model.Selector;
 import dev.trimtab.predictive.Estimation;
 import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.live.objects.Ihpa;
@@ -135,8 +134,7 @@ public record IhpaChildren(Ihpa ihpa, String clusterUid) {
         Map<String, String> tags = new TreeMap<>();
         if (twin.metric().type() == Metric.Type.EXTERNAL) {
             twin.metric().selector().requirements().stream()
-                    .filter(requirement -> requirement.operator() == Selector.Operator.IN
-                            && requirement.values().size() == 1)
+                    .filter(DatadogQuery::isEquality)
                     .forEach(requirement ->
                             tags.put(requirement.key(), requirement.values().getFirst()));
         } else {

@@ -44,7 +44,8 @@ public final class DatadogQuery {
                 + ")";
     }
 
-    private static boolean isEquality(Selector.Requirement requirement) {
+    /** Whether the requirement is one plain tag, {@code key:value}. */
+    public static boolean isEquality(Selector.Requirement requirement) {
         return requirement.operator() == Selector.Operator.IN
                 && requirement.values().size() == 1;
     }

@@ -26,7 +26,7 @@ public record DatadogSource(Datadog site, DatadogKeys keys, String clusterUid) i
         String query = DatadogQuery.of(subject, clusterUid, Knowledge.STEP);
         Map<Instant, Double> points = new HashMap<>();
         int silentDays = 0;
-        for (Instant end = MetricSource.stepOf(now);
+        for (Instant end = Knowledge.stepOf(now);
                 end.isAfter(from) && silentDays < LONGEST_SILENCE;
                 end = end.minus(DAY)) {
             Map<Instant, Double> day = site.query(keys, query, end.minus(DAY), end.minusSeconds(1));
@@ -43,7 +43,7 @@ public record DatadogSource(Datadog site, DatadogKeys keys, String clusterUid) i
                 .query(
                         keys,
                         DatadogQuery.of(subject, clusterUid, MINUTE),
-                        MetricSource.stepOf(now).minus(Knowledge.STEP),
+                        Knowledge.stepOf(now).minus(Knowledge.STEP),
                         now)
                 .entrySet()
                 .stream()

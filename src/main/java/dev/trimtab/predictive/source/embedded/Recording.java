@@ -3,7 +3,6 @@ package dev.trimtab.predictive.source.embedded;
 import dev.trimtab.predictive.Knowledge;
 import dev.trimtab.predictive.Reading;
 import dev.trimtab.predictive.forecast.Series;
-import dev.trimtab.predictive.source.MetricSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;
@@ -18,8 +17,8 @@ final class Recording {
     private List<Reading> recent = List.of();
 
     synchronized void add(Instant time, double value, Duration kept) {
-        if (!MetricSource.stepOf(time).equals(step)) {
-            step = MetricSource.stepOf(time);
+        if (!Knowledge.stepOf(time).equals(step)) {
+            step = Knowledge.stepOf(time);
             inStep = new DoubleSummaryStatistics();
         }
         inStep.accept(value);

@@ -34,13 +34,13 @@ public final class PrometheusSource implements MetricSource {
     @Override
     public Series history(Subject subject, Instant from, Instant now) {
         return Knowledge.steps(
-                readings(patient.range(PrometheusQuery.of(subject), MetricSource.stepOf(from), now, Knowledge.STEP)));
+                readings(patient.range(PrometheusQuery.of(subject), Knowledge.stepOf(from), now, Knowledge.STEP)));
     }
 
     @Override
     public List<Reading> recent(Subject subject, Instant now) {
-        return readings(prompt.range(
-                PrometheusQuery.of(subject), MetricSource.stepOf(now).minus(Knowledge.STEP), now, FINE_STEP));
+        return readings(
+                prompt.range(PrometheusQuery.of(subject), Knowledge.stepOf(now).minus(Knowledge.STEP), now, FINE_STEP));
     }
 
     @Override

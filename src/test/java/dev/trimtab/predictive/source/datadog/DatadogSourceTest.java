@@ -8,7 +8,6 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Selector;
 import dev.trimtab.predictive.Backend;
-import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.Reading;
 import dev.trimtab.predictive.forecast.Series;
 import dev.trimtab.predictive.source.Subject;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 class DatadogSourceTest {
     private static final DatadogKeys KEYS = new DatadogKeys("api-hush", "app-hush");
-    private static final Subject CPU = Subjects.of(Metric.cpu(50));
+    private static final Subject CPU = Subjects.of(Subjects.CPU_50);
 
     @AutoClose
     private final Backend backend = new Backend();

@@ -14,7 +14,6 @@ import dev.trimtab.model.Key;
 import dev.trimtab.model.PodUsage;
 import dev.trimtab.model.Usage;
 import dev.trimtab.predictive.Knowledge;
-import dev.trimtab.predictive.Metric;
 import dev.trimtab.predictive.source.Subject;
 import dev.trimtab.predictive.source.Subjects;
 import dev.trimtab.prometheus.QueryFailure;
@@ -31,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 class EmbeddedSourceTest {
     private static final Instant START = Instant.parse("2026-03-10T09:00:00Z");
-    private static final Subject CPU = Subjects.of(Metric.cpu(50));
+    private static final Subject CPU = Subjects.of(Subjects.CPU_50);
 
     @AutoClose
     private final MockApiServer server = new MockApiServer();
