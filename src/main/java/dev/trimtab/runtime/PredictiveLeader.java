@@ -82,7 +82,12 @@ final class PredictiveLeader {
         children = new Children(cluster, services.writes(), orders);
         statuses = new Statuses(services.writes());
         registration = new Registration(
-                cluster, services.writes(), services.config().https().endpoint(), offer, orders.ihpas());
+                cluster,
+                services.writes(),
+                services.journal(),
+                services.config().https().endpoint(),
+                offer,
+                orders.ihpas());
         reconciliation =
                 new Reconciliation(orders, children, services.writes(), statuses, services.journal(), services.clock());
         steerer = new Steerer(orders, forecasts, cluster.view(), registration::route, reconciliation, services.clock());
@@ -198,6 +203,7 @@ final class PredictiveLeader {
                         sources,
                         new ResultMaps(cluster.api(), services.writes(), orders, children),
                         children,
+                        services.journal(),
                         config.interval(),
                         source -> {
                             publishing.trigger(source);

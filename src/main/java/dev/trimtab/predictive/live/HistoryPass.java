@@ -25,6 +25,7 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Twin;
 import dev.trimtab.predictive.source.MetricSource;
 import dev.trimtab.prometheus.QueryFailure;
+import dev.trimtab.reporting.Journal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ public final class HistoryPass implements Pass<Ref.Id> {
     private final Sources sources;
     private final ResultMaps results;
     private final Children children;
+    private final Journal journal;
     private final Duration interval;
     private final Consumer<Ref.Id> learned;
 
@@ -63,6 +65,7 @@ public final class HistoryPass implements Pass<Ref.Id> {
             Sources sources,
             ResultMaps results,
             Children children,
+            Journal journal,
             Duration interval,
             Consumer<Ref.Id> learned) {
         this.orders = orders;
@@ -70,6 +73,7 @@ public final class HistoryPass implements Pass<Ref.Id> {
         this.sources = sources;
         this.results = results;
         this.children = children;
+        this.journal = journal;
         this.interval = interval;
         this.learned = learned;
     }
@@ -90,6 +94,7 @@ public final class HistoryPass implements Pass<Ref.Id> {
             boolean due = !track.nextReading.isAfter(now);
             boolean answers = due && read(order, twin, track, now);
             if (!twin.estimation().training().builtIn()) {
+                journal.forget(Scaler.PREDICTIVE, source, topicOf(twin.key()));
                 follow(twin, track, due, now);
             } else if (requested(twin, track) || (answers && !track.nextTraining.isAfter(now))) {
                 decisions.add(train(order, twin, track, now));

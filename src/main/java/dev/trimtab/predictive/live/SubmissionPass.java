@@ -55,15 +55,18 @@ public final class SubmissionPass implements Pass<Ref.Id> {
         Order order = orders.get(source).orElse(null);
         if (order == null || !(order.provider() instanceof Provider.Datadog declared)) {
             submitted.remove(source);
+            journal.forget(Scaler.PREDICTIVE, source, TOPIC);
             return Result.GONE;
         }
         Submitted last = submitted.getOrDefault(source, new Submitted(Instant.EPOCH, new HashSet<>()));
         Map<Key, Publication> published =
                 forecasts.verdict(order.source()).orElse(Verdict.NONE).published();
-        if (published.isEmpty()
-                || last.time().plus(interval).isAfter(now)
-                || writes.refusal().isPresent()) {
-            return Result.NOTHING.wakeAt(published.isEmpty() ? null : now.plus(interval));
+        if (published.isEmpty()) {
+            journal.forget(Scaler.PREDICTIVE, source, TOPIC);
+            return Result.NOTHING;
+        }
+        if (last.time().plus(interval).isAfter(now) || writes.refusal().isPresent()) {
+            return Result.NOTHING.wakeAt(now.plus(interval));
         }
         submitted.put(source, new Submitted(now, last.described()));
         try {

@@ -23,6 +23,7 @@ import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.predictive.PredictiveReason;
 import dev.trimtab.predictive.live.objects.Ihpa;
 import dev.trimtab.predictive.live.objects.Kinds;
+import dev.trimtab.reporting.Journal;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
 import java.time.Duration;
@@ -50,6 +51,7 @@ public final class Registration implements Pass<Key> {
 
     private final ApiServer api;
     private final Writes writes;
+    private final Journal journal;
     private final Endpoint endpoint;
     private final Offer offer;
     private final Informer<Ihpa> ihpas;
@@ -58,9 +60,11 @@ public final class Registration implements Pass<Key> {
     private volatile @Nullable Route route;
     private boolean closed;
 
-    public Registration(Cluster cluster, Writes writes, Endpoint endpoint, Offer offer, Informer<Ihpa> ihpas) {
+    public Registration(
+            Cluster cluster, Writes writes, Journal journal, Endpoint endpoint, Offer offer, Informer<Ihpa> ihpas) {
         this.api = cluster.api();
         this.writes = writes;
+        this.journal = journal;
         this.endpoint = endpoint;
         this.offer = offer;
         this.ihpas = ihpas;
@@ -96,6 +100,8 @@ public final class Registration implements Pass<Key> {
         ApiServiceObject stored = registered.get(ApiServiceObject.KEY).orElse(null);
         if (ihpas.table().size() == 0 && ihpas.unreadable().isEmpty()) {
             route = null;
+            journal.forget(
+                    Scaler.PREDICTIVE, Decision.wholeScaler(Scaler.PREDICTIVE).id(), TOPIC);
             return withdraw(stored) ? Result.NOTHING : Result.NOTHING.andRetry();
         }
         if (stored != null && !stored.ours(endpoint)) {
