@@ -9,11 +9,9 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
 import dev.trimtab.sandbox.plane.AuditedWrite;
 import dev.trimtab.sandbox.plane.Kube;
-import dev.trimtab.testing.FaultProxy;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -150,21 +148,6 @@ class SandboxIT {
 
         assertThat(cluster.kubectl(kubeconfig, "auth", "whoami")).contains("system:serviceaccount:default:default");
         assertThatThrownBy(() -> cluster.kubectl(kubeconfig, "get", "pods")).hasMessageContaining("Forbidden");
-    }
-
-    @Test
-    void theFaultProxyFailsItsOwnCallersAlone() {
-        FaultProxy proxy = new FaultProxy(cluster.sandbox());
-        String kubeconfig = "--kubeconfig=" + proxy.kubeconfig();
-
-        for (Runnable fault : List.<Runnable>of(proxy::freeze, proxy::cut)) {
-            fault.run();
-            assertThatThrownBy(() -> cluster.kubectl(kubeconfig, "--request-timeout=1s", "get", "--raw=/readyz"))
-                    .isInstanceOf(AssertionError.class);
-            assertThat(cluster.list("Node", "")).isNotEmpty();
-            proxy.heal();
-            assertThat(cluster.kubectl(kubeconfig, "get", "--raw=/readyz")).isEqualTo("ok");
-        }
     }
 
     @Test

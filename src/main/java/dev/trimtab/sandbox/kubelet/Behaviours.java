@@ -10,6 +10,7 @@ import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.WorkloadKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,17 +18,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each pod's workload, and so its {@link Behaviour}. The pod's own annotations win. */
 public final class Behaviours {
-    private static final List<Kind> WORKLOADS = List.of(
-            new Kind("apps/v1", "Deployment", "deployments"),
-            new Kind("apps/v1", "ReplicaSet", "replicasets"),
-            new Kind("apps/v1", "StatefulSet", "statefulsets"),
-            new Kind("apps/v1", "DaemonSet", "daemonsets"),
-            new Kind("batch/v1", "Job", "jobs"),
-            new Kind("v1", "ReplicationController", "replicationcontrollers"));
+    private static final List<Kind> WORKLOADS = Stream.of(
+                    WorkloadKind.DEPLOYMENT,
+                    WorkloadKind.REPLICA_SET,
+                    WorkloadKind.STATEFUL_SET,
+                    WorkloadKind.DAEMON_SET,
+                    WorkloadKind.JOB,
+                    WorkloadKind.REPLICATION_CONTROLLER)
+            .map(Kind::of)
+            .toList();
 
     /** The top of a pod's chain of controllers, which for a bare pod is the pod. */
     public record Owner(String uid, @Nullable Ref controller, Behaviour behaviour) {
