@@ -109,6 +109,8 @@ public final class Cli {
                 // Kubernetes sets TRIMTAB_PORT=tcp://... in every pod that shares a namespace with our Service.
                 .filter(value -> value != null && !value.startsWith("tcp://"))
                 .findFirst()
+                // picocli expands ${...} and $$ in a default value, and a password may hold either.
+                .map(value -> value.replace("$", "$$"))
                 .orElse(null);
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CliTest {
     private final StringWriter out = new StringWriter();
@@ -43,6 +44,13 @@ class CliTest {
                 .doesNotContain("--kubeconfig");
         execute(environment, "run", "--kubeconfig=/no/such/file", "--max-disruptions=1");
         assertThat(err.toString()).contains("--kubeconfig: cannot read");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pa$$word", "a$b$", "${sys:user.dir}", "$${x:-y}", "$$$"})
+    void aValueFromTheEnvironmentIsTakenAsItIsWritten(String value) {
+        execute(Map.of("TRIMTAB_NAMESPACE", value), "run", "--kubeconfig=/no/such/file");
+        assertThat(err.toString()).contains("--namespace: '" + value + "' is not");
     }
 
     @Test
