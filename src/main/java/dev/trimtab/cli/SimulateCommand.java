@@ -2,6 +2,7 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.cli.flags.Checks;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
@@ -94,7 +95,7 @@ final class SimulateCommand implements Runnable {
         if (Files.isDirectory(whole) || !Files.isDirectory(requireNonNull(whole.getParent()))) {
             throw new BadInput("--html: " + report + " is not a file in a folder that exists");
         }
-        if (whole.equals(file.toAbsolutePath().normalize())) {
+        if (Checks.sameFile(report, file)) {
             throw new BadInput("--html: " + report + " is the scenario itself");
         }
     }

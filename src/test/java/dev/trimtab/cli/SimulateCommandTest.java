@@ -7,6 +7,7 @@ import dev.trimtab.cluster.decode.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +51,18 @@ class SimulateCommandTest {
 
         Files.writeString(file, SCENARIO.replace("20m", "1h"));
         assertThat(Invocation.of("simulate", file).refusal()).contains("line 4: load[0].cpu.csv: covers 25m0s");
+    }
+
+    @Test
+    void theReportNeverOverwritesTheScenarioEvenThroughALink(@TempDir Path folder) throws IOException {
+        String scenario = "{duration: 1m, nodeGroups: [{name: a, cpu: 1, memory: 1Gi, max: 1}]}";
+        Path file = Files.writeString(folder.resolve("s.yaml"), scenario);
+
+        for (Path report : List.of(file, Files.createSymbolicLink(folder.resolve("link"), file))) {
+            assertThat(Invocation.of("simulate", file, "--html", report).refusal())
+                    .contains("the scenario itself");
+        }
+        assertThat(file).hasContent(scenario);
     }
 
     @Test

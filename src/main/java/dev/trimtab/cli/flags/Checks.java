@@ -2,10 +2,13 @@ package dev.trimtab.cli.flags;
 
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 
-/** Range checks whose message names the flag. */
+/** Checks of flags' values. Those that throw name the flag. */
 public final class Checks {
     private Checks() {}
 
@@ -36,6 +39,19 @@ public final class Checks {
             throw new BadInput(flag + ": '" + name + "' is not a namespace's name");
         }
         return name;
+    }
+
+    /** Whether writing to the one would overwrite the other, also through a link. False if either is absent. */
+    public static boolean sameFile(Path output, Path input) {
+        try {
+            return Files.exists(output) && Files.isSameFile(output, input);
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    static boolean isObjectName(String name) {
+        return name.matches("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
     }
 
     private static String plain(double value) {
