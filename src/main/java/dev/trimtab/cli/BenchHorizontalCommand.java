@@ -1,47 +1,18 @@
 package dev.trimtab.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.bench.horizontal.HorizontalBench;
 import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.cluster.decode.Views;
-import dev.trimtab.coordination.Brakes;
-import dev.trimtab.horizontal.Autoscaler;
-import dev.trimtab.horizontal.HorizontalConfig;
-import dev.trimtab.horizontal.HorizontalPolicy;
-import dev.trimtab.horizontal.Scale;
-import dev.trimtab.horizontal.live.Autoscalers;
-import dev.trimtab.horizontal.live.Declared;
-import dev.trimtab.model.ClusterView;
-import dev.trimtab.model.Condition;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Pod;
-import dev.trimtab.model.PodStatus;
-import dev.trimtab.model.PodUsage;
-import dev.trimtab.model.Ref;
-import dev.trimtab.model.Usage;
-import dev.trimtab.model.Workload;
-import dev.trimtab.reporting.Journal;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Times the horizontal policy and the journal over one poll of a synthetic cluster, all in one namespace. */
+/** Times the horizontal policy on a large cluster in memory. */
 @RegisterForReflection
 @Command(name = "horizontal", description = "Time the evaluation of every autoscaler after one poll of usage.")
 final class BenchHorizontalCommand implements Runnable {
-    private static final int POLLS = 20;
 
     @Spec
     CommandSpec command;
@@ -63,85 +34,6 @@ final class BenchHorizontalCommand implements Runnable {
     public void run() {
         Checks.between("--scalers", scalers, 1, 5_000);
         Checks.between("--replicas", replicas, 1, Math.min(1_000, Math.floorDiv(150_000, scalers)));
-        ClusterView view = new ClusterView();
-        List<Autoscaler> autoscalers = IntStream.range(0, scalers)
-                .mapToObj(i -> addWorkload(view, "shop-" + i))
-                .toList();
-        Map<Ref.Id, List<Autoscaler>> byTarget = autoscalers.stream()
-                .collect(Collectors.groupingBy(it -> it.target().id()));
-        HorizontalPolicy policy = new HorizontalPolicy(
-                HorizontalConfig.DEFAULTS, view, Brakes.RELEASED, target -> byTarget.getOrDefault(target, List.of()));
-        Journal journal = new Journal(false);
-        SplittableRandom random = new SplittableRandom(1);
-        long[] nanos = new long[POLLS];
-        for (int poll = 0; poll < POLLS; poll++) {
-            Instant now = Instant.EPOCH.plus(Duration.ofHours(1)).plusSeconds(15L * poll);
-            view.usage(new Usage(
-                    now,
-                    view.pods().keys().stream().collect(Collectors.toMap(pod -> pod, pod -> sample(pod, now, random))),
-                    null));
-            long began = System.nanoTime();
-            for (Autoscaler autoscaler : autoscalers) {
-                Scale scale = Scale.of(view.workload(autoscaler.target().id()).orElseThrow());
-                journal.record(policy.evaluate(autoscaler, scale, Map.of(), now).decisions());
-            }
-            nanos[poll] = System.nanoTime() - began;
-        }
-        long first = nanos[0];
-        Arrays.sort(nanos);
-        command.commandLine()
-                .getOut()
-                .printf(
-                        "%d scalers, %d pods: the first poll takes %d ms, the median of %d takes %d ms. Outcomes: %s%n",
-                        scalers,
-                        view.pods().size(),
-                        first / 1_000_000,
-                        POLLS,
-                        nanos[POLLS / 2] / 1_000_000,
-                        journal.standing().stream()
-                                .collect(Collectors.groupingBy(
-                                        it -> it.reason().code(), TreeMap::new, Collectors.counting())));
-    }
-
-    private Autoscaler addWorkload(ClusterView view, String name) {
-        List<JsonNode> objects = Json.documents("""
-            kind: Deployment
-            metadata: {namespace: bench, name: %1$s}
-            spec:
-              replicas: %2$d
-              selector: {matchLabels: {app: shop, instance: %1$s}}
-              template:
-                metadata: {labels: {app: shop, instance: %1$s}}
-                spec: {containers: [{name: main, resources: {requests: {cpu: 200m}}}]}
-            ---
-            metadata: {namespace: bench, name: %1$s}
-            spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: %1$s}, maxReplicas: 1000}
-            """.formatted(name, replicas));
-        Views.put(view, objects.getFirst());
-        Autoscaler autoscaler =
-                Declared.read(Autoscalers.SCALER, objects.getLast()).autoscaler();
-        Workload workload = view.workload(autoscaler.target().id()).orElseThrow();
-        PodStatus ready = new PodStatus(
-                PodStatus.Phase.RUNNING,
-                Instant.EPOCH,
-                new Condition("True", "", "", Instant.EPOCH),
-                null,
-                null,
-                null,
-                "",
-                List.of());
-        for (int i = 0; i < replicas; i++) {
-            Pod pod = workload.newPod(name + "-" + i, Instant.EPOCH).withStatus(ready);
-            view.pods().put(pod.key(), pod);
-        }
-        return autoscaler;
-    }
-
-    private static PodUsage sample(Key pod, Instant now, SplittableRandom random) {
-        return new PodUsage(
-                pod,
-                now,
-                Duration.ofSeconds(15),
-                List.of(new PodUsage.ContainerUsage("main", random.nextLong(120, 200), 0)));
+        new HorizontalBench(scalers, replicas).run(command.commandLine().getOut());
     }
 }

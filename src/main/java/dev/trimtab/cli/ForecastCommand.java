@@ -1,7 +1,6 @@
 package dev.trimtab.cli;
 
 import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.input.CsvFile;
 import dev.trimtab.input.SeriesCsv;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
@@ -115,10 +114,7 @@ final class ForecastCommand implements Runnable {
             Checks.atLeast("--backtest", backtest, Duration.ofSeconds(1));
         }
         Forecaster forecaster = settings.forecaster();
-        Series series;
-        try (CsvFile input = CsvFile.open(file)) {
-            series = SeriesCsv.read(input, csv.options(), column);
-        }
+        Series series = SeriesCsv.read(file, csv.options(), column);
         long gaps = series.size() - series.observed().dividedBy(series.step());
         if (gaps > 0) {
             note("%d of %d points, one every %s, have no value and count as gaps"
@@ -207,10 +203,10 @@ final class ForecastCommand implements Runnable {
     }
 
     private void save(Path path, String svg) {
+        if (Checks.sameFile(path, file)) {
+            throw new BadInput("--plot would overwrite the input, " + file);
+        }
         try {
-            if (Files.exists(path) && Files.exists(file) && Files.isSameFile(path, file)) {
-                throw new BadInput("--plot would overwrite the input, " + file);
-            }
             Files.writeString(path, svg);
         } catch (IOException e) {
             throw new BadInput(

@@ -3,6 +3,7 @@ package dev.trimtab.input;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.predictive.forecast.Series;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,8 +23,14 @@ public final class SeriesCsv {
 
     private SeriesCsv() {}
 
-    /** Reads the named column, or without a name {@code value} or else the only one. */
-    public static Series read(CsvFile file, CsvOptions options, @Nullable String column) {
+    /** Reads the named column, or without a name {@code value} or else the only one. Neither end is a gap. */
+    public static Series read(Path path, CsvOptions options, @Nullable String column) {
+        try (CsvFile file = CsvFile.open(path)) {
+            return read(file, options, column);
+        }
+    }
+
+    private static Series read(CsvFile file, CsvOptions options, @Nullable String column) {
         Sheet sheet = new Sheet(file, "timestamp,value");
         int value = valueColumn(sheet, column);
         Timestamps timestamps = new Timestamps(sheet, options);

@@ -38,7 +38,7 @@ class SeriesCsvTest {
                 file,
                 text.replaceAll("\\bA\\b", START.toString())
                         .replaceAll("\\bB\\b", START.plus(STEP).toString()));
-        return SeriesCsv.read(CsvFile.open(file), options, column);
+        return SeriesCsv.read(file, options, column);
     }
 
     private Series read(String text) throws IOException {
@@ -66,7 +66,7 @@ class SeriesCsvTest {
     @Test
     void aSpreadsheetsUnicodeTextIsRead() throws IOException {
         Files.writeString(file, "\uFEFFtimestamp\tvalue\r\n1736794800\t1.5\r\n1736795100\t1200\r\n", UTF_16LE);
-        assertThat(SeriesCsv.read(CsvFile.open(file), CsvOptions.DEFAULT, null)).isEqualTo(CLEAN);
+        assertThat(SeriesCsv.read(file, CsvOptions.DEFAULT, null)).isEqualTo(CLEAN);
     }
 
     @ParameterizedTest

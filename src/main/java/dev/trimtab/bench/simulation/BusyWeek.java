@@ -4,7 +4,7 @@ import dev.trimtab.model.Durations;
 import java.time.Duration;
 
 /** A week of many workloads, each under an HPA, with every fourth under a VPA as well. */
-public final class BusyWeek {
+final class BusyWeek {
     private static final String HEAD = """
             duration: 7d
             step: STEP
@@ -43,7 +43,7 @@ public final class BusyWeek {
 
     private BusyWeek() {}
 
-    public static String yaml(int workloads, Duration step) {
+    static String yaml(int workloads, Duration step) {
         StringBuilder settings = new StringBuilder(
                 HEAD.replace("STEP", Durations.format(step)).replace("NODES", String.valueOf(1 + workloads / 8)));
         StringBuilder objects = new StringBuilder();

@@ -1,7 +1,6 @@
 package dev.trimtab.bench.simulation;
 
 import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.input.CsvFile;
 import dev.trimtab.input.CsvOptions;
 import dev.trimtab.input.SeriesCsv;
 import dev.trimtab.model.BadInput;
@@ -13,7 +12,7 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** The last week of one recorded series, in the two set-ups that every series gets. */
-public final class TraceWeeks {
+final class TraceWeeks {
     private static final Duration WEEK = Duration.ofDays(7);
     /** Each series is scaled so that its 99th percentile is this many cores. */
     private static final double BUSY_CORES = 24;
@@ -61,11 +60,8 @@ public final class TraceWeeks {
 
     private final String recording;
 
-    public TraceWeeks(Path file) {
-        Series series;
-        try (CsvFile csv = CsvFile.open(file)) {
-            series = SeriesCsv.read(csv, CsvOptions.DEFAULT, null).trimmed();
-        }
+    TraceWeeks(Path file) {
+        Series series = SeriesCsv.read(file, CsvOptions.DEFAULT, null);
         Duration before = series.step().multipliedBy(series.size()).minus(WEEK);
         double[] sorted =
                 Arrays.stream(series.values()).filter(Double::isFinite).sorted().toArray();
@@ -81,12 +77,12 @@ public final class TraceWeeks {
     }
 
     /** The horizontal, vertical, predictive and node scalers: coordinated, and then uncoordinated. */
-    public String together() {
+    String together() {
         return shared("1m") + TOGETHER;
     }
 
     /** Replicas alone, with room for all: without the forecast, and then with it. */
-    public String forecast() {
+    String forecast() {
         return shared("5m") + FORECAST;
     }
 

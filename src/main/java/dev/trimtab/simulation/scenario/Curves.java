@@ -1,6 +1,5 @@
 package dev.trimtab.simulation.scenario;
 
-import dev.trimtab.input.CsvFile;
 import dev.trimtab.input.CsvOptions;
 import dev.trimtab.input.SeriesCsv;
 import dev.trimtab.model.Durations;
@@ -85,11 +84,7 @@ record Curves(Timeline time, Path folder, long seed) {
     private Curve recording(Field field) {
         field.only("csv", "column", "scale", "skip");
         String column = field.at("column").optional().map(Field::text).orElse(null);
-        Series series = field.at("csv").as(name -> {
-            try (CsvFile file = CsvFile.open(folder.resolve(name))) {
-                return SeriesCsv.read(file, CsvOptions.DEFAULT, column).trimmed();
-            }
-        });
+        Series series = field.at("csv").as(name -> SeriesCsv.read(folder.resolve(name), CsvOptions.DEFAULT, column));
         Duration skip = field.at("skip").duration(time.warmup());
         field.at("skip").check(skip.compareTo(time.warmup()) >= 0, "must be at least the warmup");
         Duration length = series.step().multipliedBy(series.size());
