@@ -29,11 +29,6 @@ import picocli.CommandLine.Spec;
         footer = "%nIt writes nothing. The exit status is 1 if something is refused or could not be read.%nLimits: "
                 + Manifests.LARGEST_MIB + " MiB a file, and " + Manifests.MOST_FILES + " files a folder.")
 final class CheckCommand implements Callable<Integer> {
-    @RegisterForReflection
-    enum Format {
-        TEXT,
-        JSON
-    }
 
     @Spec
     CommandSpec spec;

@@ -45,7 +45,7 @@ final class CommandParser<T> implements Parser {
 
     @Override
     public Optional<Flag> flag(String word) {
-        return GoSyntax.flag(word).map(flag -> new Flag(flag.name(), flag.value()));
+        return GoSyntax.flag(word);
     }
 
     @Override

@@ -35,11 +35,6 @@ import picocli.CommandLine.Spec;
 final class ExplainCommand implements Runnable {
     private static final int PATIENCE_MILLIS = 15_000;
 
-    enum Format {
-        TEXT,
-        JSON
-    }
-
     private record Answer(JsonNode decisions, boolean observing) {}
 
     @Spec

@@ -16,14 +16,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code run} that belong to no one scaler. */
 @RegisterForReflection
 public final class CoreFlags implements UpstreamFlags.Aware {
-    private static final Pattern DNS_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
 
     @Option(
             names = "--kubeconfig",
@@ -160,7 +158,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     public CoreConfig config() {
 
         if (!externalHost.isEmpty()
-                && !DNS_NAME.matcher(externalHost).matches()
+                && !Checks.isObjectName(externalHost)
                 && !InetAddresses.isInetAddress(externalHost)) {
             throw new BadInput("--external-host: '" + externalHost + "' is not a lower-case host name or an address");
         }

@@ -1,5 +1,6 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.migration.Flag;
 import dev.trimtab.model.BadInput;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -66,13 +66,10 @@ public final class GoSyntax {
     }
 
     /** The name and value of a word such as {@code --name=value}; empty if it is no flag. */
-    public static Optional<Word> flag(String word) {
+    public static Optional<Flag> flag(String word) {
         Matcher flag = FLAG.matcher(word);
-        return flag.matches() ? Optional.of(new Word(flag.group(1), flag.group(2))) : Optional.empty();
+        return flag.matches() ? Optional.of(new Flag(flag.group(1), flag.group(2))) : Optional.empty();
     }
-
-    /** A flag as it was written. The value is null without {@code =}. */
-    public record Word(String name, @Nullable String value) {}
 
     /** Go's spellings of a boolean. */
     public static boolean bool(String text) {

@@ -148,7 +148,7 @@ public final class NannyFlags {
     }
 
     static String name(String flag, String value) {
-        if (!value.matches("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")) {
+        if (!Checks.isObjectName(value)) {
             throw new BadInput(flag + (value.isEmpty() ? " must be set" : ": '" + value + "' is not a valid name"));
         }
         return value;

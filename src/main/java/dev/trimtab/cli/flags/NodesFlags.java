@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,7 +26,6 @@ import picocli.CommandLine.Option;
 @RegisterForReflection
 @Command
 public final class NodesFlags implements ScalerFlags {
-    private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
 
     @Mixin
     ProviderFlags provider = new ProviderFlags();
@@ -104,7 +102,7 @@ public final class NodesFlags implements ScalerFlags {
     }
 
     private Optional<Supplier<Function<Services, Wiring>>> checked() {
-        if (!OBJECT_NAME.matcher(statusName).matches()) {
+        if (!Checks.isObjectName(statusName)) {
             throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
         }
         NodesConfig config = config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));

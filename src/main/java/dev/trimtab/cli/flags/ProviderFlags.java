@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that choose and configure the node scaler's provider: a picocli mixin. */
 @RegisterForReflection
-public final class ProviderFlags {
+final class ProviderFlags {
     @Option(
             names = "--cloud-provider",
             paramLabel = "NAME",
@@ -61,17 +61,12 @@ public final class ProviderFlags {
     }
 
     /**
-     * Checks the flags and credentials, and returns how to start the provider, or nothing without
-     * {@code --cloud-provider}. Only the leader needs to start it. Throws {@link BadInput}.
+     * Checks the flags, and returns how to start the provider, or nothing without {@code --cloud-provider}. Files and
+     * credentials are read by the supplier. Only the leader needs to start it. Throws {@link BadInput}.
      *
      * @param defaults the flags that a group may override, which a gRPC server is told
      * @param doubt how long a change whose fate is unknown counts as made
      */
-    public Optional<Function<Services, CloudProvider>> provider(GroupOptions defaults, Duration doubt) {
-        return checked(defaults, doubt).map(Supplier::get);
-    }
-
-    /** Checks the flags alone. Files and credentials are read by the supplier. */
     Optional<Supplier<Function<Services, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
         List<PoolBounds> pools = PoolBounds.parse(nodes);
         if (name.isEmpty()) {

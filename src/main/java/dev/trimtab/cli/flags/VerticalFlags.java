@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +30,6 @@ import picocli.CommandLine.Option;
 @RegisterForReflection
 @Command
 public final class VerticalFlags implements ScalerFlags {
-    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
     private final PrometheusFlags prometheus;
 
@@ -122,12 +120,12 @@ public final class VerticalFlags implements ScalerFlags {
         }
         LiveConfig live = new LiveConfig(
                 gates,
-                onlyNamespace.isEmpty() ? "" : namespace("--vpa-object-namespace", onlyNamespace),
+                onlyNamespace.isEmpty() ? "" : Checks.namespace("--vpa-object-namespace", onlyNamespace),
                 Arrays.stream(ignoredNamespaces.split(",", -1))
                         .filter(name -> !name.isBlank())
-                        .map(name -> namespace("--ignored-vpa-object-namespaces", name.strip()))
+                        .map(name -> Checks.namespace("--ignored-vpa-object-namespaces", name.strip()))
                         .toList(),
-                new Key(namespace("--status-lease-namespace", leaseNamespace), leaseName),
+                new Key(Checks.namespace("--status-lease-namespace", leaseNamespace), leaseName),
                 Checks.atLeast("--checkpoints-gc-interval", sweepInterval, Duration.ofSeconds(1)),
                 history.config(prometheus));
         Function<String, VerticalConfig> config = config(gates);
@@ -181,12 +179,5 @@ public final class VerticalFlags implements ScalerFlags {
                                 new UpstreamFlags.Refusal(
                                         "the webhook always fails open, so that Trimtab cannot stop pods from being created",
                                         "false")));
-    }
-
-    private static String namespace(String flag, String name) {
-        if (!NAMESPACE.matcher(name).matches()) {
-            throw new BadInput(flag + ": '" + name + "' is not a namespace's name");
-        }
-        return name;
     }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +61,8 @@ class ProviderFlagsTest {
             arguments.add("--cloud-config=" + Files.writeString(directory.resolve("config"), config));
         }
         ProviderFlags parsed = CommandLine.populateCommand(new ProviderFlags(), arguments.toArray(String[]::new));
-        assertThatThrownBy(() -> parsed.provider(GroupOptions.NONE, parsed.usualDoubt()))
+        assertThatThrownBy(() ->
+                        parsed.checked(GroupOptions.NONE, parsed.usualDoubt()).map(Supplier::get))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("s3cret");
