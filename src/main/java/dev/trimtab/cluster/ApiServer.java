@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteSource;
+import com.google.common.io.ByteStreams;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -17,6 +18,7 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +33,7 @@ public final class ApiServer {
     public static final String JSON = "application/json";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
-    private static final int PAGE_SIZE = 250;
+    private static final int PAGE_SIZE = 500;
 
     private final HttpClient http;
     private final String address;
@@ -63,19 +65,14 @@ public final class ApiServer {
     }
 
     /**
-     * Lists from storage, page by page, and hands over one item at a time. The list is complete only if the reply is
+     * Lists from storage, page by page, and hands over each item as it arrives: the metrics API knows no pages. The list is complete only if the reply is
      * ok, and its body is then the list's metadata.
      */
     public Reply list(Query query, Consumer<JsonNode> each) {
         String next = "";
         Reply page;
         do {
-            HttpRequest.Builder request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
-                    .setHeader("Accept", query.accept(true));
-            page = exchange(
-                    request,
-                    TIMEOUT.multipliedBy(2),
-                    response -> response.isSuccessful() ? items(response, each) : whole(response));
+            page = page(query, next, each);
             next = page.ok() ? page.body().path("continue").asText() : "";
         } while (!next.isEmpty());
         return page;
@@ -102,9 +99,9 @@ public final class ApiServer {
         return exchange(request(path).method(method, contentType, body.toString()), timeout, ApiServer::whole);
     }
 
-    /** Opens a watch. Reading it fails once the deadline has passed. */
-    WatchStream watch(String path, String accept, Duration deadline) throws IOException {
-        return new WatchStream(http, request(path).setHeader("Accept", accept).build(), deadline);
+    /** Opens a list or a watch. Reading it fails once the deadline has passed. */
+    BodyStream open(String path, String accept, Duration deadline) throws IOException {
+        return new BodyStream(http, request(path).setHeader("Accept", accept).build(), deadline);
     }
 
     /** The innermost cause, which is the one that means something to a reader. */
@@ -138,37 +135,50 @@ public final class ApiServer {
         }
     }
 
-    private static Reply whole(HttpResponse<byte[]> response) throws IOException {
-        try {
-            return response.body() == null
-                    ? Reply.empty(response.code())
-                    : new Reply(response.code(), Json.MAPPER.readTree(response.body()));
+    private Reply page(Query query, String next, Consumer<JsonNode> each) {
+        String path = query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next));
+        try (BodyStream body = open(path, query.accept(true), TIMEOUT.multipliedBy(2))) {
+            return body.code() / 100 == 2 ? items(body, query.unread(), each) : whole(body.code(), body.readAllBytes());
         } catch (IOException e) {
-            if (response.isSuccessful()) {
-                throw e;
-            }
-            // Proxies and the aggregator send errors as plain text.
-            return Reply.empty(response.code());
+            return Reply.none(describe(e));
         }
     }
 
-    private static Reply items(HttpResponse<byte[]> response, Consumer<JsonNode> each) throws IOException {
+    private static Reply whole(HttpResponse<byte[]> response) throws IOException {
+        return response.body() == null ? Reply.empty(response.code()) : whole(response.code(), response.body());
+    }
+
+    private static Reply whole(int code, byte[] body) throws IOException {
+        try {
+            return new Reply(code, Json.MAPPER.readTree(body));
+        } catch (IOException e) {
+            if (code / 100 == 2) {
+                throw e;
+            }
+            // Proxies and the aggregator send errors as plain text.
+            return Reply.empty(code);
+        }
+    }
+
+    private static Reply items(BodyStream body, Set<String> unread, Consumer<JsonNode> each) throws IOException {
         JsonNode metadata = null;
-        try (JsonParser parser = Json.MAPPER.createParser(response.body())) {
+        try (JsonParser parser = Json.MAPPER.createParser(body)) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
                 JsonToken value = parser.nextToken();
                 if (field.equals("items") && value == JsonToken.START_ARRAY) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        each.accept(SlimTree.read(parser));
+                        each.accept(SlimTree.read(parser, unread));
                     }
                 } else if (field.equals("metadata")) {
-                    metadata = SlimTree.read(parser);
+                    metadata = SlimTree.read(parser, unread);
                 } else {
                     parser.skipChildren();
                 }
             }
+            // Closing a body before its end would close the connection too.
+            ByteStreams.exhaust(body);
         }
-        return metadata == null ? Reply.none("the reply is not a list") : new Reply(response.code(), metadata);
+        return metadata == null ? Reply.none("the reply is not a list") : new Reply(body.code(), metadata);
     }
 }

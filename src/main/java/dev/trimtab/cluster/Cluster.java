@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import dev.trimtab.cluster.decode.NamespaceRules;
 import dev.trimtab.cluster.decode.Nodes;
 import dev.trimtab.cluster.decode.Pods;
+import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.cluster.decode.Workloads;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.LimitRange;
@@ -144,7 +145,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     private <T> Informer<T> builtIn(Kind kind, Function<JsonNode, T> decoder, Table<T> table) {
-        Informer<T> informer = start(Query.all(kind), decoder, table);
+        Informer<T> informer = start(Query.all(kind).without(Views.UNREAD), decoder, table);
         informer.onUnreadable(
                 refusal -> LOG.warnf("%s is left out of the view: %s", refusal.object(), refusal.problem()));
         return informer;

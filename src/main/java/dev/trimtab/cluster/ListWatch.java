@@ -150,14 +150,14 @@ final class ListWatch {
     private boolean watch() throws IOException {
         String path = query.path("watch=true&allowWatchBookmarks=true&timeoutSeconds="
                 + timing.watch().toSeconds() + Query.parameter("resourceVersion", version));
-        try (WatchStream stream =
-                api.watch(path, query.accept(false), timing.watch().plus(timing.grace()))) {
+        try (BodyStream stream =
+                api.open(path, query.accept(false), timing.watch().plus(timing.grace()))) {
             if (stream.code() != 200) {
                 return refused(Reply.empty(stream.code()));
             }
             try (JsonParser parser = Json.MAPPER.getFactory().createParser(stream)) {
                 while (parser.nextToken() != null) {
-                    JsonNode event = SlimTree.read(parser);
+                    JsonNode event = SlimTree.read(parser, query.unread());
                     JsonNode object = event.path("object");
                     switch (event.path("type").asText()) {
                         case "ADDED", "MODIFIED" -> sink.put(object);

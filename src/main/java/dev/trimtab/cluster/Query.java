@@ -2,11 +2,17 @@ package dev.trimtab.cluster;
 
 import com.google.common.net.UrlEscapers;
 import dev.trimtab.model.Key;
+import java.util.Set;
 
-/** Which objects to list or watch. An empty namespace or selector does not narrow. */
-public record Query(Kind kind, String namespace, String labelSelector, String fieldSelector, boolean whole) {
+/**
+ * Which objects to list or watch. An empty namespace or selector does not narrow.
+ *
+ * @param unread names of objects and lists that are not parsed, wherever they are
+ */
+public record Query(
+        Kind kind, String namespace, String labelSelector, String fieldSelector, boolean whole, Set<String> unread) {
     public static Query all(Kind kind) {
-        return new Query(kind, "", "", "", true);
+        return new Query(kind, "", "", "", true, Set.of());
     }
 
     /** One object. RBAC can grant such a list or watch by name. */
@@ -15,20 +21,24 @@ public record Query(Kind kind, String namespace, String labelSelector, String fi
     }
 
     public Query in(String newNamespace) {
-        return new Query(kind, newNamespace, labelSelector, fieldSelector, whole);
+        return new Query(kind, newNamespace, labelSelector, fieldSelector, whole, unread);
     }
 
     public Query withLabels(String selector) {
-        return new Query(kind, namespace, selector, fieldSelector, whole);
+        return new Query(kind, namespace, selector, fieldSelector, whole, unread);
     }
 
     public Query withFields(String selector) {
-        return new Query(kind, namespace, labelSelector, selector, whole);
+        return new Query(kind, namespace, labelSelector, selector, whole, unread);
     }
 
     /** Has the server leave out all but {@code metadata}, which for a node is most of its size. */
     public Query metadataOnly() {
-        return new Query(kind, namespace, labelSelector, fieldSelector, false);
+        return new Query(kind, namespace, labelSelector, fieldSelector, false, unread);
+    }
+
+    public Query without(Set<String> names) {
+        return new Query(kind, namespace, labelSelector, fieldSelector, whole, names);
     }
 
     /** Gives {@code &name=value}, or nothing for an empty value. */

@@ -4,38 +4,56 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.trimtab.cluster.decode.Json;
 import java.io.IOException;
+import java.util.Set;
 
-/** Parses one listed or watched object without {@code managedFields}, which is often half of it. */
+/** Parses one listed or watched object, and passes over the parts that nobody will read. They are most of a pod. */
 final class SlimTree {
     private SlimTree() {}
 
-    /** Reads the value at the parser's current token. */
-    static JsonNode read(JsonParser parser) throws IOException {
-        if (parser.currentToken() == JsonToken.VALUE_STRING) {
-            return TextNode.valueOf(parser.getText());
-        }
-        if (parser.currentToken() == JsonToken.START_ARRAY) {
-            ArrayNode array = Json.array();
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                array.add(read(parser));
-            }
-            return array;
-        }
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            return Json.MAPPER.readTree(parser);
-        }
+    /**
+     * Reads the value at the parser's current token.
+     *
+     * @param unread names of objects and lists to leave out, at any depth. A label or a resource of such a name stays,
+     *     since its value is neither.
+     */
+    static JsonNode read(JsonParser parser, Set<String> unread) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> object(parser, unread);
+            case START_ARRAY -> array(parser, unread);
+            case VALUE_STRING -> TextNode.valueOf(parser.getText());
+            case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(parser.getBooleanValue());
+            case VALUE_NULL -> NullNode.getInstance();
+            default ->
+                parser.getNumberType() == JsonParser.NumberType.INT
+                        ? IntNode.valueOf(parser.getIntValue())
+                        : Json.MAPPER.readTree(parser);
+        };
+    }
+
+    private static ObjectNode object(JsonParser parser, Set<String> unread) throws IOException {
         ObjectNode object = Json.object();
         for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
-            if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("managedFields")) {
+            if (parser.nextToken().isStructStart() && (field.equals("managedFields") || unread.contains(field))) {
                 parser.skipChildren();
             } else {
-                object.set(field, read(parser));
+                object.set(field, read(parser, unread));
             }
         }
         return object;
+    }
+
+    private static ArrayNode array(JsonParser parser, Set<String> unread) throws IOException {
+        ArrayNode array = Json.array();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            array.add(read(parser, unread));
+        }
+        return array;
     }
 }

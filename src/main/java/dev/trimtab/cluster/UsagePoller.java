@@ -1,42 +1,52 @@
 package dev.trimtab.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.model.Durations;
+import dev.trimtab.cluster.decode.PodUsages;
 import dev.trimtab.model.Key;
-import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodUsage;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Resources;
 import dev.trimtab.model.Usage;
 import io.smallrye.mutiny.Multi;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.function.ToLongFunction;
 
-/** Reads the metrics API once for all scalers, stores the result in the view and announces it. */
+/**
+ * Reads the metrics API once for all scalers, stores the result in the view and announces it. A poll reads every pod of
+ * the cluster, so one that nobody would use is left out.
+ */
 public final class UsagePoller {
+    private static final Query ALL = Query.all(Kind.POD_METRICS).without(PodUsages.UNREAD);
+
+    /** Somebody who reads usage while {@code reads}, and would take a new poll while {@code due} too. */
+    private record Reader(BooleanSupplier reads, BooleanSupplier due) {}
+
     private final Cluster cluster;
     private final InstantSource clock;
     private final Broadcast<Usage> polls = new Broadcast<>();
-    private final List<BooleanSupplier> demands = new CopyOnWriteArrayList<>();
+    private final List<Reader> readers = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean askedFor = new AtomicBoolean();
+
+    /** Whether the timer's latest turn brought a poll. */
+    private volatile boolean current;
 
     public UsagePoller(Cluster cluster, InstantSource clock) {
         this.cluster = cluster;
         this.clock = clock;
     }
 
-    /** Usage is polled only while somebody says that they need it. */
-    public void neededWhile(BooleanSupplier demand) {
-        demands.add(demand);
+    /** For a reader of every poll. */
+    public void neededWhile(BooleanSupplier reads) {
+        neededWhile(reads, () -> true);
+    }
+
+    /** For a reader that is content with the last poll until it says that another is due. */
+    public void neededWhile(BooleanSupplier reads, BooleanSupplier due) {
+        readers.add(new Reader(reads, due));
     }
 
     /** Each poll, also one that failed. */
@@ -44,46 +54,55 @@ public final class UsagePoller {
         return polls.stream();
     }
 
+    /**
+     * Whether the view's usage is as recent as the timer allows. If not, a reader that has just come need not wait for
+     * the timer: a poll begins on the executor.
+     */
+    public boolean requireCurrent(Executor executor) {
+        boolean already = current;
+        if (!already && askedFor.compareAndSet(false, true)) {
+            executor.execute(() -> {
+                try {
+                    pollUnlessCurrent();
+                } finally {
+                    askedFor.set(false);
+                }
+            });
+        }
+        return already;
+    }
+
+    /** The timer's turn. */
     public synchronized void poll() {
-        if (demands.stream().noneMatch(BooleanSupplier::getAsBoolean)) {
-            cluster.view().usage(Usage.NOT_YET);
+        List<Reader> reading =
+                readers.stream().filter(reader -> reader.reads().getAsBoolean()).toList();
+        if (reading.stream().noneMatch(reader -> reader.due().getAsBoolean())) {
+            current = false;
+            if (reading.isEmpty()) {
+                cluster.view().usage(Usage.NOT_YET);
+            }
             return;
         }
-        Map<Key, PodUsage> samples = new HashMap<>();
+        read();
+    }
+
+    private synchronized void pollUnlessCurrent() {
+        if (!current) {
+            read();
+        }
+    }
+
+    private void read() {
+        Map<Key, PodUsage> samples = HashMap.newHashMap(cluster.view().pods().size());
+        PodUsages decoder = new PodUsages(cluster.view().pods());
         Reply reply = cluster.api()
-                .list(
-                        Query.all(Kind.POD_METRICS),
-                        item -> sample(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
+                .list(ALL, item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
         Usage usage = reply.ok()
                 ? new Usage(clock.instant(), Collections.unmodifiableMap(samples), null)
                 : Usage.failed(
                         clock.instant(), "the metrics API (metrics.k8s.io) is not available: " + reply.problem());
         cluster.view().usage(usage);
+        current = true;
         polls.send(usage);
-    }
-
-    /** A sample that cannot be read counts as missing, never as zero. */
-    private Optional<PodUsage> sample(JsonNode item) {
-        try {
-            Key key = Fields.key(item);
-            return Optional.of(new PodUsage(
-                    cluster.view().pods().get(key).map(Pod::key).orElse(key),
-                    Instant.parse(item.path("timestamp").asText()),
-                    Durations.parse(item.path("window").asText("0")),
-                    Fields.list(
-                            item.path("containers"),
-                            container -> new PodUsage.ContainerUsage(
-                                    Fields.text(container.path("name")),
-                                    amount(container.path("usage").path(Resources.CPU), Quantity::milli),
-                                    amount(container.path("usage").path(Resources.MEMORY), Quantity::units)))));
-        } catch (IllegalArgumentException | DateTimeException _) {
-            return Optional.empty();
-        }
-    }
-
-    private static long amount(JsonNode value, ToLongFunction<Quantity> unit) {
-        return value.isValueNode()
-                ? Math.max(PodUsage.ContainerUsage.ABSENT, unit.applyAsLong(Quantity.parse(value.asText())))
-                : PodUsage.ContainerUsage.ABSENT;
     }
 }

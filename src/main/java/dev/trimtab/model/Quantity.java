@@ -18,6 +18,9 @@ public final class Quantity implements Comparable<Quantity> {
         EXPONENT
     }
 
+    private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
+    private static final BigDecimal SMALLEST = BigDecimal.valueOf(Long.MIN_VALUE);
+
     public static final Quantity ZERO = of(0, Notation.DECIMAL);
 
     private static final Pattern SYNTAX = Pattern.compile(
@@ -32,7 +35,8 @@ public final class Quantity implements Comparable<Quantity> {
     private final long units;
 
     private Quantity(BigDecimal value, Notation notation) {
-        this.value = value.setScale(NANO_DIGITS, RoundingMode.UP).stripTrailingZeros();
+        this.value = (value.scale() > NANO_DIGITS ? value.setScale(NANO_DIGITS, RoundingMode.UP) : value)
+                .stripTrailingZeros();
         this.notation = notation;
         this.milli = roundedUp(this.value.movePointRight(3));
         this.units = roundedUp(this.value);
@@ -155,10 +159,6 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     private static long roundedUp(BigDecimal number) {
-        BigInteger whole = number.setScale(0, RoundingMode.UP).toBigInteger();
-        if (whole.bitLength() < Long.SIZE) {
-            return whole.longValue();
-        }
-        return whole.signum() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+        return number.setScale(0, RoundingMode.UP).min(LARGEST).max(SMALLEST).longValue();
     }
 }

@@ -75,7 +75,11 @@ public final class CoreFlags implements UpstreamFlags.Aware {
             description = "How long each CA that Trimtab issues is valid. It is replaced before it ends.")
     Duration authorityLifetime;
 
-    @Option(names = "--metrics-interval", defaultValue = "15s", description = "How often usage is polled.")
+    @Option(
+            names = "--metrics-interval",
+            defaultValue = "15s",
+            description =
+                    "How often usage is polled. While only VPAs read it, one poll in each --recommender-interval is made.")
     Duration metricsInterval;
 
     @Option(

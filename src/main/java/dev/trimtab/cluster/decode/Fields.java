@@ -45,7 +45,11 @@ public final class Fields {
     }
 
     public static <T> List<T> list(JsonNode array, Function<JsonNode, T> item) {
-        return array.isEmpty() ? List.of() : array.valueStream().map(item).toList();
+        return switch (array.size()) {
+            case 0 -> List.of();
+            case 1 -> List.of(item.apply(array.elements().next()));
+            default -> array.valueStream().map(item).toList();
+        };
     }
 
     public static Map<String, String> map(JsonNode object) {
@@ -53,6 +57,9 @@ public final class Fields {
     }
 
     public static Map<String, String> map(JsonNode object, Predicate<String> keep) {
+        if (object.isEmpty()) {
+            return Map.of();
+        }
         Map<String, String> entries = new HashMap<>();
         object.forEachEntry((name, value) -> {
             if (keep.test(name)) {
@@ -75,12 +82,15 @@ public final class Fields {
         if (object.isEmpty()) {
             return Resources.NONE;
         }
-        return RESOURCES.computeIfAbsent(
-                object.deepCopy(),
-                list -> new Resources(list.propertyStream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey,
-                                entry -> Quantity.parse(entry.getValue().asText())))));
+        Resources known = RESOURCES.get(object);
+        return known != null
+                ? known
+                : RESOURCES.computeIfAbsent(
+                        object.deepCopy(),
+                        list -> new Resources(list.propertyStream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        entry -> Quantity.parse(entry.getValue().asText())))));
     }
 
     public static Key key(JsonNode object) {

@@ -5,9 +5,36 @@ import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.WorkloadKind;
 import java.util.Optional;
+import java.util.Set;
 
 /** Fills a view from objects that did not come through an informer: a scenario's, a file's or a test's. */
 public final class Views {
+    /** The bulk of built-in objects that no decoder of the view reads. One that starts to must take it off this list. */
+    public static final Set<String> UNREAD = Set.of(
+            "addresses",
+            "allocatedResources",
+            "args",
+            "command",
+            "configMap",
+            "downwardAPI",
+            "env",
+            "envFrom",
+            "hostIPs",
+            "images",
+            "lifecycle",
+            "livenessProbe",
+            "nodeInfo",
+            "podIPs",
+            "preferredDuringSchedulingIgnoredDuringExecution",
+            "projected",
+            "readinessProbe",
+            "running",
+            "secret",
+            "securityContext",
+            "startupProbe",
+            "user",
+            "volumeMounts");
+
     private Views() {}
 
     public static ClusterView of(String yaml) {

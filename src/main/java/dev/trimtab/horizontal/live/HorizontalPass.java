@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** One pass over one autoscaler: gathers what the policy needs, and carries out its answer. */
@@ -34,7 +35,7 @@ final class HorizontalPass implements Pass<Key> {
             HorizontalPolicy policy,
             Scales scales,
             Feeds feeds,
-            FirstPoll firstPoll,
+            BooleanSupplier usageIsCurrent,
             HorizontalMetrics metrics,
             Journal journal,
             Duration syncPeriod,
@@ -97,7 +98,7 @@ final class HorizontalPass implements Pass<Key> {
             return Optional.of(parts.policy().withoutScale(autoscaler, String.valueOf(e.getMessage()), now));
         }
         boolean measures = autoscaler.withinBounds(scale.replicas());
-        if (measures && autoscaler.readsUsage() && !parts.firstPoll().done()) {
+        if (measures && autoscaler.readsUsage() && !parts.usageIsCurrent().getAsBoolean()) {
             return Optional.empty();
         }
         Optional<Map<Metric.Adapted, Reading>> readings = measures

@@ -65,7 +65,7 @@ public final class HorizontalPipelines {
                 new HorizontalPolicy(config.policy(), cluster.view(), brakes, autoscalers::targeting),
                 new Scales(cluster, writes),
                 new Feeds(new Adapters(cluster.api(), cluster.discovery(), clock)::read, syncPeriod),
-                new FirstPoll(cluster.view(), usage, pipelines.workers()),
+                () -> usage.requireCurrent(pipelines.workers()),
                 new HorizontalMetrics(metrics),
                 journal,
                 syncPeriod,

@@ -25,7 +25,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the leader, or an observer, adds: the passes, their triggers, the stored histories and the webhook's registration. */
@@ -43,7 +43,7 @@ public final class Leading {
     private final @Nullable Informer<StoredCheckpoint> checkpoints;
     private final HistoryStore store;
     private final VpaPasses passes;
-    private final AtomicBoolean polling = new AtomicBoolean();
+
     private @Nullable Climate climate;
 
     public Leading(Serving serving, UsagePoller usage) {
@@ -77,7 +77,9 @@ public final class Leading {
 
     public void start() {
         usage.neededWhile(
-                () -> serving.vpas.table().size() > 0 && serving.standingDown().isEmpty());
+                () -> serving.vpas.table().size() > 0 && serving.standingDown().isEmpty(),
+                () -> !advisors(advisor -> advisor.wantsPoll(parts.clock().instant()))
+                        .isEmpty());
         KillWatch kills = new KillWatch(serving.scaler, parts.cluster().pods(), parts.clock());
         Pipeline<Key> pipeline = startPasses(kills);
         kills.start(parts.cluster().watch(MemoryEviction.QUERY.in(serving.live.onlyNamespace()), MemoryEviction::read));
@@ -110,7 +112,10 @@ public final class Leading {
                 .on(serving.vpasAbove(ownersOf(kills.victims())))
                 .on(serving.workloadChanges(_ -> true))
                 .on(serving.customOwnerChanges())
-                .on(usage.polls().invoke(serving.metrics::polled).onItem().transformToIterable(_ -> dueForSample()))
+                .on(usage.polls()
+                        .invoke(serving.metrics::polled)
+                        .onItem()
+                        .transformToIterable(_ -> advisors(Advisor::sampleDue)))
                 .on(unblocking(cluster.budgets(), VerticalReason.POD_DISRUPTION_BUDGET))
                 .on(unblocking(cluster.quotas(), VerticalReason.QUOTA_EXCEEDED))
                 .on(unblocking(cluster.limitRanges(), VerticalReason.REPLACEMENT_REFUSED))
@@ -139,24 +144,19 @@ public final class Leading {
                         .toList());
     }
 
-    private List<Key> dueForSample() {
+    private List<Key> advisors(Predicate<Advisor> which) {
         return serving.vpas.all().stream()
-                .filter(vpa ->
-                        serving.scaler.advisor(vpa).filter(Advisor::sampleDue).isPresent())
+                .filter(vpa -> serving.scaler.advisor(vpa).filter(which).isPresent())
                 .map(Vpa::key)
                 .toList();
     }
 
     /** Nothing was polled while there was no VPA, and the first need not wait for the timer. */
     private void pollForFirstVpa() {
-        if (parts.cluster().view().usage().polled().equals(Instant.EPOCH) && polling.compareAndSet(false, true)) {
-            parts.pipelines().workers().execute(() -> {
-                try {
-                    usage.poll();
-                } finally {
-                    polling.set(false);
-                }
-            });
+        if (parts.cluster().view().usage().polled().equals(Instant.EPOCH)
+                && serving.vpas.table().size() > 0
+                && serving.standingDown().isEmpty()) {
+            usage.requireCurrent(parts.pipelines().workers());
         }
     }
 

@@ -29,20 +29,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One pass for one VPA: load its history, let the brain decide, carry that out, and store status and history. */
 final class VpaPasses implements Pass<Key> {
     static final String HISTORY = "history";
     private static final String STORAGE = "storage";
-    /** Beyond this many VPAs, drifting bounds and checkpoints are written less often than each interval. */
-    private static final int WRITES_IN_AN_INTERVAL = 100;
-
-    private static final int MOST_INTERVALS_BETWEEN_WRITES = 10;
 
     /** What we have written for one VPA. Its monitor keeps the last save apart from a pass. */
     private static final class Written {
@@ -116,11 +114,7 @@ final class VpaPasses implements Pass<Key> {
             return Result.of(
                     vpa.decision(now, Findings.UPDATE, Action.HOLD, CommonReason.STANDING_DOWN, foreign.get()));
         }
-        Written state = written.computeIfAbsent(
-                key,
-                _ -> new Written(
-                        vpa.ref(),
-                        now.plus(extraWait().dividedBy(1024).multipliedBy(Math.floorMod(key.hashCode() * 31, 1024)))));
+        Written state = written.computeIfAbsent(key, _ -> new Written(vpa.ref(), nextTurn(key, now)));
         synchronized (state) {
             return state.replaced.equals(vpa.version()) ? Result.NOTHING : pass(vpa, state, now);
         }
@@ -178,8 +172,14 @@ final class VpaPasses implements Pass<Key> {
                 && (findings.newHistory() || !state.saveDue.isAfter(now))) {
             save(vpa, advisor, state, decisions, now);
         }
+        Optional<Instant> turn = Optional.of(state.saveDue).filter(due -> !turns().few() && due.isAfter(now));
         Result result = Result.of(decisions)
-                .wakeAt(replan ? now : findings.plan().nextChange().orElse(null));
+                .wakeAt(
+                        replan
+                                ? now
+                                : Stream.concat(findings.plan().nextChange().stream(), turn.stream())
+                                        .min(Comparator.naturalOrder())
+                                        .orElse(null));
         return failure.isPresent() ? result.andRetry() : result;
     }
 
@@ -218,7 +218,7 @@ final class VpaPasses implements Pass<Key> {
                         Patch.merge(StatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));
         if (outcome instanceof Outcome.Done(JsonNode object)) {
             state.replaced = Fields.resourceVersion(object).equals(vpa.version()) ? "" : vpa.version();
-            state.boundsDue = now.plus(extraWait());
+            state.boundsDue = nextTurn(vpa.key(), now);
             if (stored.recommendation().isEmpty() && !status.recommendation().isEmpty()) {
                 doors.metrics().firstRecommendation(Duration.between(vpa.created(), now));
             }
@@ -239,7 +239,7 @@ final class VpaPasses implements Pass<Key> {
     private void save(Vpa vpa, Advisor advisor, Written state, List<Decision> decisions, Instant now) {
         if (!advisor.history().containerNames().isEmpty()) {
             // A little short of the interval, or every second pass would just miss it.
-            state.saveDue = now.plus(extraWait()).plus(interval.multipliedBy(3).dividedBy(4));
+            state.saveDue = turns().few() ? now.plus(interval.multipliedBy(3).dividedBy(4)) : nextTurn(vpa.key(), now);
             answer(
                     vpa,
                     STORAGE,
@@ -254,10 +254,12 @@ final class VpaPasses implements Pass<Key> {
         }
     }
 
-    private Duration extraWait() {
-        return interval.multipliedBy(
-                Math.clamp(Math.ceilDiv(vpas.table().size(), WRITES_IN_AN_INTERVAL), 1, MOST_INTERVALS_BETWEEN_WRITES)
-                        - 1L);
+    private Turns turns() {
+        return new Turns(interval, vpas.table().size());
+    }
+
+    private Instant nextTurn(Key vpa, Instant now) {
+        return turns().few() ? now : turns().next(vpa, now);
     }
 
     private void answer(Vpa vpa, String topic, Optional<Decision> decision, List<Decision> decisions) {

@@ -55,9 +55,10 @@ public final class Advisor {
     private final Recommender recommender;
     private final History history;
     private final Set<String> foreign = new HashSet<>(0);
-    private final long phase;
+
     private HeldSizes heldSizes = new HeldSizes(HeldSizes.Saved.NONE);
     private volatile long sampledSlot = Long.MIN_VALUE;
+    private volatile boolean hasPods;
     private long killsSeen;
     private boolean incomplete;
 
@@ -66,8 +67,6 @@ public final class Advisor {
         this.recommender = new Recommender(context.config());
         this.history = new History(context.config());
 
-        this.phase = Math.floorMod(
-                vpa.key().hashCode() * 0x9E3779B1L, context.interval().toMillis());
         history.follow(vpa.resources());
     }
 
@@ -96,7 +95,13 @@ public final class Advisor {
         return heldSizes.save();
     }
 
-    /** One poll in each interval is sampled. Each VPA's intervals start at a time of their own, which spreads the work. */
+    /** Whether a poll now would be sampled. With no pods to sample, one in each interval lets its history age. */
+    public boolean wantsPoll(Instant now) {
+        return slotOf(now)
+                > (hasPods ? sampledSlot : slotOf(context.view().usage().polled()));
+    }
+
+    /** One poll in each interval is sampled. All VPAs have the same intervals, so one poll serves them all. */
     public boolean sampleDue() {
         Usage usage = context.view().usage();
         return usage.failure() == null && slotOf(usage.polled()) > sampledSlot;
@@ -108,6 +113,7 @@ public final class Advisor {
         List<Pod> pods = matching.stream()
                 .filter(pod -> !pod.finished() && pod.status().phase() != PodStatus.Phase.PENDING)
                 .toList();
+        hasPods = !pods.isEmpty();
         ReplicaTargets.Target replicas =
                 context.replicaTargets().of(vpa.target().id()).orElse(null);
         Optional<PodSpec> current = replicas == null ? Optional.empty() : currentSpec(vpa, pods);
@@ -236,6 +242,6 @@ public final class Advisor {
     }
 
     private long slotOf(Instant polled) {
-        return Math.floorDiv(polled.toEpochMilli() + phase, context.interval().toMillis());
+        return Math.floorDiv(polled.toEpochMilli(), context.interval().toMillis());
     }
 }

@@ -49,13 +49,14 @@ public final class Fixtures {
             restartPolicy: Always
             terminationGracePeriodSeconds: 30
             dnsPolicy: ClusterFirst
+            serviceAccountName: default
             schedulerName: default-scheduler
             """);
 
-    private static final JsonNode TOLERATIONS = yaml("""
+    private static final JsonNode TOLERATIONS = Json.array().addAll(Json.documents("""
             - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300}
             - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 300}
-            """);
+            """));
 
     private static final JsonNode TOKEN = yaml("""
             defaultMode: 420

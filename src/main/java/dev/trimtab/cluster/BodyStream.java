@@ -17,8 +17,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The body of a watch as a blocking stream. It asks for one chunk at a time, so a slow reader buffers nothing. */
-final class WatchStream extends InputStream {
+/** The body of a list or a watch as a blocking stream. It asks for a few chunks at a time, so a slow reader buffers little. */
+final class BodyStream extends InputStream {
+    /** The transport's chunks have at most 8 KiB. */
+    private static final int CHUNKS_AT_ONCE = 8;
+
     private final BlockingQueue<Optional<ByteBuffer>> chunks = new LinkedBlockingQueue<>();
     private final long deadlineNanos;
     private final HttpResponse<AsyncBody> response;
@@ -26,10 +29,14 @@ final class WatchStream extends InputStream {
     private ByteBuffer chunk = ByteBuffer.allocate(0);
     private boolean ended;
 
-    WatchStream(HttpClient http, HttpRequest request, Duration deadline) throws IOException {
+    /** Chunks that have been asked for and not yet taken. */
+    private int awaited;
+
+    BodyStream(HttpClient http, HttpRequest request, Duration deadline) throws IOException {
         deadlineNanos = System.nanoTime() + deadline.toNanos();
-        var opening = http.consumeBytes(
-                request, (buffers, _) -> buffers.forEach(buffer -> chunks.add(Optional.of(copy(buffer)))));
+        // Vert.x hands over a copy of each chunk, so it can be kept.
+        var opening =
+                http.consumeBytes(request, (buffers, _) -> buffers.forEach(buffer -> chunks.add(Optional.of(buffer))));
         try {
             response = opening.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException e) {
@@ -71,9 +78,12 @@ final class WatchStream extends InputStream {
 
     private boolean fill() throws IOException {
         while (!ended && !chunk.hasRemaining()) {
-            if (chunks.isEmpty()) {
-                response.body().consume();
+            if (awaited <= CHUNKS_AT_ONCE) {
+                for (; awaited < 2 * CHUNKS_AT_ONCE; awaited++) {
+                    response.body().consume();
+                }
             }
+            awaited--;
             Optional<ByteBuffer> next;
             try {
                 next = chunks.poll(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -81,19 +91,15 @@ final class WatchStream extends InputStream {
                 throw interrupted();
             }
             if (next == null) {
-                throw new IOException("the watch went silent");
+                throw new IOException(new TimeoutException());
             }
             ended = next.isEmpty();
             chunk = next.orElse(chunk);
             if (ended && done.isCompletedExceptionally()) {
-                throw new IOException("the watch was cut off");
+                throw new IOException("the reply was cut off");
             }
         }
         return !ended;
-    }
-
-    private static ByteBuffer copy(ByteBuffer buffer) {
-        return ByteBuffer.allocate(buffer.remaining()).put(buffer).flip();
     }
 
     private static InterruptedIOException interrupted() {
