@@ -2,7 +2,9 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.GoSyntax;
+import dev.trimtab.cli.flags.NannyFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
@@ -22,6 +24,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -41,14 +44,13 @@ public final class Cli {
     }
 
     public int execute(String... arguments) {
-        boolean verbose = List.of(arguments).contains("--verbose");
         CommandLine root = parser().setParameterExceptionHandler(
                         (failure, _) -> report(usageMessage(failure), BAD_USAGE))
-                .setExecutionExceptionHandler((failure, _, _) -> report(failure, verbose));
+                .setExecutionExceptionHandler((failure, _, parsed) -> report(failure, verbose(parsed)));
         try {
             return root.execute(normalise(root, List.of(arguments)));
         } catch (BadInput e) {
-            return report(e, verbose);
+            return report(String.valueOf(e.getMessage()), BAD_USAGE);
         } finally {
             out.flush();
             err.flush();
@@ -132,6 +134,18 @@ public final class Cli {
                     + command + " --help`";
         }
         return failure.getMessage() + "; see `" + command + " --help`";
+    }
+
+    /** As parsed, so that every spelling counts, and the environment and klog's level too. */
+    private static boolean verbose(ParseResult parsed) {
+        return parsed.asCommandLineList().stream()
+                .flatMap(command -> command.getMixins().values().stream())
+                .anyMatch(flags -> switch (flags) {
+                    case CommonOptions common -> common.verbose;
+                    case CoreFlags core -> core.verbose();
+                    case NannyFlags nanny -> nanny.verbose();
+                    default -> false;
+                });
     }
 
     private int report(Exception failure, boolean verbose) {

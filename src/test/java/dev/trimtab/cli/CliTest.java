@@ -53,6 +53,22 @@ class CliTest {
         assertThat(err.toString()).contains("--namespace: '" + value + "' is not");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "--verbose,false,true",
+        "--verbose=true,false,true",
+        "-verbose=1,false,true",
+        "--v=4,false,true",
+        "--v=0,true,true",
+        "--v=3,false,false",
+        "--verbose=false,true,false"
+    })
+    void aStackTraceIsShownHoweverVerboseIsAskedFor(String flag, String variable, boolean shown) {
+        execute(Map.of("TRIMTAB_VERBOSE", variable), "run", "--max-disruptions=0", flag);
+        assertThat(err.toString()).contains("--max-disruptions must be at least 1");
+        assertThat(err.toString().contains("\tat dev.trimtab.")).isEqualTo(shown);
+    }
+
     @Test
     void aHarmlessUpstreamFlagGetsOneWarning() {
         execute(

@@ -148,7 +148,11 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     public Host.Settings settings(boolean verbose) {
-        return new Host.Settings(kubeconfig, httpAddress(), verbose || logLevel >= 4);
+        return new Host.Settings(kubeconfig, httpAddress(), verbose || verbose());
+    }
+
+    public boolean verbose() {
+        return logLevel >= 4;
     }
 
     private HostAndPort httpAddress() {
