@@ -16,6 +16,7 @@ import dev.trimtab.model.Table;
 import dev.trimtab.vertical.admission.NodeSizes;
 import dev.trimtab.vertical.admission.Sized;
 import dev.trimtab.vertical.admission.Sizer;
+import dev.trimtab.vertical.policy.StartupBoost;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.policy.VpaStatus;
@@ -208,11 +209,13 @@ public final class VerticalScaler {
     private Plan update(Vpa vpa, List<Pod> matching, List<Decision> decisions, Instant now) {
         Optional<Vpa> rival = targets.winner(vpa.target().id())
                 .filter(winner -> vpa.touchesPods() && !winner.key().equals(vpa.key()));
-        List<Pod> own = rival.isPresent() || !vpa.touchesPods()
+        // A boost outlives the rule that gave it. Its pod's siblings are passed too, since the tolerance counts them.
+        boolean concerned = vpa.touchesPods() || matching.stream().anyMatch(StartupBoost::isOn);
+        List<Pod> own = rival.isPresent() || !concerned
                 ? List.of()
                 : matching.stream()
                         .filter(pod -> !pod.finished()
-                                && targets.vpaOf(pod)
+                                && targets.updaterOf(pod)
                                         .filter(its -> its.key().equals(vpa.key()))
                                         .isPresent())
                         .toList();

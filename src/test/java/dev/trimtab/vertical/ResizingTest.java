@@ -88,6 +88,20 @@ class ResizingTest {
                 .hasToString("cpu 400m");
     }
 
+    @Test
+    void aBoostEndsAlthoughItsRuleHasBeenRemovedFromAVpaThatIsOff() {
+        String advice = "{containerName: main, target: {cpu: 200m}}";
+        cluster.fixed("'Off'", "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 600}}", advice)
+                .deploy(4, SMALL);
+        assertThat(cluster.run(1).requests("cpu")).containsOnly("300m");
+
+        cluster.fixed("'Off'", "", advice).vpa("second", "updatePolicy: {updateMode: 'Off'}", "{}");
+
+        assertThat(cluster.run(1).requests("cpu")).containsExactlyInAnyOrder("100m", "100m", "300m", "300m");
+        assertThat(cluster.run(3).requests("cpu")).containsOnly("100m");
+        assertThat(cluster.commands).hasSize(4).allMatch(Command.Resize.class::isInstance);
+    }
+
     private void stall(@Nullable Condition pending, @Nullable Condition progress) {
         Container old = cluster.newPod().spec().containers().getFirst();
         cluster.pods()

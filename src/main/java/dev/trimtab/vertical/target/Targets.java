@@ -60,6 +60,11 @@ public final class Targets {
 
     /** The VPA that sizes this pod. The pod need not exist yet. */
     public Optional<Vpa> vpaOf(Pod pod) {
+        return updaterOf(pod).filter(Vpa::touchesPods);
+    }
+
+    /** The same, or failing that the oldest that only recommends, which still has to end a boost that it once gave. */
+    public Optional<Vpa> updaterOf(Pod pod) {
         if (pod.key().namespace().equals(ownNamespace)
                 && "trimtab".equals(pod.labels().get("app.kubernetes.io/name"))) {
             return Optional.empty();
@@ -70,7 +75,8 @@ public final class Targets {
                 .filter(top -> selectorOf(top) instanceof Resolution.Found(Selector selector)
                         ? selector.matches(pod.labels())
                         : builtIn(top))
-                .flatMap(top -> winner(top.id()));
+                .flatMap(top -> winner(top.id())
+                        .or(() -> byTarget.get(top.id()).stream().min(SENIORITY)));
     }
 
     /** Of the VPAs that would change one workload's pods, the oldest, and then the first by name. */
