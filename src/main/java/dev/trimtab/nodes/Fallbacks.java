@@ -1,16 +1,15 @@
 package dev.trimtab.nodes;
 
-import dev.trimtab.model.Pod;
 import dev.trimtab.model.Ref;
 import dev.trimtab.nodes.health.Backoff;
 import dev.trimtab.nodes.health.GroupState;
 import dev.trimtab.nodes.up.ScaleUpOrder;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +24,10 @@ final class Fallbacks {
         order.decisions().forEach(decision -> pods.putIfAbsent(decision.subject(), now));
     }
 
-    void retain(List<Pod> waiting) {
+    /** Keeps the pods, and the sources of expected pods, that still need room. */
+    void retain(Stream<Ref> waiting) {
         if (!orderedFor.isEmpty()) {
-            Set<Ref> refs = waiting.stream().map(Pod::ref).collect(Collectors.toSet());
+            Set<Ref> refs = waiting.collect(Collectors.toSet());
             orderedFor.values().forEach(pods -> pods.keySet().retainAll(refs));
             orderedFor.values().removeIf(Map::isEmpty);
         }

@@ -1,11 +1,13 @@
 package dev.trimtab.nodes;
 
 import dev.trimtab.coordination.Coordination;
+import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.coordination.NodeShapes;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.fit.storage.Storage;
 import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.ClusterState;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what health knows before scale-up, and turns its plans into orders. */
@@ -77,7 +80,7 @@ final class Ordering {
     }
 
     ScaleUpInput input(ClusterState cluster, Set<String> draining, Priorities priorities, Instant now) {
-        fallbacks.retain(view.unboundPods());
+
         Set<String> notStarted = new HashSet<>();
         Set<String> unready = new HashSet<>();
         Set<String> outgoing = new HashSet<>(draining);
@@ -89,6 +92,14 @@ final class Ordering {
                 case READY -> {}
             }
         });
+        List<ExpectedPods> expected = coordination.expectations().current(now).stream()
+                .map(pods -> pods.stillToCome(view))
+                .filter(pods -> pods.count() > 0)
+                .toList();
+        Stream<Pod> displaced = outgoing.stream().flatMap(name -> view.podsOn(name).stream());
+        fallbacks.retain(Stream.concat(
+                Stream.concat(view.unboundPods().stream(), displaced).map(Pod::ref),
+                expected.stream().map(ExpectedPods::source)));
         return new ScaleUpInput(
                 view,
                 storage,
@@ -97,10 +108,7 @@ final class Ordering {
                 unready,
                 outgoing,
                 coordination.replacementSizes(),
-                coordination.expectations().current(now).stream()
-                        .map(expected -> expected.stillToCome(view))
-                        .filter(expected -> expected.count() > 0)
-                        .toList(),
+                expected,
                 priorities);
     }
 

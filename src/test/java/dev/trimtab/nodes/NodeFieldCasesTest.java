@@ -3,6 +3,7 @@ package dev.trimtab.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
@@ -10,6 +11,8 @@ import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.up.Priorities;
 import java.time.Instant;
@@ -200,6 +203,43 @@ class NodeFieldCasesTest {
 
             assertThat(world.groups.values()).extracting(group -> group.target).containsExactly(0, 0, 1);
         }
+    }
+
+    @Test
+    void twoGroupsThatNeverDeliverDoNotStarveExpectedPods() {
+        World world = ranked(FakeGroup.Mood.NEVER_BOOTS, FakeGroup.Mood.NEVER_BOOTS);
+        world.cluster.deploy("web", 0, "3");
+        Workload web =
+                world.cluster.truth.workloads(WorkloadKind.REPLICA_SET).all().getFirst();
+        world.coordination
+                .expectations()
+                .publish(new ExpectedPods(
+                        web.ref(),
+                        ExpectedPods.Cause.RESIZE,
+                        web.newPod("shape", world.now),
+                        1,
+                        world.now.plusSeconds(3600)));
+
+        world.run("31m");
+
+        assertThat(world.groups.values())
+                .extracting(group -> group.orders.size())
+                .containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void twoGroupsThatNeverDeliverDoNotStarveThePodsOfALeavingNode() {
+        World world = ranked(FakeGroup.Mood.NEVER_BOOTS, FakeGroup.Mood.NEVER_BOOTS);
+        Instance leaving = Instance.of("old-1", Instance.State.DELETING);
+        world.group("old", 0, 0, 1).reading =
+                group -> group.withTarget(0).withInstances(List.of(leaving), Map.of("old-1", leaving));
+        world.cluster.run("web", "3", "old-1");
+
+        world.run("31m");
+
+        assertThat(world.groups.values())
+                .extracting(group -> group.orders.size())
+                .containsExactly(1, 1, 1, 0);
     }
 
     @Test
