@@ -45,7 +45,7 @@ public final class ClusterApiProvider implements CloudProvider {
         this.config = config;
         this.clock = clock;
         this.release = release;
-        watches = new Watches(management, config);
+        watches = new Watches(management, config, clock);
         infrastructure = new Infrastructure(management, clock);
         own = new OwnWrites(clock);
         resizes = new Resizes(new FreshReads(management.api(), watches, config), writes.to(management.api()), own);

@@ -14,12 +14,15 @@ import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The informers of Cluster API's four kinds. Each starts once the management cluster serves its kind. */
 final class Watches implements Source, AutoCloseable {
@@ -27,19 +30,29 @@ final class Watches implements Source, AutoCloseable {
     private static final List<String> SCALABLE_KINDS = List.of(Scalable.SET, Scalable.DEPLOYMENT, Scalable.POOL);
     private static final Duration LOOK_AGAIN_WHILE_WAITING = Duration.ofSeconds(2);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
+    private static final int FORBIDDEN = 403;
+
+    /** After this, a kind whose first list keeps failing no longer holds up the groups of the other kinds. */
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    /** The first lists that we wait for, lest a decision take their groups' nodes and orders for nobody's. */
+    private record FirstLists(List<Informer<Scalable>> informers, Instant awaitedUntil) {}
 
     private final Cluster management;
     private final ClusterApiConfig config;
+    private final InstantSource clock;
     private final Broadcast<String> changes = new Broadcast<>();
     private final Map<String, Informer<Scalable>> scalables = new ConcurrentHashMap<>();
     private final Map<String, Informer<Machine>> machines = new ConcurrentHashMap<>();
     private final Thread finder =
             Thread.ofPlatform().daemon().name("clusterapi-discovery").unstarted(this::keepLooking);
     private volatile String missing = "the discovery of Cluster API is under way";
+    private volatile @Nullable FirstLists firstLists;
 
-    Watches(Cluster management, ClusterApiConfig config) {
+    Watches(Cluster management, ClusterApiConfig config, InstantSource clock) {
         this.management = management;
         this.config = config;
+        this.clock = clock;
     }
 
     void start() {
@@ -52,10 +65,15 @@ final class Watches implements Source, AutoCloseable {
 
     @Override
     public Optional<String> waitingFor() {
-        if (!missing.isEmpty()) {
+        FirstLists first = firstLists;
+        if (first == null) {
             return Optional.of(missing);
         }
-        return Source.all(required().toList()).waitingFor();
+        return Source.all(required().toList())
+                .waitingFor()
+                .or(() -> Source.all(first.informers())
+                        .waitingFor()
+                        .filter(_ -> clock.instant().isBefore(first.awaitedUntil())));
     }
 
     Optional<String> staleness() {
@@ -97,7 +115,7 @@ final class Watches implements Source, AutoCloseable {
         try {
             while (!finder.isInterrupted()) {
                 look();
-                Thread.sleep(missing.isEmpty() ? LOOK_AGAIN : LOOK_AGAIN_WHILE_WAITING);
+                Thread.sleep(firstLists == null ? LOOK_AGAIN_WHILE_WAITING : LOOK_AGAIN);
             }
         } catch (InterruptedException _) {
             // Closed.
@@ -105,15 +123,30 @@ final class Watches implements Source, AutoCloseable {
     }
 
     private void look() {
-        String why = "Cluster API's CRDs are not installed (" + config.group() + ")";
         try {
             watch(MACHINE, machines, (_, object) -> Machine.read(object, config));
             SCALABLE_KINDS.forEach(
                     name -> watch(name, scalables, (kind, object) -> Scalable.read(kind, object, config)));
         } catch (Failure | BadInput e) {
-            why = String.valueOf(e.getMessage());
+            missing = String.valueOf(e.getMessage());
+            return;
         }
-        missing = machines.containsKey(MACHINE) && scalables.containsKey(Scalable.SET) ? "" : why;
+        if (!machines.containsKey(MACHINE) || !scalables.containsKey(Scalable.SET)) {
+            missing = "Cluster API's CRDs are not installed (" + config.group() + ")";
+        } else if (firstLists == null) {
+            firstLists = new FirstLists(
+                    scalables.values().stream().filter(this::mayList).toList(),
+                    clock.instant().plus(PATIENCE));
+        }
+    }
+
+    private boolean mayList(Informer<?> informer) {
+        return informer.synced()
+                || management
+                                .api()
+                                .get(informer.kind().path(config.namespace()) + "?limit=1")
+                                .code()
+                        != FORBIDDEN;
     }
 
     /** Also moves to another version when an upgrade of Cluster API has withdrawn the one that we watch. */
