@@ -135,10 +135,13 @@ public final class NodeScaler {
     public synchronized List<Decision> answer(GroupChange change, ChangeResult result, Instant now) {
         List<Decision> decisions = new ArrayList<>();
         health.answer(change, result, now).ifPresent(decisions::add);
-        if (change instanceof GroupChange.Grow) {
+        if (change instanceof GroupChange.Grow grow) {
             List<Decision> aboutPods = ordering.answered(change.group().id());
-            if (result instanceof ChangeResult.Done || result instanceof ChangeResult.Unknown) {
+            int granted = grow.granted(result);
+            if (granted > 0) {
                 activity.note(Activity.Kind.ADD, change.group().id(), now);
+            }
+            if (granted == grow.by()) {
                 decisions.addAll(aboutPods);
             }
         }

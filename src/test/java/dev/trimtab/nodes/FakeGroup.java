@@ -25,6 +25,8 @@ public final class FakeGroup {
     public enum Mood {
         WORKS,
         REFUSES,
+        /** It takes one node of an order, and refuses the rest. */
+        TAKES_ONE,
         /** No answer comes, and the change takes effect, and shows, half a minute later. */
         ANSWERS_LATE,
         /** No answer comes, and nothing happens. */
@@ -98,6 +100,10 @@ public final class FakeGroup {
     ChangeResult grow(int by) {
         orders.add(by);
         Mood then = mood;
+        if (mood == Mood.TAKES_ONE && by > 1) {
+            add(1);
+            return new ChangeResult.Partial(target, ChangeResult.refused("Quota", "the quota is used up"));
+        }
         return change(by, () -> add(by, then));
     }
 

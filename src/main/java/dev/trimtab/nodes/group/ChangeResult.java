@@ -1,6 +1,6 @@
 package dev.trimtab.nodes.group;
 
-/** What became of a change to a group. One that is sent in parts may end early; the next refresh shows how far it got. */
+/** What became of a change to a group. */
 public sealed interface ChangeResult {
     /** The provider accepted it, and every later refresh reflects it. */
     record Done() implements ChangeResult {}
@@ -17,6 +17,9 @@ public sealed interface ChangeResult {
      */
     record Unknown(String why) implements ChangeResult {}
 
+    /** An order that is sent in parts was accepted up to this target, and the rest was refused or withheld. */
+    record Partial(int target, ChangeResult rest) implements ChangeResult {}
+
     static ChangeResult refused(String code, String message) {
         return new Refused(ProviderError.other(code, message));
     }
@@ -32,6 +35,7 @@ public sealed interface ChangeResult {
             case Refused(ProviderError error) -> error.message();
             case Withheld(String why) -> why;
             case Unknown(String why) -> why;
+            case Partial partial -> partial.rest().problem();
         };
     }
 }

@@ -15,7 +15,16 @@ public sealed interface GroupChange {
     NodeGroup group();
 
     /** The order must be stored before the provider is called, so that the next leader knows of it. */
-    record Grow(NodeGroup group, int by, Order order) implements GroupChange {}
+    record Grow(NodeGroup group, int by, Order order) implements GroupChange {
+        /** How many nodes count as ordered after this answer. */
+        public int granted(ChangeResult result) {
+            return switch (result) {
+                case ChangeResult.Done _, ChangeResult.Unknown _ -> by;
+                case ChangeResult.Partial partial -> partial.target() - group.target();
+                case ChangeResult.Refused _, ChangeResult.Withheld _ -> 0;
+            };
+        }
+    }
 
     /** Deletes instances that stand behind none of the known Nodes. Ask for {@link #objection} before sending it. */
     record Discard(NodeGroup group, List<Instance> instances, List<Node> known) implements GroupChange {

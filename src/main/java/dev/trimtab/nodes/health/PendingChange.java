@@ -43,9 +43,9 @@ final class PendingChange {
 
     /** Returns the error for which the group must rest, if there is one. */
     Optional<ProviderError> answer(ChangeResult answer, Instant now) {
-        result = answer;
+        result = answer instanceof ChangeResult.Partial partial ? partial.rest() : answer;
         answered = now;
-        if (answer instanceof ChangeResult.Refused(ProviderError error)) {
+        if (result instanceof ChangeResult.Refused(ProviderError error)) {
             conflicts = error.conflict() ? conflicts + 1 : 0;
             return conflicts == 0 || conflicts > CONFLICTS_TOLERATED ? Optional.of(error) : Optional.empty();
         }

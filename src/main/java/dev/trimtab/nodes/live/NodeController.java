@@ -197,9 +197,8 @@ public final class NodeController {
     private void send(GroupChange change) {
         ChangeResult result = calls.send(change);
         reports.record(scaler.answer(change, result, parts.clock().instant()));
-        if (change instanceof GroupChange.Grow grow
-                && (result instanceof ChangeResult.Done || result instanceof ChangeResult.Unknown)) {
-            metrics.scaledUp(grow.by());
+        if (change instanceof GroupChange.Grow grow) {
+            metrics.scaledUp(grow.granted(result));
         }
         readAgain();
     }

@@ -18,6 +18,7 @@ import dev.trimtab.nodes.health.Order;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +41,9 @@ public final class OrderLog {
     private final Writes writes;
     private final Key key;
     private final Map<String, Entry> byGroup = new TreeMap<>();
+
+    /** By group, the entry that an unanswered order has replaced. Its cool-down still runs if that order comes to nothing. */
+    private final Map<String, Entry> replaced = new HashMap<>();
 
     OrderLog(ApiServer api, Writes writes, String namespace) {
         this.api = api;
@@ -74,15 +78,21 @@ public final class OrderLog {
 
     synchronized Outcome intend(Order order) {
         byGroup.values().removeIf(entry -> entry.order().placed().plus(KEPT).isBefore(order.placed()));
+        replaced.compute(order.group(), (group, _) -> byGroup.get(group));
         byGroup.put(order.group(), new Entry(order, false));
         return write();
     }
 
     /** Best effort: if this is not stored, the next leader only waits a little longer than it needs to. */
     synchronized void close(Order order, ChangeResult result) {
+        Entry earlier = replaced.remove(order.group());
         if (!(result instanceof ChangeResult.Unknown)) {
-            byGroup.compute(
-                    order.group(), (_, _) -> result instanceof ChangeResult.Done ? new Entry(order, true) : null);
+            byGroup.compute(order.group(), (group, _) -> switch (result) {
+                case ChangeResult.Done _ -> new Entry(order, true);
+                case ChangeResult.Partial partial ->
+                    new Entry(new Order(group, partial.target(), order.placed()), true);
+                default -> earlier;
+            });
             write();
         }
     }

@@ -54,6 +54,23 @@ class GatesTest {
     }
 
     @Test
+    void gate1_anOrderThatIsAcceptedInPartStartsTheCoolDownAndTheBackOff() {
+        start("--scale-down-unneeded-time=1m");
+        FakeGroup large = world.group("large", 0, 2, 0);
+        large.reading = group -> group.withTemplate(FakeCluster.sized("8"));
+        large.mood = FakeGroup.Mood.TAKES_ONE;
+        world.cluster.deploy("huge", 2, "6");
+        world.tick();
+        world.cluster.deploy("huge", 0, "6");
+
+        world.run("2m");
+
+        assertThat(large.orders).containsExactly(2);
+        assertThat(world.saying("FailedToScaleUpGroup")).hasSize(1);
+        assertKept("cooldown", "ScaleDownInCooldown");
+    }
+
+    @Test
     void gate1_aRemovalAndAFailedOneEachStartTheirCoolDown() {
         start(World.IMPATIENT, "--scale-down-delay-after-delete=2m", "--max-scale-down-parallelism=1");
         world.group("a", 0, 1, 1);

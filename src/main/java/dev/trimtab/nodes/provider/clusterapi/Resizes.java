@@ -148,7 +148,7 @@ final class Resizes {
         ChangeResult result = scale(now, to);
         switch (result) {
             case ChangeResult.Done _, ChangeResult.Unknown _ -> own.deleted(machine);
-            case ChangeResult.Refused _, ChangeResult.Withheld _ -> unmark(machine, Fields.resourceVersion(withMark));
+            default -> unmark(machine, Fields.resourceVersion(withMark));
         }
         return result;
     }

@@ -62,7 +62,9 @@ final class PoolKeeper {
             ChangeResult answer = send(Orders::adding, () -> api.addNode(id));
             int size = group.target() + sent;
             if (!(answer instanceof ChangeResult.Done) && !shows(answer, () -> state.size() >= size)) {
-                return answer;
+                return sent == 1 || answer instanceof ChangeResult.Unknown
+                        ? answer
+                        : new ChangeResult.Partial(size - 1, answer);
             }
         }
         return new ChangeResult.Done();
@@ -113,7 +115,7 @@ final class PoolKeeper {
             state = switch (answer) {
                 case ChangeResult.Done _ -> before.withOrders(order.apply(before.orders(), in(timing.accepted())));
                 case ChangeResult.Unknown _ -> before.withOrders(order.apply(before.orders(), in(timing.doubtful())));
-                case ChangeResult.Refused _, ChangeResult.Withheld _ -> before;
+                default -> before;
             };
             return answer;
         });

@@ -52,6 +52,23 @@ class XelonProviderTest {
     }
 
     @Test
+    void anOrderThatIsRefusedHalfWaySaysHowFarItGot() {
+        // The authority is asked before each request.
+        rig.authority = () -> {
+            if (!cloud.requests("POST").isEmpty()) {
+                cloud.inject("POST", new XelonFault.Answers(422, "", Map.of()));
+            }
+            return Optional.empty();
+        };
+
+        assertThat(provider.grow(a, 2)).isInstanceOfSatisfying(ChangeResult.Partial.class, partial -> {
+            assertThat(partial.target()).isEqualTo(4);
+            assertThat(partial.rest()).isInstanceOf(ChangeResult.Refused.class);
+        });
+        assertThat(group().target()).isEqualTo(4);
+    }
+
+    @Test
     void anOrderThatHangsCountsAndDelaysNoOtherPool() throws InterruptedException {
         cloud.inject("POST /pools/a", new XelonFault.Hangs());
         Thread order = Thread.ofPlatform().start(() -> provider.grow(a, 1));
@@ -209,7 +226,8 @@ class XelonProviderTest {
     @Test
     void leadershipIsCheckedBeforeEachNodeOfAnOrder() {
         rig.authority = () -> cloud.requests("POST").isEmpty() ? Optional.empty() : Optional.of("the Lease is lost");
-        assertThat(provider.grow(a, 2)).isEqualTo(new ChangeResult.Withheld("the Lease is lost"));
+        assertThat(provider.grow(a, 2))
+                .isEqualTo(new ChangeResult.Partial(4, new ChangeResult.Withheld("the Lease is lost")));
         assertThat(delete(a.members().get("a-1"))).isInstanceOf(ChangeResult.Withheld.class);
         assertThat(rig.fleet.size("a")).isEqualTo(4);
         assertThat(group().target()).isEqualTo(4);

@@ -1,0 +1,71 @@
+package dev.trimtab.nodes.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.actuation.Authority;
+import dev.trimtab.actuation.RateLimit;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.health.Order;
+import dev.trimtab.testing.MockApiServer;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OrderLogTest {
+    private static final Order FIRST = new Order("pool", 4, Instant.EPOCH);
+    private static final Order SECOND = new Order("pool", 7, Instant.EPOCH.plusSeconds(60));
+    private static final ChangeResult REFUSED = ChangeResult.refused("Quota", "the quota is used up");
+
+    @AutoClose
+    final MockApiServer server = new MockApiServer();
+
+    private final OrderLog log = newLog();
+    private volatile JsonNode stored = Json.object();
+
+    @BeforeEach
+    void keepWhatIsWritten() {
+        server.answer(call -> {
+            if (!call.method().equals("GET")) {
+                stored = call.body();
+            }
+            return MockApiServer.json(stored);
+        });
+    }
+
+    @Test
+    void anOrderThatComesToNothingLeavesTheOneBeforeItOnRecord() {
+        place(FIRST, REFUSED);
+        assertThat(inherited()).isEmpty();
+
+        place(FIRST, new ChangeResult.Done());
+        place(SECOND, REFUSED);
+        place(SECOND, new ChangeResult.Withheld("it does not lead"));
+        assertThat(inherited()).containsExactly(FIRST);
+    }
+
+    @Test
+    void anOrderThatIsAcceptedInPartIsKeptAtTheSizeThatItReached() {
+        place(SECOND, new ChangeResult.Partial(5, REFUSED));
+
+        assertThat(inherited()).containsExactly(new Order("pool", 5, SECOND.placed()));
+    }
+
+    private void place(Order order, ChangeResult result) {
+        assertThat(log.intend(order).done()).isTrue();
+        log.close(order, result);
+    }
+
+    private List<Order> inherited() {
+        return newLog().read(Instant.EPOCH.plusSeconds(120));
+    }
+
+    private OrderLog newLog() {
+        return new OrderLog(
+                server.api(), new Writes(server.api(), Authority.ALWAYS, new RateLimit(50, 100)), "kube-system");
+    }
+}
