@@ -121,7 +121,6 @@ class ArchitectureTest {
                         "dev.trimtab.actuation..",
                         "dev.trimtab.cluster..",
                         "dev.trimtab.sandbox..",
-                        "dev.trimtab.demo..",
                         "dev.trimtab.bench..")
                 .should()
                 .callMethod(
@@ -139,8 +138,7 @@ class ArchitectureTest {
     void theControllerHasNoSandboxBranch() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(
-                        "dev.trimtab.sandbox..", "dev.trimtab.demo..", "dev.trimtab.bench..", "dev.trimtab.cli")
+                .resideOutsideOfPackages("dev.trimtab.sandbox..", "dev.trimtab.bench..", "dev.trimtab.cli")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.trimtab.sandbox..")

@@ -7,6 +7,9 @@ import java.util.Optional;
 /** From HPAs and HorizontalScalers, so that sizing does not work against them. */
 @FunctionalInterface
 public interface ReplicaTargets {
+    /** The annotation on an IHPA's HPA, for those who must not mistake a forecast for what the user asked for. */
+    String DECLARED_MIN_REPLICAS = "trimtab.dev/declared-min-replicas";
+
     Optional<Target> of(Ref.Id workload);
 
     /**

@@ -7,13 +7,13 @@ import dev.trimtab.actuation.Patch;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Nodes;
+import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.drain.DrainRecord;
 import dev.trimtab.nodes.drain.Marks;
 import dev.trimtab.nodes.live.NodePatch;
 import dev.trimtab.predictive.Metric;
-import dev.trimtab.predictive.live.children.IhpaChildren;
 import dev.trimtab.predictive.live.external.ApiServiceObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Leftovers {
 
     /** A twin that cannot be read blocks all scaling down, and nobody would lower a raised minimum again. */
     static Optional<Step> ofHpa(JsonNode hpa) {
-        JsonNode declared = hpa.at("/metadata/annotations").path(IhpaChildren.DECLARED_MIN_REPLICAS);
+        JsonNode declared = hpa.at("/metadata/annotations").path(ReplicaTargets.DECLARED_MIN_REPLICAS);
         if (declared.isMissingNode()) {
             return Optional.empty();
         }
@@ -35,7 +35,7 @@ final class Leftovers {
         patch.putObject("metadata")
                 .put("resourceVersion", Fields.resourceVersion(hpa))
                 .putObject("annotations")
-                .putNull(IhpaChildren.DECLARED_MIN_REPLICAS);
+                .putNull(ReplicaTargets.DECLARED_MIN_REPLICAS);
         List<String> changes = new ArrayList<>();
         JsonNode metrics = hpa.at("/spec/metrics");
         List<JsonNode> kept = metrics.valueStream()

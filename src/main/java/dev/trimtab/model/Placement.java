@@ -30,6 +30,11 @@ public record Placement(
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }
 
+    /** Every taint but {@code PreferNoSchedule} needs a toleration. */
+    public boolean keptOffBy(Taint taint) {
+        return !taint.effect().equals(Taint.PREFER_NO_SCHEDULE) && !tolerates(taint);
+    }
+
     /** One node selector term. An empty one matches nothing. */
     public record NodeTerm(Selector labels, Selector fields) {
         public boolean matches(String nodeName, Map<String, String> nodeLabels) {

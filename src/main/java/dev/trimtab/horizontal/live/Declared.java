@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param declaredMinReplicas differs from the spec's where a forecast has raised that
  */
 public record Declared(Autoscaler autoscaler, HorizontalScalerSpec spec, int declaredMinReplicas) {
-    private static final String DECLARED_MINIMUM = "trimtab.dev/declared-min-replicas";
 
     /** Throws {@link BadInput} that names the field. */
     public static Declared read(Kind kind, JsonNode object) {
@@ -32,7 +31,9 @@ public record Declared(Autoscaler autoscaler, HorizontalScalerSpec spec, int dec
                 object.at("/metadata/generation").asLong(),
                 spec,
                 Statuses.read(document.status()));
-        int declared = object.at("/metadata/annotations").path(DECLARED_MINIMUM).asInt(autoscaler.minReplicas());
+        int declared = object.at("/metadata/annotations")
+                .path(ReplicaTargets.DECLARED_MIN_REPLICAS)
+                .asInt(autoscaler.minReplicas());
         return new Declared(autoscaler, spec, Math.clamp(declared, 0, autoscaler.minReplicas()));
     }
 

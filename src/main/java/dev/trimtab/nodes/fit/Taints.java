@@ -24,7 +24,7 @@ public record Taints(Placement placement) implements Filter {
         List<Taint> taints = node.taints();
         for (int i = 0; i < taints.size(); i++) {
             Taint taint = taints.get(i);
-            if (!taint.effect().equals(Taint.PREFER_NO_SCHEDULE) && !placement.tolerates(taint)) {
+            if (placement.keptOffBy(taint)) {
                 return taint;
             }
         }

@@ -1,6 +1,7 @@
 package dev.trimtab.nodes.health;
 
 import dev.trimtab.model.Node;
+import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.group.NodeGroup;
 import java.time.Instant;
 import java.util.Set;
@@ -27,7 +28,7 @@ public enum Readiness {
         boolean running = node.has("Ready")
                 && !node.has("DiskPressure")
                 && !node.has("NetworkUnavailable")
-                && node.taints().stream().noneMatch(taint -> meansNotReady(taint.key(), config));
+                && node.taints().stream().noneMatch(taint -> meansNotReady(taint, config));
         boolean lacksGpus =
                 group != null && node.labels().containsKey(group.gpuLabel()) && Gpus.of(node.allocatable()) == 0;
         if (running && !lacksGpus) {
@@ -39,10 +40,9 @@ public enum Readiness {
         return running ? RESOURCE_UNREADY : UNREADY;
     }
 
-    private static boolean meansNotReady(String taint, HealthConfig config) {
-        return NOT_READY_TAINTS.contains(taint)
-                || config.startupTaints().contains(taint)
-                || taint.startsWith("startup-taint.cluster-autoscaler.kubernetes.io/")
-                || taint.startsWith("ignore-taint.cluster-autoscaler.kubernetes.io/");
+    private static boolean meansNotReady(Taint taint, HealthConfig config) {
+        return NOT_READY_TAINTS.contains(taint.key())
+                || config.startupTaints().contains(taint.key())
+                || taint.marksStartup();
     }
 }

@@ -44,10 +44,7 @@ final class Templates {
             "node.cloudprovider.kubernetes.io/shutdown",
             "cloud.google.com/impending-node-termination",
             "NodeWithImpairedVolumes");
-    private static final List<String> PASSING_PREFIXES = List.of(
-            "startup-taint.cluster-autoscaler.kubernetes.io/",
-            "ignore-taint.cluster-autoscaler.kubernetes.io/",
-            "status-taint.cluster-autoscaler.kubernetes.io/");
+    private static final String STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
 
     private final ScaleUpConfig config;
     private final Map<String, Template> remembered = new HashMap<>();
@@ -141,7 +138,8 @@ final class Templates {
     private boolean lasts(Taint taint) {
         return !PASSING_TAINTS.contains(taint.key())
                 && !config.ignoredTaints().contains(taint.key())
-                && PASSING_PREFIXES.stream().noneMatch(taint.key()::startsWith);
+                && !taint.marksStartup()
+                && !taint.key().startsWith(STATUS_PREFIX);
     }
 
     private static boolean runsOn(Placement placement, Node node) {

@@ -5,7 +5,6 @@ import dev.trimtab.model.Node;
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Table;
-import dev.trimtab.model.Taint;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
 import java.util.Comparator;
@@ -48,9 +47,7 @@ record Controllers(Store store, Kubelets kubelets) {
         Placement placement = app.template.spec().placement();
         List<String> nodes = store.view.nodes().all().stream()
                 .filter(node -> placement.selects(node.name(), node.labels()))
-                .filter(node -> node.taints().stream()
-                        .allMatch(
-                                taint -> taint.effect().equals(Taint.PREFER_NO_SCHEDULE) || placement.tolerates(taint)))
+                .filter(node -> node.taints().stream().noneMatch(placement::keptOffBy))
                 .map(Node::name)
                 .sorted()
                 .toList();

@@ -7,7 +7,6 @@ import dev.trimtab.model.Placement;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
-import dev.trimtab.model.Taint;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -107,8 +106,7 @@ public final class NodeSizes {
                 && node.allocatable().has(Resources.MEMORY)
                 && placement.selects(node.name(), node.labels())
                 && node.taints().stream()
-                        .allMatch(taint -> taint.effect().equals(Taint.PREFER_NO_SCHEDULE)
-                                || taint.key().startsWith("node.kubernetes.io/")
-                                || placement.tolerates(taint));
+                        .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
+                        .noneMatch(placement::keptOffBy);
     }
 }

@@ -8,7 +8,6 @@ import dev.trimtab.model.Placement;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Resources;
-import dev.trimtab.model.Taint;
 import dev.trimtab.vertical.policy.ContainerPolicy;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,9 +82,7 @@ final class Rooms {
         if (node == null
                 || (node.cordoned() && !pod.ownedByDaemonSet())
                 || !placement.selects(node.name(), node.labels())
-                || node.taints().stream()
-                        .anyMatch(taint ->
-                                !taint.effect().equals(Taint.PREFER_NO_SCHEDULE) && !placement.tolerates(taint))) {
+                || node.taints().stream().anyMatch(placement::keptOffBy)) {
             return false;
         }
         Resources taken = Stream.concat(

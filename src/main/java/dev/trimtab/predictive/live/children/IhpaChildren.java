@@ -10,6 +10,7 @@ import dev.trimtab.api.predictive.EstimatorSpec;
 import dev.trimtab.api.predictive.IhpaResource;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
@@ -30,8 +31,6 @@ import java.util.stream.Stream;
 
 /** What an IHPA owns, the HPA first. */
 public record IhpaChildren(Ihpa ihpa, String clusterUid) {
-    /** On the HPA, for those who must not mistake a forecast for what the user asked for. */
-    public static final String DECLARED_MIN_REPLICAS = "trimtab.dev/declared-min-replicas";
 
     private static final String ID = IhpaResource.GROUP + "/fittingjob-id";
 
@@ -68,7 +67,8 @@ public record IhpaChildren(Ihpa ihpa, String clusterUid) {
         return named(Kind.HPA)
                 .with("spec", spec)
                 .annotated(
-                        DECLARED_MIN_REPLICAS, Integer.toString(ihpa.scaling().minReplicas()));
+                        ReplicaTargets.DECLARED_MIN_REPLICAS,
+                        Integer.toString(ihpa.scaling().minReplicas()));
     }
 
     private Child estimator(Twin twin) {
