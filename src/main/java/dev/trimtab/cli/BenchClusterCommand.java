@@ -86,7 +86,7 @@ final class BenchClusterCommand implements Runnable {
 
     @Option(
             names = "--steady",
-            defaultValue = "3m",
+            defaultValue = "2m",
             description = "How long the steady part lasts. Usage is read once a minute, so give whole minutes.")
     Duration steady;
 

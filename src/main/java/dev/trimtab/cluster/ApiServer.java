@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -24,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking calls on the Kubernetes client's authenticated transport. Replies are parsed on the caller's thread, never
@@ -99,8 +101,8 @@ public final class ApiServer {
         return exchange(request(path).method(method, contentType, body.toString()), timeout, ApiServer::whole);
     }
 
-    /** Opens a list or a watch. Reading it fails once the deadline has passed. */
-    BodyStream open(String path, String accept, Duration deadline) throws IOException {
+    /** Opens a watch. Reading it fails once the deadline has passed. */
+    BodyStream watch(String path, String accept, Duration deadline) throws IOException {
         return new BodyStream(http, request(path).setHeader("Accept", accept).build(), deadline);
     }
 
@@ -136,9 +138,20 @@ public final class ApiServer {
     }
 
     private Reply page(Query query, String next, Consumer<JsonNode> each) {
-        String path = query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next));
-        try (BodyStream body = open(path, query.accept(true), TIMEOUT.multipliedBy(2))) {
-            return body.code() / 100 == 2 ? items(body, query.unread(), each) : whole(body.code(), body.readAllBytes());
+        // Compressed, a list is a twentieth of the bytes that an event loop has to decrypt and copy.
+        HttpRequest request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
+                .setHeader("Accept", query.accept(true))
+                .setHeader("Accept-Encoding", "gzip")
+                .build();
+        try (BodyStream body = new BodyStream(http, request, TIMEOUT.multipliedBy(2));
+                InputStream text = body.plain()) {
+            if (body.code() / 100 != 2) {
+                return whole(body.code(), text.readAllBytes());
+            }
+            JsonNode metadata = items(text, query.unread(), each);
+            // Closing a body before its end would close the connection too.
+            ByteStreams.exhaust(body);
+            return metadata == null ? Reply.none("the reply is not a list") : new Reply(body.code(), metadata);
         } catch (IOException e) {
             return Reply.none(describe(e));
         }
@@ -160,9 +173,11 @@ public final class ApiServer {
         }
     }
 
-    private static Reply items(BodyStream body, Set<String> unread, Consumer<JsonNode> each) throws IOException {
+    /** Returns the list's metadata. */
+    private static @Nullable JsonNode items(InputStream body, Set<String> unread, Consumer<JsonNode> each)
+            throws IOException {
         JsonNode metadata = null;
-        try (JsonParser parser = Json.MAPPER.createParser(body)) {
+        try (JsonParser parser = Json.MAPPER.createParser(body).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE)) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
                 JsonToken value = parser.nextToken();
@@ -176,9 +191,7 @@ public final class ApiServer {
                     parser.skipChildren();
                 }
             }
-            // Closing a body before its end would close the connection too.
-            ByteStreams.exhaust(body);
         }
-        return metadata == null ? Reply.none("the reply is not a list") : new Reply(body.code(), metadata);
+        return metadata;
     }
 }

@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.zip.GZIPInputStream;
 
 /** The body of a list or a watch as a blocking stream. It asks for a few chunks at a time, so a slow reader buffers little. */
 final class BodyStream extends InputStream {
@@ -52,6 +53,11 @@ final class BodyStream extends InputStream {
 
     int code() {
         return response.code();
+    }
+
+    /** The body as the server had it before it compressed it, if it did. */
+    InputStream plain() throws IOException {
+        return "gzip".equalsIgnoreCase(response.header("Content-Encoding")) ? new GZIPInputStream(this, 8192) : this;
     }
 
     @Override

@@ -122,15 +122,18 @@ public final class Cluster implements AutoCloseable {
 
     /** The first list that is not complete yet, of the kinds that the API server serves. */
     public Optional<String> waitingFor() {
-        return Source.all(informers.stream()
-                        .filter(informer -> !informer.absent())
-                        .toList())
-                .waitingFor();
+        for (Informer<?> informer : informers) {
+            if (!informer.synced() && !informer.absent()) {
+                return informer.waitingFor().or(this::waitingFor);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Why what the informers hold may be out of date, if it may. */
     public Optional<String> staleness() {
         return informers.stream()
+                .filter(informer -> informer.loop().stale())
                 .flatMap(informer -> informer.staleness().stream())
                 .findFirst();
     }

@@ -25,6 +25,12 @@ public record Kind(String apiVersion, String kind, String plural) {
     public static final Kind BUDGET = new Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
     public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases");
     public static final Kind HPA = new Kind("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
+    public static final Kind VPA = new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers");
+    public static final Kind VPA_CHECKPOINT =
+            new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscalerCheckpoint", "verticalpodautoscalercheckpoints");
+    public static final Kind HORIZONTAL_SCALER =
+            new Kind("trimtab.dev/v1alpha1", "HorizontalScaler", "horizontalscalers");
+    public static final Kind RESIZE_POLICY = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
     public static final Kind MUTATING_WEBHOOKS = new Kind(
             "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
     public static final Kind POD_METRICS = new Kind("metrics.k8s.io/v1beta1", "PodMetrics", "pods");

@@ -22,6 +22,9 @@ import org.jboss.logging.Logger;
 final class ListWatch {
     private static final Logger LOG = Logger.getLogger(ListWatch.class);
     private static final int GONE = 410;
+    /** On a quiet kind, only a watch's end shows that the server is back. So the first after a fault is short. */
+    private static final Duration AFTER_A_FAULT = Duration.ofSeconds(1);
+
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
 
     interface Sink {
@@ -100,9 +103,10 @@ final class ListWatch {
         while (!thread.isInterrupted()) {
             long began = System.nanoTime();
             boolean listing = version.isEmpty();
+            boolean recovering = failing;
             boolean worked = attempt(listing);
             boolean lasted = System.nanoTime() - began > timing.longestRetry().toNanos();
-            if (worked && (listing || lasted)) {
+            if (worked && (listing || lasted || recovering)) {
                 pause = lasted ? FIRST_RETRY : pause;
                 continue;
             }
@@ -149,9 +153,9 @@ final class ListWatch {
 
     private boolean watch() throws IOException {
         String path = query.path("watch=true&allowWatchBookmarks=true&timeoutSeconds="
-                + timing.watch().toSeconds() + Query.parameter("resourceVersion", version));
+                + (failing ? AFTER_A_FAULT : timing.watch()).toSeconds() + Query.parameter("resourceVersion", version));
         try (BodyStream stream =
-                api.open(path, query.accept(false), timing.watch().plus(timing.grace()))) {
+                api.watch(path, query.accept(false), timing.watch().plus(timing.grace()))) {
             if (stream.code() != 200) {
                 return refused(Reply.empty(stream.code()));
             }

@@ -10,7 +10,15 @@ public interface Source {
     Optional<String> waitingFor();
 
     static Source all(List<? extends Source> sources) {
-        return () ->
-                sources.stream().flatMap(source -> source.waitingFor().stream()).findFirst();
+        // It is asked before each pass and each admission.
+        return () -> {
+            for (Source source : sources) {
+                Optional<String> missing = source.waitingFor();
+                if (missing.isPresent()) {
+                    return missing;
+                }
+            }
+            return Optional.empty();
+        };
     }
 }

@@ -6,7 +6,10 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.model.Selector;
 import dev.trimtab.model.WorkloadKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * The pods that a target's selector matches.
@@ -19,8 +22,9 @@ record Selection(List<Pod> matched, List<Pod> owned, List<Pod> foreign) {
         List<Pod> matched = view.podsMatching(target.key().namespace(), selector);
         List<Pod> owned = new ArrayList<>(matched.size());
         List<Pod> foreign = new ArrayList<>();
+        Map<Optional<Ref>, Boolean> byOwner = new HashMap<>(2);
         for (Pod pod : matched) {
-            if (owns(view, target, pod)) {
+            if (byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> owns(view, target, pod))) {
                 owned.add(pod);
             } else if (!pod.finished() && !pod.terminating()) {
                 foreign.add(pod);

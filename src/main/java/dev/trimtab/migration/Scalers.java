@@ -8,7 +8,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.Metric;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Ref;
@@ -31,7 +30,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Judges HPAs, VPAs and IHPAs with the controller's own decoders, under the equivalent command's flags. */
 final class Scalers {
-    static final List<Kind> KINDS = List.of(Kind.HPA, Autoscalers.SCALER, VpaReader.KIND, Kinds.IHPA);
+    static final List<Kind> KINDS = List.of(Kind.HPA, Kind.HORIZONTAL_SCALER, Kind.VPA, Kinds.IHPA);
 
     /** An object that sets a workload's replicas. */
     record Replicas(Ref.Id scaler, Autoscaler autoscaler) {}
@@ -49,7 +48,7 @@ final class Scalers {
         try {
             return Finding.of(
                     id.toString(),
-                    id.kind().equals(VpaReader.KIND.kind())
+                    id.kind().equals(Kind.VPA.kind())
                             ? vertical(object)
                             : id.kind().equals(Kinds.IHPA.kind()) ? predictive(id, object) : horizontal(id, object));
         } catch (RuntimeException e) {
@@ -69,7 +68,7 @@ final class Scalers {
     }
 
     private List<String> horizontal(Ref.Id id, JsonNode object) {
-        Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Autoscalers.SCALER;
+        Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Kind.HORIZONTAL_SCALER;
         boolean first = kind.equals(Kind.HPA) && version(object).equals("autoscaling/v1");
         List<String> differences = new ArrayList<>();
         if (first) {
@@ -112,8 +111,8 @@ final class Scalers {
         Vpa vpa = new VpaReader(gates).read(object);
         vpas.add(vpa);
         List<String> differences = new ArrayList<>();
-        if (!version(object).equals(VpaReader.KIND.apiVersion())) {
-            differences.add("it is read as " + VpaReader.KIND.apiVersion());
+        if (!version(object).equals(Kind.VPA.apiVersion())) {
+            differences.add("it is read as " + Kind.VPA.apiVersion());
         }
         if (!vpa.recommender().equals(text("--recommender-name"))) {
             differences.add(

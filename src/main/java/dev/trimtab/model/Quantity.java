@@ -1,11 +1,10 @@
 package dev.trimtab.model;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,9 @@ public final class Quantity implements Comparable<Quantity> {
 
     public static final Quantity ZERO = of(0, Notation.DECIMAL);
 
-    private static final Pattern SYNTAX = Pattern.compile(
-            "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\\d{1,2}))?");
+    private static final CharMatcher NUMBER = CharMatcher.anyOf("0123456789.+-").precomputed();
+    private static final Pattern EXPONENT = Pattern.compile("[eE][+-]?\\d{1,2}");
+    private static final int LONGEST_NUMBER = 80;
     private static final List<String> DECIMAL_SUFFIXES = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
     private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
     private static final int NANO_DIGITS = 9;
@@ -44,21 +44,29 @@ public final class Quantity implements Comparable<Quantity> {
 
     /** Throws {@link IllegalArgumentException} for anything else, also for an exponent of over two digits. */
     public static Quantity parse(String text) {
-        Matcher parts = SYNTAX.matcher(text.strip());
-        if (!parts.matches()) {
-            throw new IllegalArgumentException("'" + text + "' is not a quantity such as 250m, 2 or 512Mi");
+        String whole = text.strip();
+        String suffix = NUMBER.trimLeadingFrom(whole);
+        int digits = whole.length() - suffix.length();
+        if (digits > LONGEST_NUMBER) {
+            throw malformed(text);
         }
-        BigDecimal number = new BigDecimal(parts.group(1));
-        if (parts.group(2) != null) {
+        BigDecimal number;
+        try {
+            number = new BigDecimal(whole.substring(0, digits));
+        } catch (NumberFormatException _) {
+            throw malformed(text);
+        }
+        if (DECIMAL_SUFFIXES.contains(suffix)) {
+            return of(number.scaleByPowerOfTen(3 * DECIMAL_SUFFIXES.indexOf(suffix) - NANO_DIGITS), Notation.DECIMAL);
+        }
+        if (BINARY_SUFFIXES.contains(suffix)) {
             return of(
-                    number.multiply(BigDecimal.valueOf(1024).pow(BINARY_SUFFIXES.indexOf(parts.group(2)))),
-                    Notation.BINARY);
+                    number.multiply(BigDecimal.valueOf(1L << (10 * BINARY_SUFFIXES.indexOf(suffix)))), Notation.BINARY);
         }
-        if (parts.group(4) != null) {
-            return of(number.scaleByPowerOfTen(Integer.parseInt(parts.group(4))), Notation.EXPONENT);
+        if (EXPONENT.matcher(suffix).matches()) {
+            return of(number.scaleByPowerOfTen(Integer.parseInt(suffix.substring(1))), Notation.EXPONENT);
         }
-        int exponent = 3 * DECIMAL_SUFFIXES.indexOf(Objects.toString(parts.group(3), "")) - NANO_DIGITS;
-        return of(number.scaleByPowerOfTen(exponent), Notation.DECIMAL);
+        throw malformed(text);
     }
 
     public static Quantity of(BigDecimal value, Notation notation) {
@@ -156,6 +164,10 @@ public final class Quantity implements Comparable<Quantity> {
             return exponent == 0 ? digits : digits + "e" + exponent;
         }
         return digits + DECIMAL_SUFFIXES.get((exponent + NANO_DIGITS) / 3);
+    }
+
+    private static IllegalArgumentException malformed(String text) {
+        return new IllegalArgumentException("'" + text + "' is not a quantity such as 250m, 2 or 512Mi");
     }
 
     private static long roundedUp(BigDecimal number) {

@@ -52,7 +52,9 @@ public record Resources(Map<String, Quantity> amounts) {
     }
 
     public Resources with(String name, Quantity amount) {
-        return overriddenBy(new Resources(Map.of(name, amount)));
+        Quantity present = amounts.get(name);
+        boolean unchanged = present != null && present.equals(amount) && present.notation() == amount.notation();
+        return unchanged ? this : overriddenBy(new Resources(Map.of(name, amount)));
     }
 
     public Resources overriddenBy(Resources other) {

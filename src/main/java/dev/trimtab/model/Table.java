@@ -1,5 +1,7 @@
 package dev.trimtab.model;
 
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +14,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of one kind, with indexes. One thread writes and any may read. What a read returns is a copy, and
- * never holds half an update.
+ * The objects of one kind, with indexes. One thread writes and any may read. What a read returns, but for a scan, is a
+ * copy, and never holds half an update.
  */
 public final class Table<T> {
     private final Map<Key, T> rows = new ConcurrentHashMap<>();
@@ -25,6 +27,11 @@ public final class Table<T> {
 
     public List<T> all() {
         return List.copyOf(rows.values());
+    }
+
+    /** The rows without a copy, for a search that usually ends early. It may or may not see changes made meanwhile. */
+    public Collection<T> scan() {
+        return Collections.unmodifiableCollection(rows.values());
     }
 
     public Set<Key> keys() {

@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline<K> {
     private static final Logger LOG = Logger.getLogger(Pipeline.class);
-    private static final Duration READINESS_CHECK = Duration.ofMillis(250);
+    private static final Duration CHECK_WHILE_WAITING = Duration.ofMillis(250);
+    private static final Duration CHECK_WHILE_RUNNING = Duration.ofSeconds(2);
     private static final Duration FIRST_RETRY = Duration.ofMillis(250);
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
 
@@ -89,9 +90,7 @@ public final class Pipeline<K> {
                     .subscribe()
                     .with(this::trigger));
         }
-        ScheduledFuture<?> check = timers.scheduleWithFixedDelay(
-                this::resumeIfReady, READINESS_CHECK.toNanos(), READINESS_CHECK.toNanos(), TimeUnit.NANOSECONDS);
-        subscriptions.add(() -> check.cancel(false));
+        checkIn(CHECK_WHILE_WAITING);
     }
 
     /** Makes a key due, as an event would. */
@@ -141,17 +140,30 @@ public final class Pipeline<K> {
         parked.add(key);
     }
 
-    private void resumeIfReady() {
-        if (passes.ready()) {
-            synchronized (this) {
-                List<K> waiting = List.copyOf(parked);
-                parked.clear();
-                for (K key : waiting) {
-                    requireNonNull(slots.get(key)).firstEvent = System.nanoTime();
-                    queue.onNext(key);
-                }
+    private void checkIn(Duration delay) {
+        var _ = timers.schedule(
+                () -> {
+                    if (!stopped) {
+                        checkIn(resumeIfReady() ? CHECK_WHILE_RUNNING : CHECK_WHILE_WAITING);
+                    }
+                },
+                delay.toNanos(),
+                TimeUnit.NANOSECONDS);
+    }
+
+    private boolean resumeIfReady() {
+        if (!passes.ready()) {
+            return false;
+        }
+        synchronized (this) {
+            List<K> waiting = List.copyOf(parked);
+            parked.clear();
+            for (K key : waiting) {
+                requireNonNull(slots.get(key)).firstEvent = System.nanoTime();
+                queue.onNext(key);
             }
         }
+        return true;
     }
 
     private synchronized long begin(K key) {

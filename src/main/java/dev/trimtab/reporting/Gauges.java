@@ -37,9 +37,14 @@ public final class Gauges {
                 .set(value);
     }
 
-    /** Drops every series that has all of these labels. */
+    /** Drops every series that has all of these labels. With all of its labels given, one is found without a search. */
     public void drop(String... labels) {
         Tags wanted = Tags.of(labels);
+        Series only = series.remove(wanted);
+        if (only != null) {
+            registry.remove(only.gauge());
+            return;
+        }
         series.forEach((tags, dropped) -> {
             if (tags.and(wanted).equals(tags) && series.remove(tags, dropped)) {
                 registry.remove(dropped.gauge());

@@ -8,6 +8,7 @@ import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.UsagePoller;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
@@ -97,7 +98,8 @@ public final class Controller {
 
     private HttpsServer serveHttps() {
         Writes anyReplica = new Writes(cluster.api(), config.observe() ? Authority.OBSERVER : Authority.ALWAYS, limit);
-        HttpsServer server = new HttpsServer(platform.vertx(), config.https(), cluster, anyReplica, clock);
+        // On a loop of its own, an admission never waits for a list to be decrypted.
+        HttpsServer server = new HttpsServer(EventLoops.of(1), config.https(), cluster, anyReplica, clock);
         https = server;
         server.maintain();
         platform.every("certificate", Duration.ofSeconds(1), server::maintain);
@@ -151,7 +153,7 @@ public final class Controller {
         scalers.forEach(Wiring::lead);
         platform.every("usage", config.metricsInterval(), () -> {
             services.usage().poll();
-            services.dashboard().sample();
+            services.dashboard().sampleIfDue();
         });
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.sandbox.plane.Account;
 import dev.trimtab.sandbox.plane.ControlPlane;
@@ -65,7 +66,7 @@ public final class ApiProxy {
     public ApiProxy(Sandbox sandbox) {
         ControlPlane plane = sandbox.plane();
         // A loop of its own, so that the simulated kubelets never delay a renewal of the Lease.
-        Vertx vertx = Vertx.vertx(Sandbox.eventLoops(1));
+        Vertx vertx = EventLoops.of(1);
         sandbox.onClose(vertx::close);
         // TLS handshakes would be most of the proxy's work, so it takes plain HTTP and shares connections onward.
         upstream = vertx.createHttpClient(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
@@ -20,8 +21,6 @@ import dev.trimtab.sandbox.process.Programs;
 import dev.trimtab.sandbox.process.Workspace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
@@ -45,7 +44,7 @@ public final class Sandbox implements AutoCloseable {
         this.workspace = workspace;
         this.cleanUps = cleanUps;
         plane = new ControlPlane(workspace, Programs.ofThisMachine(), options.plane());
-        Vertx loops = Vertx.vertx(eventLoops(2));
+        Vertx loops = EventLoops.of(2);
         vertx = loops;
         cleanUps.push(() -> {
             var _ = loops.close();
@@ -171,16 +170,6 @@ public final class Sandbox implements AutoCloseable {
     @Override
     public void close() {
         runAll(cleanUps);
-    }
-
-    public static VertxOptions eventLoops(int count) {
-        return new VertxOptions()
-                .setEventLoopPoolSize(count)
-                .setUseDaemonThread(true)
-                .setBlockedThreadCheckInterval(Duration.ofHours(1).toMillis())
-                .setFileSystemOptions(new FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false));
     }
 
     private static void runAll(Deque<Runnable> cleanUps) {

@@ -29,7 +29,7 @@ public final class SandboxOptions {
     private boolean audit;
     private boolean crds = true;
     private boolean resourceMetrics = true;
-    private final List<String> apiServerFlags = new ArrayList<>();
+
     private final List<String> controllerManagerFlags = new ArrayList<>();
     private final List<String> schedulerFlags = new ArrayList<>();
 
@@ -51,11 +51,6 @@ public final class SandboxOptions {
 
     public SandboxOptions withoutResourceMetrics() {
         resourceMetrics = false;
-        return this;
-    }
-
-    public SandboxOptions withApiServerFlags(String... flags) {
-        apiServerFlags.addAll(List.of(flags));
         return this;
     }
 
@@ -83,7 +78,7 @@ public final class SandboxOptions {
                 List.copyOf(controllers),
                 audit,
                 false,
-                List.copyOf(apiServerFlags),
+                List.of(),
                 List.copyOf(controllerManagerFlags),
                 List.copyOf(schedulerFlags));
     }

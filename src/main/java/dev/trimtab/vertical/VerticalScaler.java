@@ -211,14 +211,7 @@ public final class VerticalScaler {
                 .filter(winner -> vpa.touchesPods() && !winner.key().equals(vpa.key()));
         // A boost outlives the rule that gave it. Its pod's siblings are passed too, since the tolerance counts them.
         boolean concerned = vpa.touchesPods() || matching.stream().anyMatch(StartupBoost::isOn);
-        List<Pod> own = rival.isPresent() || !concerned
-                ? List.of()
-                : matching.stream()
-                        .filter(pod -> !pod.finished()
-                                && targets.updaterOf(pod)
-                                        .filter(its -> its.key().equals(vpa.key()))
-                                        .isPresent())
-                        .toList();
+        List<Pod> own = rival.isPresent() || !concerned ? List.of() : targets.updatedBy(vpa, matching);
         Plan plan = updaterOf(vpa).plan(vpa, own, now);
         rival.ifPresentOrElse(
                 winner -> decisions.add(Updating.hold(

@@ -2,21 +2,28 @@ package dev.trimtab.cluster;
 
 import static dev.trimtab.testing.MockApiServer.json;
 import static dev.trimtab.testing.MockApiServer.status;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.testing.MockApiServer;
 import io.fabric8.mockwebserver.http.MockResponse;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -113,6 +120,47 @@ class InformerTest {
         await().until(() -> cluster.staleness().isPresent());
         server.answer(_ -> json(event("ADDED", thing("b", "1"))));
         await().until(() -> things.all().size() == 2 && cluster.staleness().isEmpty());
+    }
+
+    @Test
+    void aQuietKindIsCurrentSoonAfterItsWatchWasRefusedOnce() {
+        AtomicInteger watches = new AtomicInteger();
+        server.answer(call -> {
+            if (!call.path().contains("watch=true")) {
+                return list("", thing("a", "1"));
+            }
+            if (watches.incrementAndGet() == 1) {
+                return status(429, "storage is (re)initializing");
+            }
+            return call.path().contains("timeoutSeconds=1&")
+                    ? json("")
+                    : json("{}").setBodyDelay(Duration.ofMinutes(5));
+        });
+        try (Cluster patient = new Cluster(
+                server.api(),
+                new ListWatch.Timing(Duration.ofMinutes(5), Duration.ofMillis(1), Duration.ofMillis(100)))) {
+            patient.watch(Query.all(THING), Fields::uid);
+            await().until(() -> watches.get() == 3);
+            assertThat(patient.staleness()).isEmpty();
+        }
+    }
+
+    @Test
+    void aListThatIsCutOffIsNoList() {
+        server.answer(_ -> json("{\"metadata\": {}, \"items\": [" + thing("a", "1") + ", {\"metadata\": {\"na"));
+        assertThat(server.api().list(Query.all(THING), _ -> {}).ok()).isFalse();
+    }
+
+    @Test
+    void aCompressedListIsReadLikeAPlainOne() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream packer = new GZIPOutputStream(packed)) {
+            packer.write(("{\"metadata\": {}, \"items\": [" + thing("a", "1") + "]}").getBytes(UTF_8));
+        }
+        server.answer(_ -> json("").setBody(packed.toByteArray()).addHeader("content-encoding", "gzip"));
+        List<JsonNode> items = new ArrayList<>();
+        assertThat(server.api().list(Query.all(THING), items::add).ok()).isTrue();
+        assertThat(items).containsExactly(thing("a", "1"));
     }
 
     private Informer<Quantity> watch() {

@@ -8,6 +8,7 @@ import dev.trimtab.model.PodUsage;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +27,29 @@ class UsagePollerTest {
         poller.neededWhile(() -> false);
         poller.poll();
         assertThat(server.calls()).isEmpty();
+    }
+
+    @Test
+    void aReaderThatIsNotDueKeepsTheLastPollAndCausesNoOther() {
+        AtomicBoolean due = new AtomicBoolean(true);
+        poller.neededWhile(() -> true, due::get);
+        server.answer(_ -> json("{\"metadata\": {}, \"items\": []}"));
+        poller.poll();
+        due.set(false);
+        poller.poll();
+        assertThat(server.calls()).hasSize(1);
+        assertThat(cluster.view().usage().failure()).isNull();
+    }
+
+    @Test
+    void aNewReaderNeverTakesAPollThatTheTimerHasPassedOver() {
+        poller.neededWhile(() -> true, () -> false);
+        server.answer(_ -> json("{\"metadata\": {}, \"items\": []}"));
+        assertThat(poller.requireCurrent(Runnable::run)).isFalse();
+        assertThat(poller.requireCurrent(Runnable::run)).isTrue();
+        poller.poll();
+        assertThat(poller.requireCurrent(Runnable::run)).isFalse();
+        assertThat(server.calls()).hasSize(2);
     }
 
     @Test

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.SandboxOptions;
 import dev.trimtab.sandbox.plane.Kube;
@@ -27,7 +26,7 @@ import org.junit.jupiter.api.Test;
 /** With {@code --own-hpas}, on a control plane whose own HPA controller is off. */
 @Tag("native")
 class HorizontalIT {
-    private static final Kind SCALER = Autoscalers.SCALER;
+    private static final Kind SCALER = Kind.HORIZONTAL_SCALER;
     private static final String PHP = "maxReplicas: 5, metrics: [" + CPU_50 + "]";
 
     @AutoClose

@@ -12,7 +12,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.model.Usage;
 import java.time.Duration;
 import java.util.List;
@@ -135,7 +134,7 @@ class HorizontalPolicyTest {
         assertThat(List.of(
                         rig.total(0).pass(), rig.total(250).pass(), rig.total(0).pass()))
                 .containsExactly(0, 3, 0);
-        rig.autoscaler = Rig.autoscaler(Autoscalers.SCALER, "web", "web", "minReplicas: 2, " + spec, "{}");
+        rig.autoscaler = Rig.autoscaler(Kind.HORIZONTAL_SCALER, "web", "web", "minReplicas: 2, " + spec, "{}");
         assertThat(rig.pass()).isEqualTo(2);
         assertThat(rig.condition(SCALED_TO_ZERO)).isEqualTo("False NotScaledToZero");
     }
@@ -201,7 +200,7 @@ class HorizontalPolicyTest {
     void aTargetIsRescaledOnceASyncPeriodAlsoAcrossARestart() {
         Rig rig = new Rig(4, PHP);
         rig.autoscaler = Rig.autoscaler(
-                Autoscalers.SCALER, "web", "web", PHP, "{lastScaleTime: '" + rig.now.minusSeconds(5) + "'}");
+                Kind.HORIZONTAL_SCALER, "web", "web", PHP, "{lastScaleTime: '" + rig.now.minusSeconds(5) + "'}");
         assertThat(rig.load(500).pass()).isEqualTo(4);
         assertThat(rig.last.outcome().nextChange()).isEqualTo(Rig.START.plusSeconds(10));
         assertThat(rig.pass()).isEqualTo(5);
@@ -229,13 +228,13 @@ class HorizontalPolicyTest {
     @Test
     void scalersThatShareATargetOrPodsAllStop() {
         Rig rig = new Rig(1, PHP).load(500);
-        rig.others.add(Rig.autoscaler(Autoscalers.SCALER, "twin", "web", PHP, "{}"));
+        rig.others.add(Rig.autoscaler(Kind.HORIZONTAL_SCALER, "twin", "web", PHP, "{}"));
         assertThat(rig.pass()).isEqualTo(1);
         assertThat(rig.last.outcome().message())
                 .isEqualTo("pods by selector app=web are controlled by multiple HPAs: [default/twin default/web]");
 
         rig.others.clear();
-        Autoscaler wide = Rig.autoscaler(Autoscalers.SCALER, "wide", "other", PHP, "{}");
+        Autoscaler wide = Rig.autoscaler(Kind.HORIZONTAL_SCALER, "wide", "other", PHP, "{}");
         rig.policy.evaluate(wide, new Scale(wide.target(), 1, 1, "app"), Map.of(), rig.now);
         assertThat(rig.pass()).isEqualTo(1);
         assertThat(rig.condition(SCALING_ACTIVE)).isEqualTo("False AmbiguousSelector");

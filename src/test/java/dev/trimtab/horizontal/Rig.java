@@ -4,7 +4,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.PodSpecs;
 import dev.trimtab.coordination.Brakes;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Condition;
@@ -52,7 +51,7 @@ final class Rig {
     /** The spec is YAML on one line, without braces or {@code scaleTargetRef}. */
     Rig(int replicas, String spec) {
         this.replicas = replicas;
-        this.autoscaler = autoscaler(Autoscalers.SCALER, "web", "web", spec, "{}");
+        this.autoscaler = autoscaler(Kind.HORIZONTAL_SCALER, "web", "web", spec, "{}");
         restart(HorizontalConfig.DEFAULTS);
     }
 

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
@@ -31,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** The same workloads in namespace {@code theirs}, under Kubernetes' HPA controller, and in {@code ours}. */
 class TwinsIT {
-    private static final Map<String, Kind> SIDES = Map.of("theirs", Kind.HPA, "ours", Autoscalers.SCALER);
+    private static final Map<String, Kind> SIDES = Map.of("theirs", Kind.HPA, "ours", Kind.HORIZONTAL_SCALER);
     private static final String WINDOW = "--horizontal-pod-autoscaler-downscale-stabilization=5s";
     private static final String INGRESS =
             "describedObject: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: front}";

@@ -54,6 +54,23 @@ class RecommendingTest {
     }
 
     @Test
+    void aPollIsWantedOnceAnIntervalAndSoonerOnlyForPodsThatHaveNoSampleYet() {
+        Advisor advisor = cluster.vpa(OFF).scaler.startAdvisor(cluster.vpa());
+        cluster.measure();
+        cluster.pass();
+        assertThat(advisor.wantsPoll(cluster.now)).as("with no pods").isFalse();
+        cluster.deploy(1, HAMSTER).pass();
+        assertThat(advisor.wantsPoll(cluster.now))
+                .as("with a pod that has not been sampled")
+                .isTrue();
+        cluster.cpu = 500;
+        cluster.measure();
+        cluster.pass();
+        assertThat(advisor.wantsPoll(cluster.now)).isFalse();
+        assertThat(advisor.wantsPoll(cluster.now.plusSeconds(60))).isTrue();
+    }
+
+    @Test
     void withoutMetricsNothingIsRecommended() {
         cluster.deploy(2, HAMSTER).vpa("").run(3);
 

@@ -3,7 +3,6 @@ package dev.trimtab.bench.cluster;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.bench.cluster.load.BenchUsage;
-import dev.trimtab.bench.cluster.load.Fixtures;
 import dev.trimtab.bench.cluster.load.Population;
 import dev.trimtab.bench.cluster.measure.Figure;
 import dev.trimtab.bench.cluster.measure.Horizontal;
@@ -71,7 +70,7 @@ public final class ClusterBench {
     /** Hands over the figures also if a part fails, and then throws. */
     public static void run(Plan plan, int nodes, Consumer<String> progress, Consumer<Result> results) {
         BenchUsage usage = new BenchUsage(nodes);
-        try (Testbed testbed = plan.synthetic() ? new SyntheticTestbed(usage) : new RealTestbed(usage)) {
+        try (Testbed testbed = plan.synthetic() ? new SyntheticTestbed(usage) : new RealTestbed(usage, true)) {
             ClusterBench bench = new ClusterBench(plan, testbed, new Population(testbed, usage, nodes), progress);
             try {
                 plan.builds().forEach(bench::measureIdle);
@@ -127,7 +126,7 @@ public final class ClusterBench {
 
     private void measurePeers(Peers peers) {
         population.reset();
-        measure(UPSTREAM, peers.start(testbed), EnumSet.of(Part.HORIZONTAL, Part.NANNY));
+        measure(UPSTREAM, peers.start(testbed), EnumSet.range(Part.HORIZONTAL, Part.NANNY));
     }
 
     private void measure(String name, Processes processes, Set<Part> skipped) {
@@ -135,7 +134,7 @@ public final class ClusterBench {
         progress.accept(name + ": waiting for every VPA's first recommendation");
         trial.await(
                 "a recommendation in each VPA",
-                () -> population.count(Fixtures.VPA, "/status/recommendation/containerRecommendations/0")
+                () -> population.count(Kind.VPA, "/status/recommendation/containerRecommendations/0")
                         == population.size());
         for (Part part : Sets.difference(plan.parts(), skipped)) {
             progress.accept(name + ": " + part);

@@ -26,7 +26,7 @@ public final class FigureTable {
         result.columns()
                 .forEach((name, figures) -> columns.put(name, figure -> Optional.ofNullable(figures.get(figure))));
         Function<Figure, Optional<Double>> upstream = columns.get(ClusterBench.UPSTREAM);
-        if (upstream != null) {
+        if (upstream != null && columns.size() > 1) {
             var ours = requireNonNull(columns.firstEntry());
             columns.put(
                     ours.getKey() + "/upstream",

@@ -1,6 +1,7 @@
 package dev.trimtab.bench.horizontal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.coordination.Brakes;
@@ -8,7 +9,6 @@ import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.HorizontalConfig;
 import dev.trimtab.horizontal.HorizontalPolicy;
 import dev.trimtab.horizontal.Scale;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Condition;
@@ -89,7 +89,7 @@ public record HorizontalBench(int scalers, int replicas) {
             """.formatted(name, replicas));
         Views.put(view, objects.getFirst());
         Autoscaler autoscaler =
-                Declared.read(Autoscalers.SCALER, objects.getLast()).autoscaler();
+                Declared.read(Kind.HORIZONTAL_SCALER, objects.getLast()).autoscaler();
         Workload workload = view.workload(autoscaler.target().id()).orElseThrow();
         PodStatus ready = new PodStatus(
                 PodStatus.Phase.RUNNING,

@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 
 /** Follows pods and checkpoints on watches of its own, which no injected fault touches, and reads the final state. */
 final class Witness {
-    private static final Kind CHECKPOINT =
-            new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscalerCheckpoint", "verticalpodautoscalercheckpoints");
 
     private final Informer<Pod> pods;
     private final Informer<Node> nodes;
@@ -43,7 +41,7 @@ final class Witness {
         notePods();
         pods.listen(_ -> notePods());
         sandbox.cluster()
-                .watch(Query.all(CHECKPOINT), Witness::saved)
+                .watch(Query.all(Kind.VPA_CHECKPOINT), Witness::saved)
                 .listen(change -> checkpoints.add(change.latest()));
         proxy.onAnswer(this::noteWrite);
     }

@@ -33,6 +33,10 @@ public final class Fields {
             .<JsonNode, Resources>build()
             .asMap();
 
+    /** An object's times are often equal, and come again with each of its changes. */
+    private static final Map<String, Instant> TIMES =
+            CacheBuilder.newBuilder().maximumSize(1024).<String, Instant>build().asMap();
+
     private Fields() {}
 
     /** Empty where absent. */
@@ -70,7 +74,7 @@ public final class Fields {
     }
 
     public static @Nullable Instant timeOrNull(JsonNode value) {
-        return value.isTextual() ? Instant.parse(value.asText()) : null;
+        return value.isTextual() ? TIMES.computeIfAbsent(value.asText(), Instant::parse) : null;
     }
 
     /** The epoch where absent. */

@@ -12,13 +12,14 @@ import dev.trimtab.model.Container;
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Resources;
 import dev.trimtab.model.Volume;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code spec} of a pod or pod template. */
@@ -62,11 +63,13 @@ public final class PodSpecs {
                 spec.hasNonNull("schedulerName") ? text(spec.path("schedulerName")) : "default-scheduler",
                 Duration.ofSeconds(spec.path("terminationGracePeriodSeconds").asLong(30)),
                 !spec.path("resourceClaims").isEmpty());
-        List<Quantity.Notation> notations = read.containers().stream()
-                .flatMap(container -> Stream.of(container.requests(), container.limits()))
-                .flatMap(amounts -> amounts.names().stream()
-                        .map(name -> amounts.orZero(name).notation()))
-                .toList();
+        List<Quantity.Notation> notations = new ArrayList<>();
+        for (Container container : read.containers()) {
+            for (Resources amounts : List.of(container.requests(), container.limits())) {
+                amounts.names()
+                        .forEach(name -> notations.add(amounts.orZero(name).notation()));
+            }
+        }
         return SHARED.computeIfAbsent(new Spelled(read, notations), Spelled::spec);
     }
 

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** The cluster's HPAs and HorizontalScalers, by name and by target. */
 public final class Autoscalers implements ReplicaTargets {
-    public static final Kind SCALER = new Kind("trimtab.dev/v1alpha1", "HorizontalScaler", "horizontalscalers");
 
     private final Informer<Declared> hpas;
     private final Informer<Declared> scalers;
@@ -23,7 +22,8 @@ public final class Autoscalers implements ReplicaTargets {
 
     public Autoscalers(Cluster cluster) {
         hpas = cluster.watch(Query.all(Kind.HPA), object -> Declared.read(Kind.HPA, object));
-        scalers = cluster.watch(Query.all(SCALER), object -> Declared.read(SCALER, object));
+        scalers = cluster.watch(
+                Query.all(Kind.HORIZONTAL_SCALER), object -> Declared.read(Kind.HORIZONTAL_SCALER, object));
         byTarget = Stream.of(hpas, scalers)
                 .map(informer -> informer.table()
                         .<Ref.Id>index(

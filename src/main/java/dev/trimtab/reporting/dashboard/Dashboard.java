@@ -27,19 +27,24 @@ public final class Dashboard {
             List.of("app.js", "charts.js", "dom.js", "feed.js", "groups.js", "workloads.js", "style.css");
     private static final Duration AUDIENCE_LINGERS = Duration.ofMinutes(5);
 
+    private static final Duration LONGEST_GAP = Duration.ofSeconds(70);
+
     private final Journal journal;
+    private final ClusterView view;
     private final Brakes brakes;
     private final Supplier<String> role;
     private final InstantSource clock;
     private final Loads loads;
     private volatile ForecastCurves forecasts = _ -> List.of();
     private volatile Instant lastViewed = Instant.EPOCH;
+    private Instant sampled = Instant.EPOCH;
 
     @RegisterForReflection
     record WorkloadDetail(JsonNode history, List<ForecastCurves.Curve> forecasts) {}
 
     public Dashboard(Journal journal, ClusterView view, Brakes brakes, Supplier<String> role, InstantSource clock) {
         this.journal = journal;
+        this.view = view;
         this.brakes = brakes;
         this.role = role;
         this.clock = clock;
@@ -53,6 +58,15 @@ public final class Dashboard {
     /** Adds a point to every chart. */
     public void sample() {
         loads.sample(clock.instant());
+    }
+
+    /** The same after each poll of usage, and otherwise seldom, since a point costs a walk over every pod. */
+    public synchronized void sampleIfDue() {
+        Instant now = clock.instant();
+        if (view.usage().polled().isAfter(sampled) || sampled.plus(LONGEST_GAP).isBefore(now)) {
+            sample();
+            sampled = clock.instant();
+        }
     }
 
     /** Whether somebody is looking, which is a reason to poll usage even if no scaler needs it. */

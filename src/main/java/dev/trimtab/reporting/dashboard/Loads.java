@@ -37,7 +37,7 @@ final class Loads {
         Map<Ref, Load> byController = new HashMap<>();
         Map<Ref.Id, Load> byWorkload = new HashMap<>();
         Load all = new Load();
-        for (Pod pod : view.pods().all()) {
+        for (Pod pod : view.pods().scan()) {
             if (pod.finished()) {
                 continue;
             }

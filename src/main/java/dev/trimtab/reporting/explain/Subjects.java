@@ -20,7 +20,6 @@ public final class Subjects {
     }
 
     private static final String IHPA_GROUP = "ihpa.ake.cyberagent.co.jp/v1beta2";
-    private static final String OWN_GROUP = "trimtab.dev/v1alpha1";
 
     private static final List<Known> KNOWN = List.of(
             namespaced(Kind.POD, "po"),
@@ -35,9 +34,9 @@ public final class Subjects {
             namespaced(Kind.of(WorkloadKind.CRON_JOB), "cj"),
             namespaced(Kind.of(WorkloadKind.REPLICATION_CONTROLLER), "rc"),
             namespaced(Kind.HPA, "hpa"),
-            namespaced(new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers"), "vpa"),
-            namespaced(new Kind(OWN_GROUP, "HorizontalScaler", "horizontalscalers"), "hs"),
-            namespaced(new Kind(OWN_GROUP, "ResizePolicy", "resizepolicies"), "rp"),
+            namespaced(Kind.VPA, "vpa"),
+            namespaced(Kind.HORIZONTAL_SCALER, "hs"),
+            namespaced(Kind.RESIZE_POLICY, "rp"),
             namespaced(
                     new Kind(IHPA_GROUP, "IntelligentHorizontalPodAutoscaler", "intelligenthorizontalpodautoscalers"),
                     "ihpa"),

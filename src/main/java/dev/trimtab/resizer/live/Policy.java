@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A ResizePolicy, valid and with its defaults filled in. */
 public record Policy(Sizing sizing, long generation, Instant created, ResizePolicyStatus status) {
-    static final Kind KIND = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
     static final List<WorkloadKind> TARGETS =
             List.of(WorkloadKind.DEPLOYMENT, WorkloadKind.STATEFUL_SET, WorkloadKind.DAEMON_SET);
 
@@ -44,7 +43,7 @@ public record Policy(Sizing sizing, long generation, Instant created, ResizePoli
         }
         Key key = Fields.key(object);
         Sizing sizing = new Sizing(
-                KIND.ref(key, Fields.uid(object)),
+                Kind.RESIZE_POLICY.ref(key, Fields.uid(object)),
                 target(spec.targetRef(), key.namespace()),
                 text("spec.container", spec.container()),
                 formula(spec),

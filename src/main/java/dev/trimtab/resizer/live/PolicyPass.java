@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Workloads;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.CommonReason;
@@ -162,7 +163,7 @@ final class PolicyPass implements Pass<Key> {
     }
 
     private void forget(Key key) {
-        Ref.Id id = new Ref.Id(Policy.KIND.kind(), key);
+        Ref.Id id = new Ref.Id(Kind.RESIZE_POLICY.kind(), key);
         resizer.forget(id);
         pending.remove(key);
         status.forget(key);

@@ -4,6 +4,7 @@ import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.Scaler;
@@ -36,7 +37,7 @@ public final class PolicyPipeline {
     /** Starts the watches, so that a standby has them ready. */
     public PolicyPipeline(Cluster cluster) {
         view = cluster.view();
-        policies = cluster.watch(Query.all(Policy.KIND), Policy::read);
+        policies = cluster.watch(Query.all(Kind.RESIZE_POLICY), Policy::read);
         nodes = cluster.nodes();
         workloads = Policy.TARGETS.stream().map(cluster::workloads).toList();
     }

@@ -6,6 +6,7 @@ import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.api.resizer.ResizePolicyStatus;
 import dev.trimtab.api.resizer.ResizePolicyStatus.ConditionStatus;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
@@ -43,7 +44,7 @@ final class PolicyStatus {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", policy.sizing().subject().uid());
         patch.set("status", Patch.difference(Json.tree(before), Json.tree(after)));
-        Outcome outcome = writes.patch(Policy.KIND, policy.key(), "status", Patch.merge(patch));
+        Outcome outcome = writes.patch(Kind.RESIZE_POLICY, policy.key(), "status", Patch.merge(patch));
         if (outcome.done()) {
             written.put(policy.key(), new Written(after, policy));
         }

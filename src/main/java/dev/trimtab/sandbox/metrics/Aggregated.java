@@ -44,7 +44,8 @@ public final class Aggregated {
         this.router = Router.router(vertx);
         Credential own =
                 plane.trust().cluster().issue("CN=" + SERVICE, List.of(SERVICE + ".kube-system.svc"), Instant.now());
-        HttpServerOptions options = tls(own).setClientAuth(ClientAuth.REQUIRED)
+        HttpServerOptions options = options(own)
+                .setClientAuth(ClientAuth.REQUIRED)
                 .setTrustOptions(new PemTrustOptions()
                         .addCertValue(Buffer.buffer(plane.trust().frontProxy().certificatePem())));
         this.port = vertx.createHttpServer(options)
@@ -57,8 +58,11 @@ public final class Aggregated {
                 .actualPort();
     }
 
-    public static HttpServerOptions tls(Credential own) {
+    /** TLS, and compression at the level that Kubernetes' own servers use. */
+    public static HttpServerOptions options(Credential own) {
         return new HttpServerOptions()
+                .setCompressionSupported(true)
+                .setCompressionLevel(1)
                 .setSsl(true)
                 .setKeyCertOptions(new PemKeyCertOptions()
                         .setCertValue(Buffer.buffer(own.certificatePem()))

@@ -29,8 +29,8 @@ import java.util.function.BooleanSupplier;
 public final class ControlPlane {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    /** Collecting garbage is much of the CPU that these programs take to start. */
-    private static final Map<String, String> GO_SETTINGS = Map.of("GOGC", "400");
+    /** Collecting garbage is much of the CPU that these programs take to start. The limit keeps a large cluster in bounds. */
+    private static final Map<String, String> GO_SETTINGS = Map.of("GOGC", "400", "GOMEMLIMIT", "5GiB");
 
     private final Workspace workspace;
     private final Programs programs;

@@ -8,6 +8,7 @@ import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -55,9 +56,9 @@ public final class NodeSizes {
     Optional<Room> tooSmallFor(Pod pod, Resources wanted) {
         List<Room> rooms = new ArrayList<>();
         Map<Resources, Integer> asked = new HashMap<>();
-        List<Node> nodes = pod.ownedByDaemonSet() && pod.bound()
+        Collection<Node> nodes = pod.ownedByDaemonSet() && pod.bound()
                 ? view.node(pod.nodeName()).stream().toList()
-                : view.nodes().all();
+                : view.nodes().scan();
         for (Node node : nodes) {
             if (admits(node, pod) && asked.merge(node.allocatable(), 1, Integer::sum) <= NODES_ASKED_OF_EACH_SIZE) {
                 rooms.add(room("node " + node.name(), node, daemonsOn(node, pod)));

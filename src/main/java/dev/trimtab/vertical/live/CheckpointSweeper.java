@@ -3,6 +3,7 @@ package dev.trimtab.vertical.live;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
@@ -58,8 +59,7 @@ final class CheckpointSweeper {
             Ref ref = orphan.ref();
             if (suspects.contains(ref.uid())
                     && isGone(orphan.vpa())
-                    && writes.delete(StoredCheckpoint.KIND, ref.key(), ref.uid())
-                            .done()) {
+                    && writes.delete(Kind.VPA_CHECKPOINT, ref.key(), ref.uid()).done()) {
                 journal.record(Decision.of(
                         now,
                         Scaler.VERTICAL,
@@ -78,7 +78,7 @@ final class CheckpointSweeper {
         if (vpa.name().contains("/") || vpa.name().startsWith(".")) {
             return false;
         }
-        Reply reply = api.get(VpaReader.KIND, vpa);
+        Reply reply = api.get(Kind.VPA, vpa);
         return reply.notFound() && reply.body().at("/details/name").asText().equals(vpa.name());
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
@@ -93,7 +94,7 @@ final class Checkpoints implements HistoryStore {
         if (stored.isUnreadable(key)) {
             return Optional.empty();
         } else if (before == null) {
-            outcome = writes.create(StoredCheckpoint.KIND, after);
+            outcome = writes.create(Kind.VPA_CHECKPOINT, after);
             // Without an answer it may exist all the same, and must not be loaded on top of itself.
             if (outcome.done() || outcome.failedWith(0)) {
                 loadedOf(vpa).add(container);
@@ -105,7 +106,7 @@ final class Checkpoints implements HistoryStore {
                 || (before.checkpoint().equals(checkpoint) && before.heldSizes().equals(heldSizes))) {
             return Optional.empty();
         } else {
-            outcome = writes.patch(StoredCheckpoint.KIND, key, before.replacedBy(after));
+            outcome = writes.patch(Kind.VPA_CHECKPOINT, key, before.replacedBy(after));
         }
         return outcome instanceof Outcome.Failed && !outcome.failedWith(409)
                 ? Optional.of(outcome.problem())

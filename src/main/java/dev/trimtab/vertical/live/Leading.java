@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.UsagePoller;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.CommonReason;
@@ -15,11 +16,13 @@ import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Usage;
 import dev.trimtab.pipeline.Pipeline;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.recommender.Advisor;
 import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -53,8 +56,7 @@ public final class Leading {
         ClusterView view = parts.cluster().view();
         PrometheusHistory.Config prometheus = serving.live.prometheus();
         if (prometheus == null) {
-            this.checkpoints =
-                    parts.cluster().watch(serving.live.scoped(StoredCheckpoint.KIND), StoredCheckpoint::read);
+            this.checkpoints = parts.cluster().watch(serving.live.scoped(Kind.VPA_CHECKPOINT), StoredCheckpoint::read);
             this.store = new Checkpoints(checkpoints);
         } else {
             this.checkpoints = null;
@@ -115,6 +117,8 @@ public final class Leading {
                 .on(usage.polls()
                         .invoke(serving.metrics::polled)
                         .onItem()
+                        .transformToUniAndMerge(this::afterReplicas)
+                        .onItem()
                         .transformToIterable(_ -> advisors(Advisor::sampleDue)))
                 .on(unblocking(cluster.budgets(), VerticalReason.POD_DISRUPTION_BUDGET))
                 .on(unblocking(cluster.quotas(), VerticalReason.QUOTA_EXCEEDED))
@@ -142,6 +146,15 @@ public final class Leading {
                         .filter(vpa -> change.key().namespace().isEmpty()
                                 || change.key().namespace().equals(vpa.namespace()))
                         .toList());
+    }
+
+    /** Replica counts are urgent and samples are not, so many VPAs leave the first seconds after a poll to them. */
+    private Uni<Usage> afterReplicas(Usage poll) {
+        Uni<Usage> now = Uni.createFrom().item(poll);
+        Duration interval = serving.config.recommenderInterval();
+        return new Turns(interval, serving.vpas.table().size()).few()
+                ? now
+                : now.onItem().delayIt().by(interval.dividedBy(30));
     }
 
     private List<Key> advisors(Predicate<Advisor> which) {

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Our MutatingWebhookConfiguration: every replica watches it, and the leader keeps it as it should be. */
 public final class Registration {
-    private static final Kind KIND = Kind.MUTATING_WEBHOOKS;
     public static final Key KEY = Key.clusterWide(Endpoint.NAME);
 
     private static final String SHAPES = "trimtab.dev/addable-nodes";
@@ -61,7 +60,7 @@ public final class Registration {
     private volatile String failure = "";
 
     Registration(Cluster cluster, HttpsServer https, LiveConfig config, Writes writes, InstantSource clock) {
-        this.stored = cluster.watch(Query.named(KIND, KEY), Stored::read);
+        this.stored = cluster.watch(Query.named(Kind.MUTATING_WEBHOOKS, KEY), Stored::read);
         this.https = https;
         this.config = config;
         this.writes = writes;
@@ -121,11 +120,13 @@ public final class Registration {
                 && current.shapesText().equals(shapesText)) {
             return Pass.Result.NOTHING;
         }
-        ObjectNode object = KIND.blank(KEY);
+        ObjectNode object = Kind.MUTATING_WEBHOOKS.blank(KEY);
         object.withObject("/metadata/labels").put(Endpoint.MANAGED_BY, Endpoint.NAME);
         object.withObject("/metadata/annotations").put(SHAPES, shapesText);
         object.set("webhooks", wanted);
-        Outcome outcome = current == null ? writes.create(KIND, object) : writes.patch(KIND, KEY, Patch.merge(object));
+        Outcome outcome = current == null
+                ? writes.create(Kind.MUTATING_WEBHOOKS, object)
+                : writes.patch(Kind.MUTATING_WEBHOOKS, KEY, Patch.merge(object));
         failure = outcome.problem();
         if (!(outcome instanceof Outcome.Done(JsonNode written))) {
             return Pass.Result.of(decision(
@@ -144,7 +145,7 @@ public final class Registration {
                 now,
                 Action.RECONCILE,
                 VerticalReason.WEBHOOK_REGISTERED,
-                (current == null ? "Created " : "Updated ") + KIND.kind() + " " + KEY));
+                (current == null ? "Created " : "Updated ") + Kind.MUTATING_WEBHOOKS.kind() + " " + KEY));
     }
 
     private static Decision decision(Instant now, Action action, VerticalReason reason, String message) {

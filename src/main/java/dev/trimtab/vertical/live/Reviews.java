@@ -61,7 +61,7 @@ final class Reviews {
             if (kind.equals(Kind.POD.kind())
                     && request.path("operation").asText().equals("CREATE")) {
                 patch(response, pod(request, object));
-            } else if (kind.equals(VpaReader.KIND.kind())) {
+            } else if (kind.equals(Kind.VPA.kind())) {
                 vpa(request, object, response);
             }
         } catch (RuntimeException e) {

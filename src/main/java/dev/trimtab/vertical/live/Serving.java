@@ -6,6 +6,7 @@ import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.ForeignLease;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.NodeShapes;
@@ -63,7 +64,7 @@ public final class Serving {
         this.config = config;
         this.live = live;
         this.parts = parts;
-        this.vpas = cluster.watch(live.scoped(VpaReader.KIND), new VpaReader(live.gates())::read);
+        this.vpas = cluster.watch(live.scoped(Kind.VPA), new VpaReader(live.gates())::read);
         this.customOwners = new CustomOwners(cluster, config.recommenderInterval());
         this.metrics = new VerticalMetrics(parts.metrics());
         this.registration =

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 record StoredCheckpoint(
         Ref ref, String version, Key vpa, String container, Checkpoint checkpoint, boolean foreign, String heldSizes) {
-    static final Kind KIND =
-            new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscalerCheckpoint", "verticalpodautoscalercheckpoints");
 
     private static final String FORMAT = "v3";
     /** Equal to {@code lastUpdateTime} until somebody else writes the status. */
@@ -58,7 +56,7 @@ record StoredCheckpoint(
         boolean foreign = !annotations.path(SAVED).asText().equals(status.lastUpdateTime());
         Key key = Fields.key(object);
         return new StoredCheckpoint(
-                KIND.ref(key, Fields.uid(object)),
+                Kind.VPA_CHECKPOINT.ref(key, Fields.uid(object)),
                 Fields.resourceVersion(object),
                 new Key(key.namespace(), specField.at("vpaObjectName").required(spec.vpaObjectName())),
                 specField.at("containerName").required(spec.containerName()),
@@ -73,7 +71,7 @@ record StoredCheckpoint(
     }
 
     static ObjectNode write(Key vpa, String container, Checkpoint checkpoint, String heldSizes, Instant now) {
-        ObjectNode object = KIND.blank(keyOf(vpa, container));
+        ObjectNode object = Kind.VPA_CHECKPOINT.blank(keyOf(vpa, container));
         ObjectNode annotations = object.withObject("/metadata/annotations").put(SAVED, seconds(now));
         if (!heldSizes.isEmpty()) {
             annotations.put(HELD_SIZES, heldSizes);

@@ -1,6 +1,8 @@
 package dev.trimtab.vertical.live;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Usage;
@@ -23,7 +25,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Upstream's main series under their own names, and each VPA's requests against its target. */
 final class VerticalMetrics {
@@ -42,7 +43,10 @@ final class VerticalMetrics {
         }
     }
 
+    private record Series(String name, List<String> labels) {}
+
     private final MeterRegistry registry;
+    private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
     private final Map<Key, Tally> tallies = new ConcurrentHashMap<>();
     private final Map<String, Gauges> sums = new ConcurrentHashMap<>();
     private final Set<List<String>> summed = new HashSet<>();
@@ -123,9 +127,7 @@ final class VerticalMetrics {
                                 .count(),
                         containers.size()));
         for (String resource : ContainerPolicy.RESOURCES) {
-            String[] labels = {
-                "namespace", vpa.key().namespace(), "name", vpa.key().name(), "resource", resource
-            };
+            String[] labels = labels(vpa.key(), resource);
             double wanted = containers.values().stream()
                     .mapToDouble(
                             advice -> advice.target().orZero(resource).value().doubleValue())
@@ -143,14 +145,19 @@ final class VerticalMetrics {
 
     void forget(Key vpa) {
         tallies.remove(vpa);
-        Stream.of(requested, target).forEach(gauges -> gauges.drop("namespace", vpa.namespace(), "name", vpa.name()));
+        for (String resource : ContainerPolicy.RESOURCES) {
+            requested.drop(labels(vpa, resource));
+            target.drop(labels(vpa, resource));
+        }
     }
 
     /** Adds up the VPAs. A series that no VPA falls under any more reads 0, as upstream's does. */
     synchronized void sum() {
         Map<List<String>, Integer> totals = new HashMap<>();
         summed.forEach(series -> totals.put(series, 0));
-        for (Tally tally : tallies.values()) {
+        for (Multiset.Entry<Tally> alike : HashMultiset.create(tallies.values()).entrySet()) {
+            Tally tally = alike.getElement();
+            int vpas = alike.getCount();
             BiConsumer<String, Integer> bySize = (name, count) -> totals.merge(
                     List.of(
                             "vpa_updater_" + name + "_total",
@@ -158,13 +165,16 @@ final class VerticalMetrics {
                             tally.size(),
                             "update_mode",
                             tally.mode()),
-                    count,
+                    vpas * count,
                     Integer::sum);
             bySize.accept("controlled_pods", tally.pods());
             bySize.accept("evictable_pods", tally.evictable());
             bySize.accept("vpas_with_evictable_pods", Math.min(1, tally.evictable()));
             bySize.accept("vpas_with_evicted_pods", Math.min(1, tally.evicted()));
-            totals.merge(List.of("vpa_recommender_aggregate_container_states_count"), tally.containers(), Integer::sum);
+            totals.merge(
+                    List.of("vpa_recommender_aggregate_container_states_count"),
+                    vpas * tally.containers(),
+                    Integer::sum);
             totals.merge(
                     List.of(
                             "vpa_recommender_vpa_objects_count",
@@ -178,7 +188,7 @@ final class VerticalMetrics {
                             String.valueOf(tally.matches()),
                             "unsupported_config",
                             String.valueOf(tally.unsupported())),
-                    1,
+                    vpas,
                     Integer::sum);
         }
         totals.forEach((series, total) ->
@@ -191,13 +201,20 @@ final class VerticalMetrics {
     }
 
     private void time(String name, Duration took, String... labels) {
-        Timer.builder(name)
-                .tags(labels)
-                .serviceLevelObjectives(LongStream.of(10, 50, 200, 1_000, 5_000, 30_000, 120_000, 600_000)
-                        .mapToObj(Duration::ofMillis)
-                        .toArray(Duration[]::new))
-                .register(registry)
+        timers.computeIfAbsent(
+                        new Series(name, List.of(labels)),
+                        _ -> Timer.builder(name)
+                                .tags(labels)
+                                .serviceLevelObjectives(
+                                        LongStream.of(10, 50, 200, 1_000, 5_000, 30_000, 120_000, 600_000)
+                                                .mapToObj(Duration::ofMillis)
+                                                .toArray(Duration[]::new))
+                                .register(registry))
                 .record(took);
+    }
+
+    private static String[] labels(Key vpa, String resource) {
+        return new String[] {"namespace", vpa.namespace(), "name", vpa.name(), "resource", resource};
     }
 
     private static String sizeOf(int pods) {

@@ -5,6 +5,7 @@ import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.Action;
@@ -107,7 +108,7 @@ final class VpaPasses implements Pass<Key> {
             forget(before.vpa);
         }
         if (vpa == null) {
-            doors.journal().forget(new Ref.Id(VpaReader.KIND.kind(), key));
+            doors.journal().forget(new Ref.Id(Kind.VPA.kind(), key));
             return Result.GONE;
         }
         if (foreign.isPresent()) {
@@ -212,7 +213,7 @@ final class VpaPasses implements Pass<Key> {
         Outcome outcome = doors.writes()
                 .background()
                 .patch(
-                        VpaReader.KIND,
+                        Kind.VPA,
                         vpa.key(),
                         "status",
                         Patch.merge(StatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));

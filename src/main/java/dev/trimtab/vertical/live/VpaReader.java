@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a VerticalPodAutoscaler, or throws {@link BadInput} that names the field. */
 public final class VpaReader {
-    public static final Kind KIND =
-            new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers");
 
     static final Field SPEC = new Field("spec");
     static final Field POLICIES = SPEC.at("resourcePolicy.containerPolicies");
@@ -55,7 +53,7 @@ public final class VpaReader {
                 .each(spec.recommenders(), (field, entry) -> field.at("name").required(entry.name()));
         SPEC.at("recommenders").check(recommenders.size() <= 1, "may name one recommender at most");
         return new Vpa(
-                KIND.ref(key, Fields.uid(object)),
+                Kind.VPA.ref(key, Fields.uid(object)),
                 Fields.resourceVersion(object),
                 object.at("/metadata/generation").asLong(),
                 Fields.time(object.at("/metadata/creationTimestamp")),

@@ -30,7 +30,8 @@ final class WebhookRoute {
     void addTo(Router router) {
         router.post(PATH)
                 .handler(BodyHandler.create(false).setBodyLimit(LARGEST_BODY))
-                .blockingHandler(this::handle, false)
+                // A review waits for nothing, and takes less time than the hand-over to a worker and back would.
+                .handler(this::handle)
                 .failureHandler(context -> context.response()
                         .setStatusCode(context.statusCode() < 400 ? 400 : context.statusCode())
                         .end("Expected an AdmissionReview of at most " + (LARGEST_BODY >> 20) + " MiB\n"));

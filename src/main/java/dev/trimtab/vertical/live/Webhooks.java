@@ -37,7 +37,7 @@ final class Webhooks {
         return Json.array()
                 .add(elsewhere)
                 .add(neighbours)
-                .add(entry("autoscalers", VpaReader.KIND, List.of("CREATE", "UPDATE")));
+                .add(entry("autoscalers", Kind.VPA, List.of("CREATE", "UPDATE")));
     }
 
     private ObjectNode entry(String name, Kind kind, List<String> operations) {

@@ -12,6 +12,7 @@ import dev.trimtab.vertical.policy.Vpa;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -63,8 +64,30 @@ public final class Targets {
         return updaterOf(pod).filter(Vpa::touchesPods);
     }
 
-    /** The same, or failing that the oldest that only recommends, which still has to end a boost that it once gave. */
-    public Optional<Vpa> updaterOf(Pod pod) {
+    /** Those of these pods that have not finished and that this VPA updates. */
+    public List<Pod> updatedBy(Vpa vpa, List<Pod> pods) {
+        List<Pod> own = new ArrayList<>(pods.size());
+        Pod asked = null;
+        boolean answer = false;
+        for (Pod pod : pods) {
+            // Replicas come one after another, and have one answer.
+            if (asked == null
+                    || !Objects.equals(pod.owner(), asked.owner())
+                    || !pod.labels().equals(asked.labels())) {
+                asked = pod;
+                answer = updaterOf(pod)
+                        .filter(its -> its.key().equals(vpa.key()))
+                        .isPresent();
+            }
+            if (answer && !pod.finished()) {
+                own.add(pod);
+            }
+        }
+        return own;
+    }
+
+    /** The VPA that sizes a pod or else the oldest that only recommends, which still has to end a boost that it once gave. */
+    private Optional<Vpa> updaterOf(Pod pod) {
         if (pod.key().namespace().equals(ownNamespace)
                 && "trimtab".equals(pod.labels().get("app.kubernetes.io/name"))) {
             return Optional.empty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.Reading;
@@ -27,10 +28,10 @@ class AdaptersTest {
     private static final Duration PERIOD = Duration.ofSeconds(15);
 
     private static Autoscaler reading(String name, String metric) {
-        Autoscaler it = DeclaredTest.read(Autoscalers.SCALER, "maxReplicas: 3, metrics: [" + metric + "]")
+        Autoscaler it = DeclaredTest.read(Kind.HORIZONTAL_SCALER, "maxReplicas: 3, metrics: [" + metric + "]")
                 .autoscaler();
         return new Autoscaler(
-                Autoscalers.SCALER.ref(new Key("default", name), ""),
+                Kind.HORIZONTAL_SCALER.ref(new Key("default", name), ""),
                 1,
                 it.target(),
                 1,

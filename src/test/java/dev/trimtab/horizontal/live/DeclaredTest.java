@@ -33,7 +33,7 @@ class DeclaredTest {
 
     @Test
     void aScalerGetsTheDefaultsOfAnHpa() {
-        Autoscaler autoscaler = read(Autoscalers.SCALER, "maxReplicas: 3, behavior: {scaleUp: {selectPolicy: Max}}")
+        Autoscaler autoscaler = read(Kind.HORIZONTAL_SCALER, "maxReplicas: 3, behavior: {scaleUp: {selectPolicy: Max}}")
                 .autoscaler();
         assertThat(autoscaler.minReplicas()).isEqualTo(1);
         assertThat(autoscaler.metrics()).containsExactly(new Metric.OfResource("cpu", "", Target.utilization(80)));
@@ -62,7 +62,7 @@ class DeclaredTest {
                 "behavior: {scaleDown: {policies: [{type: Pods, value: 1, periodSeconds: 0}]}};policies[0].periodSeconds"
             })
     void anInvalidScalerIsRefusedWithItsFieldNamed(String spec, String message) {
-        assertThatThrownBy(() -> read(Autoscalers.SCALER, "maxReplicas: 3, " + spec))
+        assertThatThrownBy(() -> read(Kind.HORIZONTAL_SCALER, "maxReplicas: 3, " + spec))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining(message);
     }
@@ -79,7 +79,7 @@ class DeclaredTest {
     @Test
     void aStatusThatIsWrittenAndReadBackIsEqual() {
         Declared declared = read(
-                Autoscalers.SCALER,
+                Kind.HORIZONTAL_SCALER,
                 "maxReplicas: 3, metrics: [{type: Resource, resource: {name: cpu, target: {averageUtilization: 5}}},"
                         + " {type: Pods, pods: {metric: {name: p}, target: {averageValue: 0.5}}}, {type: External, external: {metric: {name: q}, target: {value: 1}}}]");
         Instant time = Instant.parse("2025-01-01T00:00:00Z");

@@ -7,6 +7,7 @@ import dev.trimtab.actuation.Authority;
 import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
@@ -24,7 +25,7 @@ class ScalesTest {
     private final Scales scales =
             new Scales(cluster, new Writes(cluster.api(), Authority.ALWAYS, new RateLimit(1000, 1000)));
     private final Autoscaler autoscaler =
-            DeclaredTest.read(Autoscalers.SCALER, "maxReplicas: 9").autoscaler();
+            DeclaredTest.read(Kind.HORIZONTAL_SCALER, "maxReplicas: 9").autoscaler();
 
     @AfterEach
     void stop() {

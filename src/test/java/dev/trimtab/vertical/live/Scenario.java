@@ -162,15 +162,10 @@ record Scenario(TestCluster cluster, String namespace) {
     }
 
     Reply tryVpa(String spec) {
-        ObjectNode vpa = VpaReader.KIND
+        ObjectNode vpa = Kind.VPA
                 .blank(new Key(namespace, "trial"))
                 .set("spec", Json.documents(spec).getFirst());
         return cluster.api()
-                .send(
-                        "POST",
-                        VpaReader.KIND.path(namespace) + "?dryRun=All",
-                        ApiServer.JSON,
-                        vpa,
-                        Duration.ofSeconds(30));
+                .send("POST", Kind.VPA.path(namespace) + "?dryRun=All", ApiServer.JSON, vpa, Duration.ofSeconds(30));
     }
 }

@@ -21,9 +21,6 @@ public final class Fixtures {
     public static final String CONTAINER = "app";
     public static final int PODS_A_WORKLOAD = 30;
     public static final int REQUESTED_MILLICORES = 100;
-    public static final Kind VPA = new Kind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers");
-    public static final Kind CHECKPOINT =
-            new Kind(VPA.apiVersion(), "VerticalPodAutoscalerCheckpoint", "verticalpodautoscalercheckpoints");
 
     private static final String HASH = "7d9f8c6b5";
 
@@ -95,7 +92,7 @@ public final class Fixtures {
     }
 
     static ObjectNode vpa(String workload) {
-        ObjectNode vpa = VPA.blank(key(workload));
+        ObjectNode vpa = Kind.VPA.blank(key(workload));
         vpa.withObject("/spec").set("targetRef", target(workload));
         vpa.withObject("/spec/updatePolicy").put("updateMode", "Initial");
         return vpa;

@@ -106,6 +106,9 @@ public final class NodeGroups {
                 .put("kubernetes.io/arch", "amd64")
                 .put("topology.kubernetes.io/zone", "zone-" + number % COUNT % 3)
                 .put(POOL, groupName(number % COUNT));
+        node.withObject("/metadata/annotations")
+                .put("cluster.x-k8s.io/machine", nodeName(number))
+                .put("cluster.x-k8s.io/cluster-namespace", Fixtures.NAMESPACE);
         node.putObject("spec").put("providerID", providerId(number));
         ObjectNode status = node.putObject("status");
         status.set("capacity", CAPACITY);

@@ -76,10 +76,10 @@ public final class Population {
 
     /** Gives each workload a VPA with no history, and takes back what a program has ordered or registered. */
     public void reset() {
-        Stream.of(Kind.MUTATING_WEBHOOKS, Kind.LEASE, Fixtures.VPA, Fixtures.CHECKPOINT)
+        Stream.of(Kind.MUTATING_WEBHOOKS, Kind.LEASE, Kind.VPA, Kind.VPA_CHECKPOINT)
                 .forEach(this::deleteAll);
         removePending();
-        Parallel.each(size, workload -> testbed.create(Fixtures.VPA, Fixtures.vpa(Fixtures.workloadName(workload))));
+        Parallel.each(size, workload -> testbed.create(Kind.VPA, Fixtures.vpa(Fixtures.workloadName(workload))));
     }
 
     public ObjectNode newPod(int workload, int serial) {

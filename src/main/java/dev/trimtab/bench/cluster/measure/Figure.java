@@ -14,6 +14,7 @@ public enum Figure {
     WRITES("Of those, writes", "/min", null),
     IDLE_WRITES("Writes that changed nothing", "", 0.0),
     CHECKPOINT_BURST("Most checkpoints written in one second", "", null),
+    WEBHOOK_MEDIAN("Webhook, median", "ms", null),
     WEBHOOK("Webhook, 99th percentile", "ms", 5.0),
     REACTION("Unschedulable pod to provider call, median", "s", 0.47),
     RELIST_WEBHOOK("Relist: webhook, 99th percentile", "ms", 5.0),

@@ -1,13 +1,13 @@
 package dev.trimtab.bench.cluster.measure;
 
-import dev.trimtab.horizontal.live.Autoscalers;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.sandbox.plane.Account;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** The parts of the benchmark, in the order in which they run. Those that leave the cluster changed come last. */
+/** The parts of the benchmark, in the order in which they run. Upstream's programs take the first four. */
 public enum Part {
     STEADY,
     WEBHOOK,
@@ -22,15 +22,14 @@ public enum Part {
     public void measure(Trial trial, Duration span) {
         switch (this) {
             case STEADY -> Steady.measure(trial, span);
-            case WEBHOOK ->
-                trial.put(
-                        Figure.WEBHOOK,
-                        new WebhookProbe(trial)
-                                .during(() -> Trial.pause(Duration.ofSeconds(10)))
-                                .percentile99());
+            case WEBHOOK -> {
+                WebhookProbe probe = new WebhookProbe(trial).during(() -> Trial.pause(Duration.ofSeconds(15)));
+                trial.put(Figure.WEBHOOK_MEDIAN, probe.median());
+                trial.put(Figure.WEBHOOK, probe.percentile99());
+            }
             case REACTION -> Reaction.measure(trial);
             case RELIST -> Relist.measure(trial);
-            case HORIZONTAL -> Horizontal.measure(trial, Autoscalers.SCALER, Account.TRIMTAB);
+            case HORIZONTAL -> Horizontal.measure(trial, Kind.HORIZONTAL_SCALER, Account.TRIMTAB);
             case CHURN -> Churn.measure(trial, Collections.min(List.of(span, Duration.ofMinutes(1))));
             case BURST -> Burst.measure(trial);
             case NANNY -> throw new IllegalArgumentException("the sidecar is a program of its own");

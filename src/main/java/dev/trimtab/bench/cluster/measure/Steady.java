@@ -39,7 +39,7 @@ final class Steady {
         trial.put(Figure.IDLE_WRITES, idle(writes, revision));
         trial.put(
                 Figure.CHECKPOINT_BURST,
-                mostInASecond(writes.stream().filter(write -> write.resource().equals(Fixtures.CHECKPOINT.plural()))));
+                mostInASecond(writes.stream().filter(write -> write.resource().equals(Kind.VPA_CHECKPOINT.plural()))));
     }
 
     /** The API server stores nothing for a write that changes nothing, and answers with a version that it gave out before. */

@@ -33,7 +33,7 @@ import javax.net.ssl.SSLSocketFactory;
  */
 final class WebhookProbe {
     private static final Duration GAP = Duration.ofMillis(2);
-    private static final int WARM_UP = 1_000;
+    private static final int WARM_UP = 3_000;
 
     private record Answer(Instant sent, double millis) {}
 
@@ -65,6 +65,10 @@ final class WebhookProbe {
         }
         Parallel.join(working);
         return this;
+    }
+
+    double median() {
+        return Trial.percentile(50, answers.stream().map(Answer::millis).toList());
     }
 
     double percentile99() {

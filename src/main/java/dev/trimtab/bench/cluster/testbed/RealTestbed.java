@@ -3,12 +3,12 @@ package dev.trimtab.bench.cluster.testbed;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.manifests.Shipped;
 import dev.trimtab.model.Key;
-import dev.trimtab.sandbox.Sandbox;
 import dev.trimtab.sandbox.metrics.Aggregated;
 import dev.trimtab.sandbox.metrics.MetricsApi;
 import dev.trimtab.sandbox.plane.Account;
@@ -26,19 +26,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** etcd and kube-apiserver. They run at a low priority, since in production they would not share the controller's cores. */
+/** etcd and kube-apiserver. If yielding they run at a low priority, since in production they would not share the controller's cores. */
 public final class RealTestbed implements Testbed {
     /** The rate that Trimtab has by default, and that upstream's programs are given. */
     public static final int REQUESTS_A_SECOND = 50;
 
     private final Workspace workspace = new Workspace();
-    private final Vertx vertx = Vertx.vertx(Sandbox.eventLoops(2));
+    private final Vertx vertx = EventLoops.of(2);
     private final AuditLog audit = new AuditLog(workspace);
     private final ControlPlane plane;
     private final KubernetesClient client;
     private final Kube kube;
 
-    public RealTestbed(MetricsApi usage) {
+    public RealTestbed(MetricsApi usage, boolean yielding) {
         try {
             List<String> apiServer = new ArrayList<>(audit.flags());
             apiServer.add("--permit-port-sharing");
@@ -50,7 +50,7 @@ public final class RealTestbed implements Testbed {
                     workspace,
                     Programs.ofThisMachine(),
                     new PlaneOptions(
-                            List.of("horizontalpodautoscaling"), false, true, apiServer, hpaController, List.of()));
+                            List.of("horizontalpodautoscaling"), false, yielding, apiServer, hpaController, List.of()));
             client = plane.client(Account.ADMIN, vertx);
             kube = new Kube(new ApiServer(client));
             plane.awaitApiServer(client);

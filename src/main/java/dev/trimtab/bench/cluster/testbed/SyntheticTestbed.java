@@ -3,11 +3,11 @@ package dev.trimtab.bench.cluster.testbed;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
-import dev.trimtab.sandbox.Sandbox;
 import dev.trimtab.sandbox.metrics.Aggregated;
 import dev.trimtab.sandbox.metrics.MetricsApi;
 import dev.trimtab.sandbox.plane.Account;
@@ -28,7 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /** An API server in this process. It speaks HTTPS and the real one's JSON, but calls no webhook and checks nothing. */
 public final class SyntheticTestbed implements Testbed {
     private final Workspace workspace = new Workspace();
-    private final Vertx vertx = Vertx.vertx(Sandbox.eventLoops(2));
+    private final Vertx vertx = EventLoops.of(2);
     private final Trust trust = Trust.create(Instant.now());
     private final SyntheticStore store = new SyntheticStore();
     private final Queue<Request> log = new ConcurrentLinkedQueue<>();
@@ -45,7 +45,7 @@ public final class SyntheticTestbed implements Testbed {
         Router router = Router.router(vertx);
         router.route().handler(BodyHandler.create(false)).blockingHandler(api::handle, false);
         int port = vertx.createHttpServer(
-                        Aggregated.tls(trust.cluster().issue("CN=synthetic", List.of("127.0.0.1"), Instant.now())))
+                        Aggregated.options(trust.cluster().issue("CN=synthetic", List.of("127.0.0.1"), Instant.now())))
                 .exceptionHandler(_ -> {})
                 .requestHandler(router)
                 .listen(0, "127.0.0.1")
