@@ -2859,7 +2859,7 @@ spec:
             memory: "1Gi"
           requests:
             cpu: "100m"
-            memory: "256Mi"
+            memory: "300Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:

@@ -44,8 +44,8 @@ public final class Cli {
     }
 
     public int execute(String... arguments) {
-        CommandLine root = parser().setParameterExceptionHandler(
-                        (failure, _) -> report(usageMessage(failure), BAD_USAGE))
+        CommandLine root = rootFor(arguments.length == 0 ? "" : arguments[0])
+                .setParameterExceptionHandler((failure, _) -> report(usageMessage(failure), BAD_USAGE))
                 .setExecutionExceptionHandler((failure, _, parsed) -> report(failure, verbose(parsed)));
         try {
             return root.execute(normalise(root, List.of(arguments)));
@@ -58,12 +58,21 @@ public final class Cli {
     }
 
     CommandLine parser() {
-        return parser(new TrimtabCommand());
+        return rootFor("");
     }
 
     CommandLine parser(Object command) {
-        return new CommandLine(command)
-                .setOut(out)
+        return configured(new CommandLine(command));
+    }
+
+    private CommandLine rootFor(String firstArgument) {
+        CommandLine root = new CommandLine(new TrimtabCommand());
+        TrimtabCommand.commands(firstArgument).forEach(root::addSubcommand);
+        return configured(root);
+    }
+
+    private CommandLine configured(CommandLine command) {
+        return command.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)

@@ -2,22 +2,25 @@ package dev.trimtab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Lets the program stand in for addon-resizer's, whose manifests run {@code /pod_nanny}. */
 final class InvokedName {
     private InvokedName() {}
 
-    /** Linux keeps the name that a process was started under, also where that is a link. Elsewhere it is empty. */
-    static String ofThisProcess() {
+    /** Linux keeps the words that a process was started with, the first also where that is a link. Elsewhere there are none. */
+    static List<String> commandLine() {
         try {
-            return new String(Files.readAllBytes(Path.of("/proc/self/cmdline")), UTF_8).split("\0", 2)[0];
+            String words = new String(Files.readAllBytes(Path.of("/proc/self/cmdline")), UTF_8);
+            return Splitter.on('\0').splitToList(words.substring(0, Math.max(0, words.length() - 1)));
         } catch (IOException _) {
-            return "";
+            return List.of();
         }
     }
 

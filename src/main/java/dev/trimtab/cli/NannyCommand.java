@@ -43,6 +43,7 @@ final class NannyCommand implements Runnable, UpstreamFlags.Aware {
 
     @Override
     public void run() {
+
         Nanny.Config config = config();
         Host.run(older.settings(common.verbose || flags.verbose()), platform -> Nanny.run(config, platform));
     }

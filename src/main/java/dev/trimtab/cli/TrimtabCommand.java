@@ -1,6 +1,9 @@
 package dev.trimtab.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -10,8 +13,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "trimtab",
         description = "All of a Kubernetes cluster's autoscaling in one process.",
-        version = "trimtab 0.1.0",
-        subcommands = {
+        version = "trimtab 0.1.0")
+final class TrimtabCommand {
+    private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             DemoCommand.class,
             ManifestsCommand.class,
@@ -25,12 +29,20 @@ import picocli.CommandLine.Option;
             SimulateCommand.class,
             NannyCommand.class,
             XelonCommand.class,
-            BenchCommand.class
-        })
-final class TrimtabCommand {
+            BenchCommand.class);
+
     @Mixin
     CommonOptions common = new CommonOptions();
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
+
+    /** The command of this name, or else all of them. Each that is read costs start-up time, and the sidecar memory. */
+    static List<Class<?>> commands(String name) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type ->
+                        requireNonNull(type.getAnnotation(Command.class)).name().equals(name))
+                .toList();
+        return named.isEmpty() ? COMMANDS : named;
+    }
 }

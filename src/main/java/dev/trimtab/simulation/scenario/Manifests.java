@@ -6,7 +6,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.NamespaceRules;
 import dev.trimtab.cluster.decode.Workloads;
-import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Namespace;
@@ -128,13 +127,13 @@ public record Manifests(
                         minimum));
             }
             case "HorizontalPodAutoscaler", "HorizontalScaler" -> {
-                Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Autoscalers.SCALER;
+                Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Kind.HORIZONTAL_SCALER;
                 field.at("apiVersion")
                         .check(
                                 !object.path("apiVersion").asText().equals("autoscaling/v1"),
                                 "must be " + kind.apiVersion());
                 // Read as a HorizontalScaler first, since no API server has checked it.
-                field.decoding(() -> Declared.read(Autoscalers.SCALER, object));
+                field.decoding(() -> Declared.read(Kind.HORIZONTAL_SCALER, object));
                 autoscalers.add(Declared.read(kind, object));
                 targets.put(
                         spec.at("scaleTargetRef"),
@@ -151,7 +150,7 @@ public record Manifests(
                 ihpas.add(field.decoding(() -> Ihpa.read(object, new Trainings(Set.of()))));
                 spec.at("template")
                         .decoding(() -> Declared.read(
-                                Autoscalers.SCALER,
+                                Kind.HORIZONTAL_SCALER,
                                 Json.object().set("spec", ihpas.getLast().autoscaler())));
                 targets.put(
                         spec.at("template").at("spec").at("scaleTargetRef"),
