@@ -67,8 +67,8 @@ public final class ApiServer {
     }
 
     /**
-     * Lists from storage, page by page, and hands over each item as it arrives: the metrics API knows no pages. The list is complete only if the reply is
-     * ok, and its body is then the list's metadata.
+     * Lists from storage, page by page, and hands over each item as it arrives, since the metrics API knows no pages. The
+     * list is complete only if the reply is ok, and its body is then the list's metadata.
      */
     public Reply list(Query query, Consumer<JsonNode> each) {
         String next = "";
