@@ -24,8 +24,11 @@ final class Churn {
         double seconds = replace(trial, replacements);
         double spent = Trial.seconds(trial.processes().cpu().minus(cpu));
         trial.put(Figure.CHURN_RATE, events / seconds);
+        // Where the steady part was still catching up, the difference says nothing.
         Optional.ofNullable(trial.figures().get(Figure.STEADY_CPU))
-                .ifPresent(steady -> trial.put(Figure.EVENT_CPU, 1000 * (spent - steady * seconds / 60) / events));
+                .map(steady -> 1000 * (spent - steady * seconds / 60) / events)
+                .filter(millis -> millis > 0)
+                .ifPresent(millis -> trial.put(Figure.EVENT_CPU, millis));
         trial.put(
                 Figure.CHURN_WEBHOOK,
                 new WebhookProbe(trial)
