@@ -73,8 +73,7 @@ class ClusterApiIT {
             NodeGroup three = settled(provider, name, 3);
             List<Instance> all = three.instances();
             // The stand-in picks the oldest: of all by itself, and of two that are marked at one moment.
-            Map<Instance, ChangeResult> results =
-                    provider.delete(three, List.of(all.get(1), all.get(2), all.get(0)));
+            Map<Instance, ChangeResult> results = provider.delete(three, List.of(all.get(1), all.get(2), all.get(0)));
             assertThat(results.get(all.get(2))).isEqualTo(new ChangeResult.Done());
             assertThat(results.get(all.get(1))).isEqualTo(new ChangeResult.Done());
             assertThat(results.get(all.get(0)).problem()).contains("within 1 to 3");
