@@ -71,6 +71,11 @@ public final class ApiServer {
      * list is complete only if the reply is ok, and its body is then the list's metadata.
      */
     public Reply list(Query query, Consumer<JsonNode> each) {
+        return parseList(query, item -> each.accept(SlimTree.read(item, query.unread())));
+    }
+
+    /** The same, for a reader that needs no tree of each item. */
+    Reply parseList(Query query, ItemReader each) {
         String next = "";
         Reply page;
         do {
@@ -118,6 +123,11 @@ public final class ApiServer {
         return http.newHttpRequestBuilder().uri(address + path).header("Accept", JSON);
     }
 
+    interface ItemReader {
+        /** Reads from the object's first token to its last. */
+        void read(JsonParser item) throws IOException;
+    }
+
     private interface Reader {
         Reply read(HttpResponse<byte[]> response) throws IOException;
     }
@@ -137,7 +147,7 @@ public final class ApiServer {
         }
     }
 
-    private Reply page(Query query, String next, Consumer<JsonNode> each) {
+    private Reply page(Query query, String next, ItemReader each) {
         // Compressed, a list is a twentieth of the bytes that an event loop has to decrypt and copy.
         HttpRequest request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
                 .setHeader("Accept", query.accept(true))
@@ -148,7 +158,7 @@ public final class ApiServer {
             if (body.code() / 100 != 2) {
                 return whole(body.code(), text.readAllBytes());
             }
-            JsonNode metadata = items(text, query.unread(), each);
+            JsonNode metadata = items(text, each);
             // Closing a body before its end would close the connection too.
             ByteStreams.exhaust(body);
             return metadata == null ? Reply.none("the reply is not a list") : new Reply(body.code(), metadata);
@@ -174,8 +184,7 @@ public final class ApiServer {
     }
 
     /** Returns the list's metadata. */
-    private static @Nullable JsonNode items(InputStream body, Set<String> unread, Consumer<JsonNode> each)
-            throws IOException {
+    private static @Nullable JsonNode items(InputStream body, ItemReader each) throws IOException {
         JsonNode metadata = null;
         try (JsonParser parser = Json.MAPPER.createParser(body).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE)) {
             parser.nextToken();
@@ -183,10 +192,10 @@ public final class ApiServer {
                 JsonToken value = parser.nextToken();
                 if (field.equals("items") && value == JsonToken.START_ARRAY) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        each.accept(SlimTree.read(parser, unread));
+                        each.read(parser);
                     }
                 } else if (field.equals("metadata")) {
-                    metadata = SlimTree.read(parser, unread);
+                    metadata = SlimTree.read(parser, Set.of());
                 } else {
                     parser.skipChildren();
                 }

@@ -1,7 +1,6 @@
 package dev.trimtab.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Sets;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -39,19 +37,14 @@ public final class Informer<T> implements Source {
         this.table = table;
         this.loop = new ListWatch(api, query, timing, new ListWatch.Sink() {
             @Override
-            public void put(JsonNode object) {
-                read(object);
+            public void put(Key key, JsonNode object) {
+                read(key, object);
             }
 
             @Override
             public void remove(Key key) {
                 unreadable.remove(key);
                 store(key, null);
-            }
-
-            @Override
-            public Set<Key> keys() {
-                return Sets.union(table.keys(), Set.copyOf(unreadable.keySet()));
             }
         });
     }
@@ -127,8 +120,7 @@ public final class Informer<T> implements Source {
         return loop;
     }
 
-    private void read(JsonNode object) {
-        Key key = Fields.key(object);
+    private void read(Key key, JsonNode object) {
         T decoded;
         try {
             decoded = decoder.apply(object);

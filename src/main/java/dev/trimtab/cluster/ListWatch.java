@@ -8,7 +8,6 @@ import dev.trimtab.model.Key;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jboss.logging.Logger;
@@ -28,11 +27,9 @@ final class ListWatch {
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
 
     interface Sink {
-        void put(JsonNode object);
+        void put(Key key, JsonNode object);
 
         void remove(Key key);
-
-        Set<Key> keys();
     }
 
     /**
@@ -49,6 +46,7 @@ final class ListWatch {
     private final Timing timing;
     private final Sink sink;
     private final Thread thread;
+    private final Delivered delivered = new Delivered();
 
     /** Where to resume; empty when a list is due. */
     private String version = "";
@@ -128,22 +126,25 @@ final class ListWatch {
     }
 
     private boolean list() {
-        Set<Key> unseen = new HashSet<>(sink.keys());
-        Reply reply = api.list(query, object -> {
+        Set<Key> unseen = delivered.keys();
+        Reply reply = api.parseList(query, item -> {
+            JsonNode object = SlimTree.object(item, query.unread(), delivered::has);
             unseen.remove(Fields.key(object));
-            sink.put(object);
+            if (!delivered.has(object)) {
+                put(object);
+            }
         });
         if (reply.notFound()) {
             synced = false;
             absent = true;
             problem = "the API server does not serve " + query.kind() + "; is its CRD installed?";
-            unseen.forEach(sink::remove);
+            unseen.forEach(this::remove);
             return false;
         }
         if (!reply.ok()) {
             return fault("listing " + query.kind() + " failed: " + reply.problem());
         }
-        unseen.forEach(sink::remove);
+        unseen.forEach(this::remove);
         version = reply.body().path("resourceVersion").asText("0");
         heard();
         absent = false;
@@ -164,8 +165,8 @@ final class ListWatch {
                     JsonNode event = SlimTree.read(parser, query.unread());
                     JsonNode object = event.path("object");
                     switch (event.path("type").asText()) {
-                        case "ADDED", "MODIFIED" -> sink.put(object);
-                        case "DELETED" -> sink.remove(Fields.key(object));
+                        case "ADDED", "MODIFIED" -> put(object);
+                        case "DELETED" -> remove(Fields.key(object));
                         case "BOOKMARK" -> {}
                         default -> {
                             return refused(new Reply(object.path("code").asInt(), object));
@@ -178,6 +179,16 @@ final class ListWatch {
         }
         heard();
         return true;
+    }
+
+    private void put(JsonNode object) {
+        Key key = Fields.key(object);
+        delivered.add(key, object, () -> sink.put(key, object));
+    }
+
+    private void remove(Key key) {
+        sink.remove(key);
+        delivered.remove(key);
     }
 
     private boolean refused(Reply reply) {

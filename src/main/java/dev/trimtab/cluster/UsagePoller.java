@@ -20,7 +20,6 @@ import java.util.function.BooleanSupplier;
  * the cluster, so one that nobody would use is left out.
  */
 public final class UsagePoller {
-    private static final Query ALL = Query.all(Kind.POD_METRICS).without(PodUsages.UNREAD);
 
     /** Somebody who reads usage while {@code reads}, and would take a new poll while {@code due} too. */
     private record Reader(BooleanSupplier reads, BooleanSupplier due) {}
@@ -96,7 +95,9 @@ public final class UsagePoller {
         Map<Key, PodUsage> samples = HashMap.newHashMap(cluster.view().pods().size());
         PodUsages decoder = new PodUsages(cluster.view().pods());
         Reply reply = cluster.api()
-                .list(ALL, item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
+                .parseList(
+                        Query.all(Kind.POD_METRICS),
+                        item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
         Usage usage = reply.ok()
                 ? new Usage(clock.instant(), Collections.unmodifiableMap(samples), null)
                 : Usage.failed(

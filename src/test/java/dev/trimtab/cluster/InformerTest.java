@@ -111,6 +111,65 @@ class InformerTest {
     }
 
     @Test
+    void aNewListDecodesWhatHasChangedAndNothingElse() {
+        List<String> decoded = new CopyOnWriteArrayList<>();
+        ObjectNode unversioned = changed(thing("unversioned", "1"), "resourceVersion", "");
+        server.answer(call -> call.path().contains("watch=true")
+                ? json("")
+                : list(
+                        "",
+                        thing("same", "1"),
+                        thing("edited", "1"),
+                        thing("replaced", "1"),
+                        thing("gone", "1"),
+                        thing("bad", "lots"),
+                        thing("goneBad", "lots"),
+                        unversioned));
+        Informer<Quantity> things = cluster.watch(Query.all(THING), object -> {
+            decoded.add(Fields.key(object).name());
+            return Quantity.parse(object.path("size").asText());
+        });
+        await().until(things::synced);
+        decoded.clear();
+
+        AtomicBoolean expired = new AtomicBoolean();
+        server.answer(call -> call.path().contains("watch=true")
+                ? json(
+                        expired.getAndSet(true)
+                                ? ""
+                                : event("ERROR", Json.object().put("code", 410)))
+                : list(
+                        "",
+                        thing("same", "1"),
+                        changed(thing("edited", "2"), "resourceVersion", "8"),
+                        changed(thing("replaced", "3"), "uid", "other"),
+                        thing("bad", "lots"),
+                        unversioned));
+        await().untilAsserted(() -> {
+            assertThat(things.all()).map(Quantity::units).containsExactlyInAnyOrder(1L, 2L, 3L, 1L);
+            assertThat(things.unreadable())
+                    .singleElement()
+                    .satisfies(refusal -> assertThat(refusal.problem()).contains("'lots'"));
+        });
+        assertThat(decoded).containsExactly("edited", "replaced", "unversioned");
+    }
+
+    @Test
+    void anObjectThatAWatchDeletedIsReadAgainIfAListBringsItBack() {
+        AtomicInteger watches = new AtomicInteger();
+        server.answer(call -> call.path().contains("watch=true")
+                ? json(
+                        watches.incrementAndGet() == 1
+                                ? event("DELETED", thing("a", "1"))
+                                        + event("ERROR", Json.object().put("code", 504))
+                                : "")
+                : list("", thing("a", "1")));
+        Informer<Quantity> things = watch();
+        await().until(() -> watches.get() > 1);
+        assertThat(things.table().keys()).containsExactly(key("a"));
+    }
+
+    @Test
     void j1_aWatchThatGoesSilentIsReportedStale() {
         server.answer(call -> call.path().contains("watch=true")
                 ? json("{}").setBodyDelay(Duration.ofMinutes(1))
@@ -175,6 +234,11 @@ class InformerTest {
     private static ObjectNode thing(String name, String size) {
         ObjectNode thing = THING.blank(key(name)).put("size", size);
         thing.withObject("/metadata").put("resourceVersion", "7");
+        return thing;
+    }
+
+    private static ObjectNode changed(ObjectNode thing, String field, String value) {
+        thing.withObject("/metadata").put(field, value);
         return thing;
     }
 

@@ -4,10 +4,13 @@ import static dev.trimtab.testing.MockApiServer.json;
 import static dev.trimtab.testing.MockApiServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.model.Key;
 import dev.trimtab.model.PodUsage;
 import dev.trimtab.testing.MockApiServer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -71,5 +74,24 @@ class UsagePollerTest {
         poller.poll();
         assertThat(cluster.view().usage().pods()).isEmpty();
         assertThat(cluster.view().usage().failure()).contains("metrics.k8s.io", "service unavailable");
+    }
+
+    @Test
+    void anItemOfAnyShapeLeavesTheNextOneWhole() {
+        poller.neededWhile(() -> true);
+        server.answer(_ -> json("""
+            {"items": [
+              {"metadata": [{"name": "x"}], "timestamp": {"a": [1]}, "containers": {"name": "c"}},
+              {"containers": [null, [1], {"usage": 5}], "window": null},
+              {"containers": [{"usage": {"gpu": {"cpu": "9"}, "memory": 1024, "cpu": 2}, "name": "c"}], "window": "15s",
+               "timestamp": "2026-01-01T00:00:00Z", "metadata": {"labels": {"name": "x"}, "name": "a", "namespace": "n"}}],
+             "metadata": {}}"""));
+        poller.poll();
+        assertThat(cluster.view().usage().pods().values())
+                .containsExactly(new PodUsage(
+                        new Key("n", "a"),
+                        Instant.parse("2026-01-01T00:00:00Z"),
+                        Duration.ofSeconds(15),
+                        List.of(new PodUsage.ContainerUsage("c", 2000, 1024))));
     }
 }

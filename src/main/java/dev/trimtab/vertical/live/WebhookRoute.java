@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.SlimTree;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Views;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -41,9 +43,10 @@ final class WebhookRoute {
         long start = System.nanoTime();
         JsonNode request;
         try {
-            request = Json.MAPPER
-                    .readTree(Objects.requireNonNullElseGet(context.body().buffer(), Buffer::buffer)
-                            .getBytes())
+            request = SlimTree.parse(
+                            Objects.requireNonNullElseGet(context.body().buffer(), Buffer::buffer)
+                                    .getBytes(),
+                            Views.UNREAD)
                     .path("request");
         } catch (IOException e) {
             context.fail(400, e);

@@ -227,7 +227,9 @@ class HandoverIT {
         try (HttpClient client =
                 HttpClient.newBuilder().sslContext(Trust.INSECURE.context()).build()) {
             assertThat(post(client, review).body()).contains("\"allowed\":true").doesNotContain("patch");
-            assertThat(post(client, "{").statusCode()).isEqualTo(400);
+            for (String broken : List.of("", " ", "{", "{\"request\": [", "{\"request\": {\"uid\":", "[1,", "null")) {
+                assertThat(post(client, broken).statusCode()).as(broken).isEqualTo(400);
+            }
             assertThat(post(client, " ".repeat(WebhookRoute.LARGEST_BODY + 1)).statusCode())
                     .isEqualTo(413);
         }
