@@ -64,9 +64,16 @@ public final class Table<T> {
         return index;
     }
 
+    private static final class Bucket<T> {
+        final Map<Key, T> rows = new HashMap<>(2);
+
+        @Nullable
+        List<T> copy;
+    }
+
     public final class Index<I> {
         private final Function<T, @Nullable I> of;
-        private final Map<I, Map<Key, T>> buckets = new HashMap<>();
+        private final Map<I, Bucket<T>> buckets = new HashMap<>();
         private final BiConsumer<I, Boolean> listener;
 
         private Index(Function<T, @Nullable I> of, BiConsumer<I, Boolean> listener) {
@@ -74,8 +81,16 @@ public final class Table<T> {
             this.listener = listener;
         }
 
+        /** The very same list until one of its rows changes, so what is worked out from it can be kept as long. */
         public synchronized List<T> get(I value) {
-            return List.copyOf(buckets.getOrDefault(value, Map.of()).values());
+            Bucket<T> bucket = buckets.get(value);
+            if (bucket == null) {
+                return List.of();
+            }
+            if (bucket.copy == null) {
+                bucket.copy = List.copyOf(bucket.rows.values());
+            }
+            return bucket.copy;
         }
 
         public synchronized Set<I> values() {
@@ -86,16 +101,20 @@ public final class Table<T> {
             I from = before == null ? null : of.apply(before);
             I to = after == null ? null : of.apply(after);
             if (after != null && to != null) {
-                Map<Key, T> bucket = buckets.computeIfAbsent(to, _ -> new HashMap<>(2));
-                if (bucket.put(key, after) == null && bucket.size() == 1) {
+                Bucket<T> bucket = buckets.computeIfAbsent(to, _ -> new Bucket<>());
+                bucket.copy = null;
+                if (bucket.rows.put(key, after) == null && bucket.rows.size() == 1) {
                     listener.accept(to, true);
                 }
             }
             if (from != null && !from.equals(to)) {
-                Map<Key, T> bucket = buckets.get(from);
-                if (bucket != null && bucket.remove(key) != null && bucket.isEmpty()) {
-                    buckets.remove(from);
-                    listener.accept(from, false);
+                Bucket<T> bucket = buckets.get(from);
+                if (bucket != null && bucket.rows.remove(key) != null) {
+                    bucket.copy = null;
+                    if (bucket.rows.isEmpty()) {
+                        buckets.remove(from);
+                        listener.accept(from, false);
+                    }
                 }
             }
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ClusterViewTest {
@@ -59,5 +60,18 @@ class ClusterViewTest {
         assertThat(view.ownersOf(pod)).hasSizeLessThan(10);
         assertThat(view.podsOf(new Ref.Id("Deployment", new Key("shop", "web"))))
                 .containsExactly(pod);
+    }
+
+    @Test
+    void aNodesPodsAreTheSameListUntilOneOfThemChanges() {
+        Key other = new Key("shop", "b");
+        view.pods().put(pod.key(), pod.onNode("n1"));
+        List<Pod> before = view.podsOn("n1");
+        view.pods().put(other, pod.onNode("n2"));
+        assertThat(view.podsOn("n1")).isSameAs(before);
+        view.pods().put(other, pod.onNode("n1"));
+        assertThat(view.podsOn("n1")).hasSize(2);
+        view.pods().put(other, null);
+        assertThat(view.podsOn("n1")).hasSize(1);
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** How much of a node its pods request. What a spec requests is worked out once, not for each replica and pass. */
+/** How much of a node its pods request. Each sum is worked out once, and not for each replica and pass. */
 final class Utilization {
     /** The fullest resource, and the share of it that is requested. */
     record Share(String resource, double requested, boolean gpu) {}
@@ -26,10 +26,24 @@ final class Utilization {
         }
     }
 
+    /** CPU, memory and GPUs of the pods that count, and of those that are taken off the node's capacity instead. */
+    private static final class Sums {
+        final boolean ignoreDaemonSets;
+        final long[] counted = new long[3];
+        final long[] ignored = new long[3];
+
+        Sums(boolean ignoreDaemonSets) {
+            this.ignoreDaemonSets = ignoreDaemonSets;
+        }
+    }
+
     private final DownConfig config;
 
     /** By identity: replicas share their spec. */
     private final Map<PodSpec, Request> requests = new MapMaker().weakKeys().makeMap();
+
+    /** By identity: the view gives the same list for a node until one of its pods changes. */
+    private final Map<List<Pod>, Sums> sums = new MapMaker().weakKeys().makeMap();
 
     Utilization(DownConfig config) {
         this.config = config;
@@ -38,27 +52,39 @@ final class Utilization {
     Share of(Candidate candidate, DrainRules rules, Instant now) {
         boolean ignoreDaemonSets = Objects.requireNonNullElse(
                 candidate.options().ignoreDaemonSetsUtilization(), config.ignoreDaemonSets());
-        long[] counted = new long[3];
-        long[] ignored = new long[3];
-        for (Pod pod : candidate.pods) {
+        Sums sum = sums(candidate.pods, ignoreDaemonSets, rules, now);
+        Resources allocatable = candidate.node.allocatable();
+        long gpus = Gpus.of(allocatable);
+        if (gpus > 0 || candidate.gpuType().isPresent()) {
+            return new Share("gpu", share(sum.counted[2], gpus - sum.ignored[2]), true);
+        }
+        double cpu = share(sum.counted[0], allocatable.cpuMillis() - sum.ignored[0]);
+        double memory = share(sum.counted[1], allocatable.memoryBytes() - sum.ignored[1]);
+        return cpu > memory ? new Share(Resources.CPU, cpu, false) : new Share(Resources.MEMORY, memory, false);
+    }
+
+    private Sums sums(List<Pod> pods, boolean ignoreDaemonSets, DrainRules rules, Instant now) {
+        Sums known = sums.get(pods);
+        if (known != null && known.ignoreDaemonSets == ignoreDaemonSets) {
+            return known;
+        }
+        Sums fresh = new Sums(ignoreDaemonSets);
+        for (Pod pod : pods) {
             if (!DrainRules.over(pod, now) && !rules.expendable(pod)) {
                 boolean ignore =
                         (ignoreDaemonSets && DrainRules.daemon(pod)) || (config.ignoreMirrorPods() && pod.mirror());
-                long[] sum = ignore ? ignored : counted;
+                long[] sum = ignore ? fresh.ignored : fresh.counted;
                 Request request = request(pod);
                 sum[0] += request.cpu();
                 sum[1] += request.memory();
                 sum[2] += request.gpus();
             }
         }
-        Resources allocatable = candidate.node.allocatable();
-        long gpus = Gpus.of(allocatable);
-        if (gpus > 0 || candidate.gpuType().isPresent()) {
-            return new Share("gpu", share(counted[2], gpus - ignored[2]), true);
+        // A terminating pod stops counting with time alone.
+        if (pods.stream().noneMatch(Pod::terminating)) {
+            sums.put(pods, fresh);
         }
-        double cpu = share(counted[0], allocatable.cpuMillis() - ignored[0]);
-        double memory = share(counted[1], allocatable.memoryBytes() - ignored[1]);
-        return cpu > memory ? new Share(Resources.CPU, cpu, false) : new Share(Resources.MEMORY, memory, false);
+        return fresh;
     }
 
     private Request request(Pod pod) {

@@ -116,6 +116,17 @@ class GatesTest {
     }
 
     @Test
+    void gate3_aPodThatOutstaysItsDeletionStopsCountingWithTimeAlone() {
+        Pod stuck = world.cluster.pod("stuck", "pool-2", "labels: {}", "overhead: {cpu: 3}");
+        world.cluster.setReady("pool-2", false);
+        world.cluster.terminate(stuck, Duration.ZERO);
+        world.run("30s");
+        assertKept("eligible", "NotUnderutilized");
+        world.run("7m");
+        assertKept("clock", "NotUnreadyLongEnough");
+    }
+
+    @Test
     void gate3_ignoredDaemonSetsLeaveBothSidesOfTheShare() {
         start("--ignore-daemonsets-utilization");
         Pod model = world.cluster.pod(
