@@ -84,6 +84,7 @@ public final class Controller {
         Controller controller = new Controller(config, platform);
 
         wirings.forEach(wiring -> controller.scalers.add(wiring.apply(controller.services)));
+        HeapTrim.start(platform);
         platform.readyWhen(controller::notServing);
         controller.standForElection();
         Host.awaitExit(controller::stop);

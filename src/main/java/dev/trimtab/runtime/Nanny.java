@@ -75,6 +75,7 @@ public final class Nanny {
                 platform.metrics());
         Optional.ofNullable(config.health())
                 .ifPresent(address -> serveHealth(platform.vertx(), address, pass::healthy));
+        HeapTrim.start(platform);
         platform.readyWhen(Optional::empty);
 
         LOG.infof(

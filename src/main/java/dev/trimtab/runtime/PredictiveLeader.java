@@ -39,6 +39,7 @@ import dev.trimtab.predictive.live.operator.ClientParser;
 import dev.trimtab.predictive.live.operator.EstimatorReconciler;
 import dev.trimtab.predictive.live.operator.FittingJobReconciler;
 import dev.trimtab.predictive.live.operator.IhpaReconciler;
+import dev.trimtab.predictive.live.operator.SdkTimer;
 import dev.trimtab.predictive.source.datadog.KeyStore;
 import dev.trimtab.predictive.source.embedded.EmbeddedSource;
 import io.quarkus.arc.Arc;
@@ -246,6 +247,7 @@ final class PredictiveLeader {
                 .start((_, _) -> {
                     ClientParser.prepare(services.platform().client());
                     services.platform().operator().start();
+                    SdkTimer.letSleep(services.platform().operator());
                     attach(publishing);
                     return Pass.Result.GONE;
                 })
