@@ -314,5 +314,17 @@
         <quarkus.native.enabled>true</quarkus.native.enabled>
       </properties>
     </profile>
+    <!-- The default target, x86-64-v3, leaves out the instructions for AES-GCM, without which TLS costs ten times as much. -->
+    <profile>
+      <id>amd64</id>
+      <activation>
+        <os>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <quarkus.native.additional-build-args-append>-H:+UnlockExperimentalVMOptions,-H:CPUFeatures=AES,-H:CPUFeatures=CLMUL,-H:-UnlockExperimentalVMOptions</quarkus.native.additional-build-args-append>
+      </properties>
+    </profile>
   </profiles>
 </project>
