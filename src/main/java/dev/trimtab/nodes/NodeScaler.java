@@ -107,8 +107,10 @@ public final class NodeScaler {
         if (overall.reason() == HealthReason.CLUSTER_HEALTHY) {
             ScaleUpInput input = ordering.input(cluster, underWay.outgoing(), priorities, now);
             Supplier<ScaleUpPlan> up = Suppliers.memoize(() -> ordering.plan(input, now));
-            if (ordering.needsPlan(input, now)) {
+            if (ordering.needsPlan(input)) {
                 changes.addAll(order(up.get(), cluster, acting, now, decisions));
+            } else {
+                decisions.addAll(ordering.refresh(input, now));
             }
             changes.addAll(repair(cluster, underWay, changes, now, decisions));
             boolean resizing = (acting && !changes.isEmpty())

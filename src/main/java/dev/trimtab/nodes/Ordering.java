@@ -112,21 +112,29 @@ final class Ordering {
                 priorities);
     }
 
-    /** A plan reads every pod, so a cluster in which nothing waits or has changed goes without. */
-    boolean needsPlan(ScaleUpInput input, Instant now) {
+    /** A plan reads every pod, so a cluster in which nothing waits goes without. */
+    boolean needsPlan(ScaleUpInput input) {
         return view.unboundPods().stream().anyMatch(config::mayWaitForNode)
                 || !input.expected().isEmpty()
                 || input.draining().stream().anyMatch(name -> !view.podsOn(name).isEmpty())
                 || (config.enforceMinSize()
                         && input.groups().stream()
                                 .anyMatch(each ->
-                                        each.group().target() < each.group().min()))
-                || !input.groups().equals(plannedFor)
-                || !planned.plus(TEMPLATE_AGE).isAfter(now);
+                                        each.group().target() < each.group().min()));
     }
 
     ScaleUpPlan plan(ScaleUpInput input, Instant now) {
-        ScaleUpPlan plan = scaleUp.plan(input, now);
+        return noted(scaleUp.plan(input, now), input, now);
+    }
+
+    /** In place of a plan: renews templates and shapes if they are old, or if a group has changed. */
+    List<Decision> refresh(ScaleUpInput input, Instant now) {
+        return input.groups().equals(plannedFor) && planned.plus(TEMPLATE_AGE).isAfter(now)
+                ? List.of()
+                : noted(scaleUp.planForNoPods(input, now), input, now).decisions();
+    }
+
+    private ScaleUpPlan noted(ScaleUpPlan plan, ScaleUpInput input, Instant now) {
         shapes = plan.shapes();
         plannedFor = input.groups();
         planned = now;

@@ -42,8 +42,16 @@ public final class Pipeline<K> {
     /** Keeps a Decision that names a time just past from spinning. */
     private static final Duration SHORTEST_SLEEP = Duration.ofMillis(50);
 
+    /** So many events for one pass are a flood. */
+    private static final int FLOOD = 10;
+
+    private static final int REST_OVER_WORK = 7;
+
     record Pace(
-            Duration idle, Duration longestWait, @Nullable Duration longestIdle) {}
+            Duration idle,
+            Duration longestWait,
+            Duration longestRest,
+            @Nullable Duration longestIdle) {}
 
     /** What is known of one key. It is busy from the moment it is queued until its pass ends. */
     private static final class Slot {
@@ -51,6 +59,8 @@ public final class Pipeline<K> {
         boolean busy;
         long firstEvent;
         long lastEvent;
+        int events;
+        long restUntil = System.nanoTime();
         int failures;
 
         @Nullable
@@ -97,6 +107,7 @@ public final class Pipeline<K> {
     public synchronized void trigger(K key) {
         Slot slot = slots.computeIfAbsent(key, _ -> new Slot());
         slot.lastEvent = System.nanoTime();
+        slot.events = Math.min(FLOOD, slot.events + 1);
         if (!slot.due) {
             slot.due = true;
             slot.firstEvent = slot.lastEvent;
@@ -116,9 +127,11 @@ public final class Pipeline<K> {
             return;
         }
         long now = System.nanoTime();
-        long wait = Math.min(
-                slot.lastEvent + pace.idle().toNanos() - now,
-                slot.firstEvent + pace.longestWait().toNanos() - now);
+        long wait = Math.max(
+                slot.restUntil - now,
+                Math.min(
+                        slot.lastEvent + pace.idle().toNanos() - now,
+                        slot.firstEvent + pace.longestWait().toNanos() - now));
         if (wait > 0) {
             schedule(slot, Duration.ofNanos(wait), () -> settle(key));
         } else {
@@ -132,7 +145,8 @@ public final class Pipeline<K> {
             park(key);
             return key;
         }
-        finish(key, passes.run(key, begin(key)));
+        long began = System.nanoTime();
+        finish(key, passes.run(key, begin(key)), began);
         return key;
     }
 
@@ -172,9 +186,17 @@ public final class Pipeline<K> {
         return slot.firstEvent;
     }
 
-    private synchronized void finish(K key, Pass.Result result) {
+    private synchronized void finish(K key, Pass.Result result, long began) {
         Slot slot = requireNonNull(slots.get(key));
         slot.busy = false;
+        long now = System.nanoTime();
+        slot.restUntil = now
+                + (slot.events < FLOOD
+                        ? 0
+                        : Math.min(
+                                REST_OVER_WORK * (now - began),
+                                pace.longestRest().toNanos()));
+        slot.events = 0;
         slot.failures = result.retry() ? slot.failures + 1 : 0;
         cancelTimer(slot);
         Optional<Duration> sleep = result.gone() ? Optional.empty() : sleep(result, slot.failures);

@@ -59,6 +59,7 @@ public final class Pipelines implements AutoCloseable {
         private final List<Source> needs = new ArrayList<>();
         private Duration idle = Duration.ZERO;
         private Duration longestWait = Duration.ZERO;
+        private Duration longestRest = Duration.ZERO;
         private @Nullable Duration longestIdle;
         private int concurrency = 1;
 
@@ -86,6 +87,12 @@ public final class Pipelines implements AutoCloseable {
             return this;
         }
 
+        /** After a flood of events, further ones wait seven times as long as its pass took, so that others get the cores. */
+        public Builder<K> restAfterFloods(Duration atMost) {
+            longestRest = atMost;
+            return this;
+        }
+
         /** The longest that a known key goes without a pass. */
         public Builder<K> atLeastEvery(Duration interval) {
             longestIdle = interval;
@@ -106,8 +113,8 @@ public final class Pipelines implements AutoCloseable {
                             .toArray(Duration[]::new))
                     .register(metrics);
             Passes<K> passes = new Passes<>(scaler, name, Source.all(needs), pass, journal, reaction, clock);
-            Pipeline<K> pipeline =
-                    new Pipeline<>(passes, new Pipeline.Pace(idle, longestWait, longestIdle), timers, clock);
+            Pipeline<K> pipeline = new Pipeline<>(
+                    passes, new Pipeline.Pace(idle, longestWait, longestRest, longestIdle), timers, clock);
             started.add(pipeline);
             pipeline.start(triggers, workers, concurrency);
             return pipeline;

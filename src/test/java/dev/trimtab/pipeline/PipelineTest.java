@@ -54,6 +54,29 @@ class PipelineTest {
     }
 
     @Test
+    void onlyAFloodIsFollowedByARest() {
+        List<Instant> times = new CopyOnWriteArrayList<>();
+        builder()
+                .restAfterFloods(Duration.ofHours(1))
+                .atLeastEvery(Duration.ofHours(1))
+                .start((key, now) -> {
+                    passes.add(key);
+                    if (key.equals("flooded")) {
+                        times.add(now);
+                    }
+                    if (Collections.frequency(passes, key) == 1) {
+                        IntStream.range(0, key.equals("flooded") ? 50 : 2).forEach(_ -> events.send(key));
+                        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300));
+                    }
+                    return Pass.Result.NOTHING;
+                });
+        events.send("flooded");
+        events.send("quiet");
+        await().untilAsserted(() -> assertThat(passes).containsExactly("flooded", "quiet", "quiet", "flooded"));
+        assertThat(times.get(1)).isAfter(times.get(0).plusSeconds(2));
+    }
+
+    @Test
     void aKeyThatFailsIsRetriedAndStopsNoOther() {
         builder().start((key, _) -> {
             passes.add(key);

@@ -61,7 +61,7 @@ public final class Snapshot {
         for (Node node : nodes.stream().sorted(Comparator.comparing(Node::name)).toList()) {
             NodeInfo info = snapshot.add(node, false, storage.limitsOf(node.name()));
             for (Pod pod : view.podsOn(node.name())) {
-                if (!pod.finished() && takesRoom.test(pod)) {
+                if (takesRoom.test(pod) && !pod.finished()) {
                     snapshot.place(pod, info);
                 }
             }

@@ -105,6 +105,7 @@ public final class NodeController {
                 .on(watches.readiness().map(_ -> CLUSTER))
                 .needs(List.of(watches, fleet))
                 .debounce(IDLE, LONGEST_WAIT)
+                .restAfterFloods(nodes.scanInterval().dividedBy(2))
                 .atLeastEvery(nodes.scanInterval())
                 .start(this::pass);
         readings = parts.pipelines()

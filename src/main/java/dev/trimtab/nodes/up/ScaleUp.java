@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +41,14 @@ public final class ScaleUp {
 
     public ScaleUpPlan plan(ScaleUpInput input, Instant now) {
         List<Candidate> candidates = candidates(input, now);
-        Seating seating = seating(input, candidates);
+        Seating seating = seating(input, candidates, pod -> !config.expendable(pod));
         Report report = new Report(now, seating);
         List<NodeShapes.Shape> shapes = shapes(candidates, seating.headroom());
-        Growth growth = new Growth(candidates, seating, config.balancing(), choice(input, report, now));
+        Growth growth = new Growth(
+                candidates,
+                seating,
+                config.balancing(),
+                new Choice(config.expanders(), ranking(input, report, now), random));
         if (config.enforceMinSize()) {
             growth.toMinimumSizes();
         }
@@ -80,6 +85,17 @@ public final class ScaleUp {
                         .anyMatch(refusal -> refusal.causeByGroup().containsValue(Headroom.MAX_NODES_TOTAL)));
     }
 
+    /** What {@link #plan} gives where no pod waits or is expected, without placing any. Its snapshot is of empty nodes. */
+    public ScaleUpPlan planForNoPods(ScaleUpInput input, Instant now) {
+        List<Candidate> candidates = candidates(input, now);
+        Seating seating = seating(input, candidates, _ -> false);
+        Report report = new Report(now, seating);
+        ranking(input, report, now);
+        bookings.close(seating, !candidates.isEmpty());
+        return new ScaleUpPlan(
+                List.of(), report.decisions(), seating.snapshot(), shapes(candidates, seating.headroom()), false);
+    }
+
     private List<Candidate> candidates(ScaleUpInput input, Instant now) {
         Map<String, Template> found = templates.of(input, now);
         return input.groups().stream()
@@ -89,7 +105,7 @@ public final class ScaleUp {
                 .toList();
     }
 
-    private Seating seating(ScaleUpInput input, List<Candidate> candidates) {
+    private Seating seating(ScaleUpInput input, List<Candidate> candidates, Predicate<Pod> takesRoom) {
         Set<String> replaced = new HashSet<>();
         candidates.forEach(candidate -> candidate.group().members().keySet().stream()
                 .filter(input.notStarted()::contains)
@@ -97,11 +113,11 @@ public final class ScaleUp {
         List<Node> nodes = input.view().nodes().all().stream()
                 .filter(node -> !replaced.contains(node.name()))
                 .toList();
-        Snapshot snapshot = Snapshot.of(input.view(), input.storage(), nodes, pod -> !config.expendable(pod));
+        Snapshot snapshot = Snapshot.of(input.view(), input.storage(), nodes, takesRoom);
         return new Seating(snapshot, new Headroom(config, nodes, candidates), candidates, input.draining());
     }
 
-    private Choice choice(ScaleUpInput input, Report report, Instant now) {
+    private Priorities.Ranking ranking(ScaleUpInput input, Report report, Instant now) {
         Priorities.Ranking ranking = input.priorities()
                 .rank(input.groups().stream()
                         .map(state -> state.group().id())
@@ -110,7 +126,7 @@ public final class ScaleUp {
         if (config.expanders().contains(Expander.PRIORITY)) {
             report.add(input.priorities().verdict(ranking, now));
         }
-        return new Choice(config.expanders(), ranking, random);
+        return ranking;
     }
 
     private List<PodClass> seat(List<Pod> pods, Seating seating) {
