@@ -155,15 +155,16 @@ public final class ControlPlane {
     }
 
     /** Every write so far, oldest first. */
-    public List<AuditedWrite> writes() {
-        return AuditedWrite.readAll(workspace.directory().resolve(AuditedWrite.LOG));
+    public List<AuditEntry> writes() {
+        return AuditEntry.readAll(workspace.directory().resolve(AuditEntry.LOG));
     }
 
     private Child start(String program, List<String> flags) {
         List<String> command = new ArrayList<>(flags);
         command.addFirst(programs.find(Bundle.CONTROL_PLANE, program).toString());
         if (options.yielding()) {
-            command.addFirst("nice");
+            // With `nice` alone, a thread that wakes would still wait for the rest of their time slice.
+            command.addAll(0, List.of("chrt", "--idle", "0"));
         }
         Child child = workspace.start(program, command, GO_SETTINGS);
         running.put(program, child);

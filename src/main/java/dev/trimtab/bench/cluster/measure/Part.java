@@ -23,7 +23,8 @@ public enum Part {
         switch (this) {
             case STEADY -> Steady.measure(trial, span);
             case WEBHOOK -> {
-                WebhookProbe probe = new WebhookProbe(trial).during(() -> Trial.pause(Duration.ofSeconds(15)));
+                WebhookProbe probe =
+                        new WebhookProbe(trial).warmedUp().during(() -> Trial.pause(Duration.ofSeconds(15)));
                 trial.put(Figure.WEBHOOK_MEDIAN, probe.median());
                 trial.put(Figure.WEBHOOK, probe.percentile99());
             }

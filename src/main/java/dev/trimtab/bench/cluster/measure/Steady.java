@@ -2,6 +2,7 @@ package dev.trimtab.bench.cluster.measure;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.bench.cluster.load.Fixtures;
+import dev.trimtab.bench.cluster.testbed.RealTestbed;
 import dev.trimtab.bench.cluster.testbed.Request;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
@@ -20,6 +21,8 @@ final class Steady {
     private Steady() {}
 
     static void measure(Trial trial, Duration span) {
+        // First recommendations rest on one sample, and the next corrects most. These writes are waited out.
+        Trial.pause(Duration.ofSeconds(trial.population().size() / RealTestbed.REQUESTS_A_SECOND));
         long revision = revision(trial);
         Instant start = Instant.now();
         Duration cpu = trial.processes().cpu();

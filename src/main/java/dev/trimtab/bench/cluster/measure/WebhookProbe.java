@@ -34,6 +34,7 @@ import javax.net.ssl.SSLSocketFactory;
 final class WebhookProbe {
     private static final Duration GAP = Duration.ofMillis(2);
     private static final int WARM_UP = 3_000;
+    private static final Duration LONG_WARM_UP = Duration.ofSeconds(10);
 
     private record Answer(Instant sent, double millis) {}
 
@@ -53,6 +54,15 @@ final class WebhookProbe {
                 .mapToObj(workload -> review(trial.population().newPod(workload, 0)))
                 .toList();
         IntStream.range(0, WARM_UP).forEach(this::ask);
+    }
+
+    /** For the first probe of a run, whose own code would else be compiled while it measures, on the same cores. */
+    WebhookProbe warmedUp() {
+        Instant end = Instant.now().plus(LONG_WARM_UP);
+        for (int number = 0; Instant.now().isBefore(end); number++) {
+            ask(number);
+        }
+        return this;
     }
 
     /** Probes for as long as the work lasts. */
