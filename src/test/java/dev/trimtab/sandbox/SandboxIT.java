@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
-import dev.trimtab.sandbox.plane.AuditedWrite;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.sandbox.plane.Kube;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
@@ -87,9 +87,7 @@ class SandboxIT {
                 "leadership",
                 () -> assertThat(controller.metric("trimtab_leader")).isEqualTo(1));
         assertThat(controller.decisionsAfter(1_000_000)).isEmpty();
-        assertThat(cluster.controllerWrites())
-                .extracting(AuditedWrite::resource)
-                .contains("leases");
+        assertThat(cluster.controllerWrites()).extracting(AuditEntry::resource).contains("leases");
         assertThat(controller.stop()).isIn(0, 143);
     }
 

@@ -15,7 +15,7 @@ import dev.trimtab.sandbox.TrimtabProgram;
 import dev.trimtab.sandbox.kubelet.Behaviour;
 import dev.trimtab.sandbox.kubelet.Machine;
 import dev.trimtab.sandbox.plane.Account;
-import dev.trimtab.sandbox.plane.AuditedWrite;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.sandbox.plane.Kube;
 import dev.trimtab.sandbox.process.Await;
 import dev.trimtab.sandbox.process.Bundle;
@@ -187,7 +187,7 @@ public final class TestCluster extends Kube implements AutoCloseable {
     }
 
     /** What the controller has written, under its usual account. It needs {@link SandboxOptions#withAuditLog}. */
-    public List<AuditedWrite> controllerWrites() {
+    public List<AuditEntry> controllerWrites() {
         return sandbox.plane().writes().stream()
                 .filter(write -> write.user().equals(Account.TRIMTAB.user()))
                 .toList();

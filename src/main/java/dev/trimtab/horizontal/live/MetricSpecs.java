@@ -5,8 +5,8 @@ import static dev.trimtab.horizontal.live.Specs.required;
 
 import dev.trimtab.api.horizontal.MetricIdentifier;
 import dev.trimtab.api.horizontal.MetricSpec;
-import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.MetricSelectors;
 import dev.trimtab.horizontal.Metric;
 import dev.trimtab.horizontal.Target;
 import dev.trimtab.model.BadInput;
@@ -17,16 +17,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one entry of {@code spec.metrics}. As upstream, the amount that a target sets says what it is, not its type. */
 final class MetricSpecs {
-    private static final Pattern LABEL_KEY = Pattern.compile("[A-Za-z0-9][\\w./-]*");
-    private static final Pattern LABEL_VALUE = Pattern.compile("[\\w.-]*");
-
     private MetricSpecs() {}
 
     static Metric read(String field, MetricSpec spec, String namespace) {
@@ -131,29 +127,10 @@ final class MetricSpecs {
                 source + ".metric.name", required(source + ".metric", metric).name());
     }
 
-    /** The selector is sent as text, so a key or value with a comma in it would become another requirement. */
     private static Selector selector(String source, @Nullable MetricIdentifier metric) {
         MetricIdentifier.Labels labels = required(source + ".metric", metric).selector();
-        if (labels == null) {
-            return Selector.EVERYTHING;
-        }
-        try {
-            Selector selector = Fields.selector(Json.tree(labels));
-            for (Selector.Requirement requirement : selector.requirements()) {
-                boolean valid = switch (requirement.operator()) {
-                    case IN, NOT_IN ->
-                        !requirement.values().isEmpty()
-                                && requirement.values().stream().allMatch(LABEL_VALUE.asMatchPredicate());
-                    case EXISTS, DOES_NOT_EXIST -> requirement.values().isEmpty();
-                    case GT, LT -> false;
-                };
-                if (!valid || !LABEL_KEY.matcher(requirement.key()).matches()) {
-                    throw new BadInput("'" + requirement + "' is not a valid label requirement");
-                }
-            }
-            return selector;
-        } catch (BadInput e) {
-            throw new BadInput(source + ".metric.selector: " + e.getMessage(), e);
-        }
+        return labels == null
+                ? Selector.EVERYTHING
+                : MetricSelectors.read(source + ".metric.selector", Json.tree(labels));
     }
 }

@@ -179,9 +179,7 @@ public final class Drain {
         }
         DrainRecord record = DrainRecord.of(fresh).orElse(null);
         if (record == null || record.phase() == DrainRecord.Phase.DRAINING) {
-            return instance(fleet)
-                            .filter(instance -> instance.state() == Instance.State.DELETING)
-                            .isPresent()
+            return instance(fleet).isPresent() && !inTarget(fleet)
                     ? new Stage.Deleting(now.plus(context.config().doubt()))
                     : new Stage.Undoing(null);
         }

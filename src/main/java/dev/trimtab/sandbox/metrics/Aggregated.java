@@ -48,7 +48,12 @@ public final class Aggregated {
                 .setClientAuth(ClientAuth.REQUIRED)
                 .setTrustOptions(new PemTrustOptions()
                         .addCertValue(Buffer.buffer(plane.trust().frontProxy().certificatePem())));
-        this.port = vertx.createHttpServer(options)
+        this.port = listen(vertx, options, router);
+    }
+
+    /** Returns the port, which is a free one on loopback. */
+    public static int listen(Vertx vertx, HttpServerOptions options, Router router) {
+        return vertx.createHttpServer(options)
                 .exceptionHandler(_ -> {})
                 .requestHandler(router)
                 .listen(0, "127.0.0.1")

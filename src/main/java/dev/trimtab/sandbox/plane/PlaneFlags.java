@@ -74,7 +74,7 @@ final class PlaneFlags {
                 "--profiling=false"));
         if (options.audit()) {
             flags.add("--audit-policy-file=" + workspace.write("audit-policy.yaml", AUDIT_POLICY));
-            flags.add("--audit-log-path=" + workspace.directory().resolve(AuditedWrite.LOG));
+            flags.add("--audit-log-path=" + workspace.directory().resolve(AuditEntry.LOG));
         }
         flags.addAll(options.apiServerFlags());
         return flags;

@@ -79,7 +79,7 @@ public final class Leading {
 
     public void start() {
         usage.neededWhile(
-                () -> serving.vpas.table().size() > 0 && serving.standingDown().isEmpty(),
+                this::readsUsage,
                 () -> !advisors(advisor -> advisor.wantsPoll(parts.clock().instant()))
                         .isEmpty());
         KillWatch kills = new KillWatch(serving.scaler, parts.cluster().pods(), parts.clock());
@@ -164,11 +164,13 @@ public final class Leading {
                 .toList();
     }
 
+    private boolean readsUsage() {
+        return serving.vpas.table().size() > 0 && serving.standingDown().isEmpty();
+    }
+
     /** Nothing was polled while there was no VPA, and the first need not wait for the timer. */
     private void pollForFirstVpa() {
-        if (parts.cluster().view().usage().polled().equals(Instant.EPOCH)
-                && serving.vpas.table().size() > 0
-                && serving.standingDown().isEmpty()) {
+        if (parts.cluster().view().usage().polled().equals(Instant.EPOCH) && readsUsage()) {
             usage.requireCurrent(parts.pipelines().workers());
         }
     }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.model.Key;
 import dev.trimtab.predictive.Backend;
-import dev.trimtab.sandbox.plane.AuditedWrite;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.sandbox.plane.Trust;
 import dev.trimtab.sandbox.process.Bundle;
 import dev.trimtab.sandbox.process.Child;
@@ -250,7 +250,7 @@ class PredictiveIT extends WholeClusterChanges {
         });
         assertThat(cluster.controllerWrites().stream()
                         .filter(write -> write.key().equals(new Key("p2", "ihpa-web"))))
-                .extracting(AuditedWrite::verb)
+                .extracting(AuditEntry::verb)
                 .containsOnly("create");
     }
 

@@ -10,7 +10,7 @@ import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
-import dev.trimtab.sandbox.plane.AuditedWrite;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.sandbox.plane.Kube;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
@@ -102,14 +102,14 @@ record Scenario(TestCluster cluster, String namespace) {
         return Kube.condition(vpa(), type);
     }
 
-    List<AuditedWrite> writes() {
+    List<AuditEntry> writes() {
         return cluster.controllerWrites().stream()
                 .filter(write -> write.key().namespace().equals(namespace)
                         && !write.resource().startsWith("events"))
                 .toList();
     }
 
-    List<AuditedWrite> evictions() {
+    List<AuditEntry> evictions() {
         return writes().stream()
                 .filter(write -> write.resource().endsWith("eviction") && write.code() / 100 == 2)
                 .toList();

@@ -11,7 +11,7 @@ import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.plane.AuditedWrite;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.testing.TestCluster;
 import java.util.HashMap;
 import java.util.List;
@@ -100,7 +100,7 @@ class UpdaterIT {
                 .containsEntry(
                         "vpaUpdates",
                         "Pod resources updated by app: container 0: cpu request, memory request, cpu limit, memory limit");
-        List<AuditedWrite> evictions = hamster.evictions();
+        List<AuditEntry> evictions = hamster.evictions();
         assertThat(evictions).hasSize(2);
         cluster.await("Events", () -> {
             assertThat(cluster.eventReasons(VPA, hamster.name())).contains("EvictedPod");

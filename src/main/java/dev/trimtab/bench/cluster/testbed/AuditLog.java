@@ -7,8 +7,8 @@ import com.google.common.io.MoreFiles;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
 import dev.trimtab.sandbox.plane.Account;
+import dev.trimtab.sandbox.plane.AuditEntry;
 import dev.trimtab.sandbox.process.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,21 +74,16 @@ final class AuditLog {
         if (verb.equals("watch") != event.path("stage").asText().equals("ResponseStarted")) {
             return;
         }
-        JsonNode object = event.path("objectRef");
+        AuditEntry entry = AuditEntry.of(event);
         requests.add(new Request(
-                Instant.parse(event.path("requestReceivedTimestamp").asText()),
+                entry.time(),
                 Instant.parse(event.path("stageTimestamp").asText()),
-                Fields.text(event.at("/user/username")),
+                entry.user(),
                 verb,
-                Fields.text(object.path("apiGroup")),
-                object.path("resource").asText()
-                        + (object.has("subresource")
-                                ? "/" + object.path("subresource").asText()
-                                : ""),
-                new Key(
-                        Fields.text(object.path("namespace")),
-                        object.path("name").asText()),
-                event.at("/responseStatus/code").asInt(),
+                Fields.text(event.at("/objectRef/apiGroup")),
+                entry.resource(),
+                entry.key(),
+                entry.code(),
                 event.at("/responseObject/metadata/resourceVersion").asLong()));
     }
 }

@@ -44,15 +44,10 @@ public final class SyntheticTestbed implements Testbed {
         });
         Router router = Router.router(vertx);
         router.route().handler(BodyHandler.create(false)).blockingHandler(api::handle, false);
-        int port = vertx.createHttpServer(
-                        Aggregated.options(trust.cluster().issue("CN=synthetic", List.of("127.0.0.1"), Instant.now())))
-                .exceptionHandler(_ -> {})
-                .requestHandler(router)
-                .listen(0, "127.0.0.1")
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join()
-                .actualPort();
+        int port = Aggregated.listen(
+                vertx,
+                Aggregated.options(trust.cluster().issue("CN=synthetic", List.of("127.0.0.1"), Instant.now())),
+                router);
         String address = "https://127.0.0.1:" + port;
         kubeconfig = workspace.write("synthetic.kubeconfig", trust.kubeconfig(address, Account.TRIMTAB.user()));
         kube = new Kube(new ApiServer(trust.client(address, Account.ADMIN.user(), vertx)));

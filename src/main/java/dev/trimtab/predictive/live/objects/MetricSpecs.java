@@ -1,7 +1,7 @@
 package dev.trimtab.predictive.live.objects;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.MetricSelectors;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads one entry of an HPA's {@code metrics}. */
 final class MetricSpecs {
     private static final Pattern NAME = Pattern.compile("[^/%\\s]{1,253}");
-    private static final Pattern LABEL_KEY = Pattern.compile("[A-Za-z0-9][\\w./-]{0,316}");
-    private static final Pattern LABEL_VALUE = Pattern.compile("[\\w.-]{0,63}");
     private static final Set<String> WITHOUT_TWINS = Set.of("Pods", "Object", "ContainerResource");
 
     private MetricSpecs() {}
@@ -67,31 +65,8 @@ final class MetricSpecs {
         return new Metric(
                 Metric.Type.EXTERNAL,
                 name(field + ".metric.name", source.at("/metric/name").asText()),
-                selector(field + ".metric.selector", source.at("/metric/selector")),
+                MetricSelectors.read(field + ".metric.selector", source.at("/metric/selector")),
                 perPod(field + ".target." + amount, source.path("target").path(amount)));
-    }
-
-    static Selector selector(String field, JsonNode given) {
-        try {
-            Selector selector = given.isObject() ? Fields.selector(given) : Selector.EVERYTHING;
-            selector.requirements().forEach(MetricSpecs::check);
-            return selector;
-        } catch (BadInput e) {
-            throw new BadInput(field + ": " + e.getMessage(), e);
-        }
-    }
-
-    private static void check(Selector.Requirement requirement) {
-        boolean valuesFit = switch (requirement.operator()) {
-            case IN, NOT_IN -> !requirement.values().isEmpty();
-            case EXISTS, DOES_NOT_EXIST -> requirement.values().isEmpty();
-            case GT, LT -> false;
-        };
-        if (!valuesFit
-                || !LABEL_KEY.matcher(requirement.key()).matches()
-                || !requirement.values().stream().allMatch(LABEL_VALUE.asMatchPredicate())) {
-            throw new BadInput("'" + requirement + "' is not a valid label requirement");
-        }
     }
 
     private static Metric.Goal perPod(String field, JsonNode amount) {

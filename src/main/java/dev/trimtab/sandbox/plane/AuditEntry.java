@@ -14,18 +14,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A write that the API server has answered, from its audit log.
+ * A request that the API server has answered, from its audit log.
  *
  * @param resource as RBAC names it, without the group: {@code pods/eviction}
  * @param body what was sent; missing for Secrets
  */
-public record AuditedWrite(Instant time, String user, String verb, String resource, Key key, int code, JsonNode body) {
+public record AuditEntry(Instant time, String user, String verb, String resource, Key key, int code, JsonNode body) {
     static final String LOG = "audit.log";
 
-    static List<AuditedWrite> readAll(Path log) {
+    static List<AuditEntry> readAll(Path log) {
         try {
             String text = new String(Files.readAllBytes(log), UTF_8);
-            List<AuditedWrite> writes = new ArrayList<>();
+            List<AuditEntry> writes = new ArrayList<>();
             // The last line may be half written.
             for (String line :
                     text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
@@ -37,9 +37,9 @@ public record AuditedWrite(Instant time, String user, String verb, String resour
         }
     }
 
-    private static AuditedWrite of(JsonNode event) {
+    public static AuditEntry of(JsonNode event) {
         JsonNode object = event.path("objectRef");
-        return new AuditedWrite(
+        return new AuditEntry(
                 Instant.parse(event.path("requestReceivedTimestamp").asText()),
                 event.at("/user/username").asText(),
                 event.path("verb").asText(),
