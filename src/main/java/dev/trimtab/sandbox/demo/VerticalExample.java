@@ -1,5 +1,7 @@
 package dev.trimtab.sandbox.demo;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
@@ -30,6 +32,8 @@ record VerticalExample(Stage stage) implements Example {
                 fewestServing.accumulateAndGet(SeenPod.serving(pods), Math::min);
             }
         });
+        // On a busy machine a JVM's very first review can outlast the webhook's timeout, and cost a third eviction.
+        stage.await("the webhook to answer", this::webhookAnswers);
         stage.say("hamster's two pods use half a core each, and request 100m and 50Mi");
         stage.applyExample();
 
@@ -53,6 +57,19 @@ record VerticalExample(Stage stage) implements Example {
         Stage.require(fewestServing.get() >= 1, "both pods were down at once");
         return "hamster's pods were evicted one at a time, and came back with "
                 + replacements.getFirst().size();
+    }
+
+    /** It gives a VPA without an update policy the default one. */
+    private boolean webhookAnswers() {
+        ObjectNode vpa = Kind.VPA.blank(new Key("default", "probe"));
+        vpa.withObject("/spec/targetRef")
+                .put("apiVersion", "apps/v1")
+                .put("kind", "Deployment")
+                .put("name", "probe");
+        return stage.kube()
+                .send("POST", Kind.VPA.path("default") + "?dryRun=All", ApiServer.JSON, vpa)
+                .path("spec")
+                .has("updatePolicy");
     }
 
     private Resources recommended() {

@@ -23,8 +23,9 @@ public enum Part {
         switch (this) {
             case STEADY -> Steady.measure(trial, span);
             case WEBHOOK -> {
-                WebhookProbe probe =
-                        new WebhookProbe(trial).warmedUp().during(() -> Trial.pause(Duration.ofSeconds(15)));
+                WebhookProbe probe = new WebhookProbe(trial)
+                        .warmedUp(Collections.min(List.of(span, Duration.ofSeconds(10))))
+                        .during(() -> Trial.pause(Duration.ofSeconds(15)));
                 trial.put(Figure.WEBHOOK_MEDIAN, probe.median());
                 trial.put(Figure.WEBHOOK, probe.percentile99());
             }

@@ -34,7 +34,6 @@ import javax.net.ssl.SSLSocketFactory;
 final class WebhookProbe {
     private static final Duration GAP = Duration.ofMillis(2);
     private static final int WARM_UP = 3_000;
-    private static final Duration LONG_WARM_UP = Duration.ofSeconds(10);
 
     private record Answer(Instant sent, double millis) {}
 
@@ -57,8 +56,8 @@ final class WebhookProbe {
     }
 
     /** For the first probe of a run, whose own code would else be compiled while it measures, on the same cores. */
-    WebhookProbe warmedUp() {
-        Instant end = Instant.now().plus(LONG_WARM_UP);
+    WebhookProbe warmedUp(Duration span) {
+        Instant end = Instant.now().plus(span);
         for (int number = 0; Instant.now().isBefore(end); number++) {
             ask(number);
         }
