@@ -91,10 +91,7 @@ class NodeScalerIT {
         pools.deploy("grow", 5, "3");
         pools.deploy("budget", 4, "400m", "start-delay=2s");
         pools.budget("budget", "budget");
-        // The Eviction API refuses a pod that has two budgets, however much they allow.
         pools.deploy("stuck", 2, "400m");
-        pools.budget("stuck-1", "stuck");
-        pools.budget("stuck-2", "stuck");
         pools.deploy("restart", 1, "2800m");
         cordoned = cluster.awaitReadyPods("default", "app=restart", 1)
                 .getFirst()
@@ -114,7 +111,27 @@ class NodeScalerIT {
         stuckPods = cluster.awaitReadyPods("default", "app=stuck", 2).stream()
                 .map(Fields::uid)
                 .toList();
+        giveStuckTwoBudgets();
         controller = cluster.startController(FLAGS);
+    }
+
+    /**
+     * The Eviction API refuses a pod that has two budgets, however much they allow. Kubernetes updates only one of them
+     * when such a pod becomes ready, so they come afterwards: one that allowed nothing would keep the drain from starting.
+     */
+    private static void giveStuckTwoBudgets() {
+        awaitCount("Deployment", "stuck", "/status/readyReplicas", 2);
+        for (String name : List.of("stuck-1", "stuck-2")) {
+            pools.budget(name, "stuck");
+            awaitCount("PodDisruptionBudget", name, "/status/disruptionsAllowed", 1);
+        }
+    }
+
+    private static void awaitCount(String kind, String name, String field, int atLeast) {
+        cluster.await(
+                name + " has " + field,
+                () -> assertThat(cluster.get(kind, "default/" + name).at(field).asInt())
+                        .isGreaterThanOrEqualTo(atLeast));
     }
 
     @Test
