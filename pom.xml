@@ -5,7 +5,7 @@
 
   <groupId>dev.trimtab</groupId>
   <artifactId>trimtab</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Trimtab</name>
   <description>All of a Kubernetes cluster's autoscaling in one process</description>
   <licenses>
@@ -169,6 +169,10 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
       </resource>
       <resource>
         <directory>deploy</directory>

@@ -23,6 +23,13 @@ groups:
         annotations:
           summary: "The view of {{ $labels.instance }} is out of date."
           description: "A watch is not current, so nothing shrinks or is evicted. The log names the watch."
+      - alert: TrimtabStandingDown
+        expr: max by (scaler) (trimtab_standing_down) == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.scaler }} scaler leaves its job to another program."
+          description: "`trimtab explain scaler/{{ $labels.scaler }}` names the program. Stop it, or turn this scaler off."
       - alert: TrimtabPausedForLong
         expr: max(trimtab_paused) == 1
         for: 4h

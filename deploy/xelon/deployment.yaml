@@ -30,8 +30,8 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: cluster-autoscaler
-          # No image is published: build one with deploy/image/Dockerfile, and name it under `images:`.
-          image: trimtab:0.1.0
+          # Build one with `./trimtab image`, and name it under `images:`.
+          image: trimtab:0.2.0
           command: [/trimtab, run, --scalers=nodes]
           # The patch in Xelon's guide replaces args/1 and env/0, so those two keep their places.
           args:
@@ -42,8 +42,9 @@ spec:
             - --max-scale-down-parallelism=1
             - --scale-up-from-zero=false
           env:
+            # Not the Secret's baseUrl, which Xelon's chart sets to the v1 API.
             - name: XELON_BASE_URL
-              valueFrom: {secretKeyRef: {name: xelon-api-credentials, key: baseUrl}}
+              value: https://hq.xelon.ch/api/v2/
             - name: XELON_TOKEN
               valueFrom: {secretKeyRef: {name: xelon-api-credentials, key: token}}
             - name: XELON_CLIENT_ID

@@ -12,6 +12,15 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  # Trimtab stands down while Cluster Autoscaler runs, in whichever namespace, unless that is only a tenant's look-alike.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [list, watch]}
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [cluster-autoscaler-priority-expander, cluster-autoscaler-status]
+    verbs: [list, watch]
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab], verbs: [list, watch]}
   # What decides whether a pod may move, and where it fits.
   - apiGroups: [""]
     resources: [namespaces, persistentvolumeclaims, persistentvolumes, replicationcontrollers]
@@ -30,15 +39,10 @@ rules:
   # RBAC cannot restrict `create` by name.
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
-  # Trimtab stands down while Cluster Autoscaler holds this one.
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [list, watch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [cluster-autoscaler-priority-expander, trimtab-pause]
-    verbs: [list, watch]
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -85,7 +85,7 @@ metadata:
   name: trimtab-core
   labels: {trimtab.dev/scalers: horizontal.vertical.nodes.resizer.predictive}
 rules:
-  # RBAC cannot restrict `create` by name.
+  # RBAC cannot restrict `create` by name, except in a server-side apply, which is how the CRDs are created.
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [get, list, watch]}
@@ -97,6 +97,20 @@ metadata:
   labels: {trimtab.dev/scalers: horizontal.vertical.nodes.resizer.predictive}
 rules:
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab], verbs: [list, watch]}
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [trimtab], verbs: [get, delete]}
+  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: [v1beta1.external.metrics.k8s.io], verbs: [get, delete]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: trimtab-incumbents
+  labels: {trimtab.dev/scalers: vertical.nodes.predictive}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler, vpa-admission-controller], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [list, watch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -161,6 +175,7 @@ metadata:
   name: trimtab-horizontal
   labels: {trimtab.dev/scalers: horizontal}
 rules:
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], resourceNames: [horizontalscalers.trimtab.dev], verbs: [get, create, patch]}
   - {apiGroups: ["*"], resources: ["*/scale"], verbs: [patch]}
   - {apiGroups: [trimtab.dev], resources: [horizontalscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers/status], verbs: [patch]}
@@ -177,7 +192,10 @@ rules:
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
   - {apiGroups: [""], resources: [events, limitranges, resourcequotas], verbs: [list, watch]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [vpa-admission-controller], verbs: [list, watch]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [verticalpodautoscalercheckpoints.autoscaling.k8s.io, verticalpodautoscalers.autoscaling.k8s.io]
+    verbs: [get, create, patch]
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [create]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [trimtab], verbs: [list, watch, patch]}
 ---
@@ -188,6 +206,7 @@ metadata:
   labels: {trimtab.dev/scalers: nodes}
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: [patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-priority-expander], verbs: [list, watch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments, machinepools, machinesets], verbs: [get, list, watch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments/scale, machinepools/scale, machinesets/scale], verbs: [patch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [list, watch, patch]}
@@ -199,11 +218,9 @@ metadata:
   name: trimtab-nodes
   labels: {trimtab.dev/scalers: nodes}
 rules:
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [list, watch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-priority-expander], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -211,6 +228,7 @@ metadata:
   name: trimtab-resizer
   labels: {trimtab.dev/scalers: resizer}
 rules:
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], resourceNames: [resizepolicies.trimtab.dev], verbs: [get, create, patch]}
   - {apiGroups: [trimtab.dev], resources: [resizepolicies], verbs: [get, list, watch]}
   - {apiGroups: [trimtab.dev], resources: [resizepolicies/status], verbs: [patch]}
   - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [get, list, watch, patch]}
@@ -230,10 +248,13 @@ rules:
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles], verbs: [get, list, watch, create, patch]}
   - {apiGroups: [batch], resources: [cronjobs], verbs: [create, patch]}
   - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab], verbs: [get]}
-  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [estimators.ihpa.ake.cyberagent.co.jp, fittingjobs.ihpa.ake.cyberagent.co.jp, intelligenthorizontalpodautoscalers.ihpa.ake.cyberagent.co.jp]
+    verbs: [get, create, patch]
+  - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
   - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [create]}
-  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: [v1beta1.external.metrics.k8s.io], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], resourceNames: [v1beta1.external.metrics.k8s.io], verbs: [list, watch, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

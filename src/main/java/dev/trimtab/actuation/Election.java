@@ -16,12 +16,12 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 
 /**
@@ -53,7 +53,7 @@ public final class Election implements Authority, AutoCloseable {
     private final CompletableFuture<Void> lost = new CompletableFuture<>();
     private final Thread thread = Thread.ofPlatform().daemon().name("election").unstarted(this::run);
 
-    private volatile Map<String, String> annotations = Map.of();
+    private volatile Consumer<ObjectNode> metadata = _ -> {};
     private volatile boolean leading;
     private volatile long renewedNanos;
     private String seenVersion = "";
@@ -73,9 +73,9 @@ public final class Election implements Authority, AutoCloseable {
         return Objects.requireNonNullElse(System.getenv("HOSTNAME"), "trimtab") + "_" + UUID.randomUUID();
     }
 
-    /** Stands for election. The annotations go on the Lease while we hold it. */
-    public void start(Map<String, String> holderAnnotations) {
-        annotations = holderAnnotations;
+    /** Stands for election. The consumer adds to the metadata of each Lease that we write. */
+    public void start(Consumer<ObjectNode> addMetadata) {
+        metadata = addMetadata;
         thread.start();
     }
 
@@ -171,7 +171,7 @@ public final class Election implements Authority, AutoCloseable {
 
     private Reply write(Reply current, ObjectNode spec, Duration timeout) {
         ObjectNode object = Kind.LEASE.blank(lease).set("spec", spec);
-        annotations.forEach(object.withObject("/metadata/annotations")::put);
+        metadata.accept(object);
         if (current.notFound()) {
             return api.send("POST", Kind.LEASE.path(lease.namespace()), ApiServer.JSON, object, timeout);
         }

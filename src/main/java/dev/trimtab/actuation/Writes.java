@@ -38,6 +38,11 @@ public final class Writes {
         return new Writes(api, authority, limit, true);
     }
 
+    /** The same door, which also withholds what this further authority refuses. */
+    public Writes under(Authority further) {
+        return new Writes(api, () -> authority.refusal().or(further::refusal), limit, background);
+    }
+
     /** The same door onto another cluster, such as Cluster API's management cluster. */
     public Writes to(ApiServer other) {
         return new Writes(other, authority, limit, background);
@@ -59,6 +64,18 @@ public final class Writes {
     /** Patches a subresource: {@code status}, {@code scale} or {@code resize}. */
     public Outcome patch(Kind kind, Key key, String subresource, Patch patch) {
         return send("PATCH", kind.path(key) + "/" + subresource, patch.contentType(), patch.body());
+    }
+
+    /**
+     * A server-side apply, which creates an object that is absent. Unless forced, it gives 409 in place of changing
+     * a field that somebody else has written.
+     */
+    public Outcome apply(Kind kind, JsonNode object, boolean force) {
+        return send(
+                "PATCH",
+                kind.path(Fields.key(object)) + "?fieldManager=" + ApiServer.FIELD_MANAGER + "&force=" + force,
+                "application/apply-patch+yaml",
+                object);
     }
 
     /** Merges into an object of ours, or creates it if it is not there. */

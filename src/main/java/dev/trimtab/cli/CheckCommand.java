@@ -10,6 +10,7 @@ import dev.trimtab.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -60,9 +61,9 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         List<Path> given = Stream.concat(paths.stream(), files.stream()).toList();
         if (given.isEmpty()) {
-            cluster.run(platform -> report(Inventory.of(platform.connect())));
-        } else if (cluster.kubeconfig != null) {
-            throw new BadInput("give files or --kubeconfig, not both");
+            report(Inventory.of(cluster.open().api(), Instant.now()));
+        } else if (cluster.kubeconfig.given()) {
+            throw new BadInput("give files or --kubeconfig and --context, not both");
         } else {
             report(Manifests.read(given, System.in));
         }

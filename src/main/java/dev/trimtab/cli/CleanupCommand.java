@@ -32,16 +32,17 @@ final class CleanupCommand implements Runnable {
                     "Go on although Lease trimtab is live, and also clear nodes whose machines are being deleted.")
     boolean force;
 
+    @Option(names = "--to-hpas", description = "Replace each HorizontalScaler by an HPA with the same name and spec.")
+    boolean toHpas;
+
     @Override
     public void run() {
-        cluster.run(platform -> {
-            ApiServer api = platform.connect();
-            new Cleanup(
-                            api,
-                            ClusterOptions.writes(api),
-                            new Cleanup.Options(dryRun, force),
-                            spec.commandLine().getOut()::println)
-                    .run(InstantSource.system());
-        });
+        ApiServer api = cluster.open().api();
+        new Cleanup(
+                        api,
+                        ClusterOptions.writes(api),
+                        new Cleanup.Options(dryRun, force, toHpas),
+                        spec.commandLine().getOut()::println)
+                .run(InstantSource.system());
     }
 }

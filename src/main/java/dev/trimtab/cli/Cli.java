@@ -2,6 +2,7 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.GoSyntax;
 import dev.trimtab.cli.flags.NannyFlags;
@@ -10,9 +11,11 @@ import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Quantity;
+import dev.trimtab.model.Spelling;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -44,11 +48,12 @@ public final class Cli {
     }
 
     public int execute(String... arguments) {
-        CommandLine root = rootFor(arguments.length == 0 ? "" : arguments[0])
+        List<String> words = commandFirst(List.of(arguments));
+        CommandLine root = rootFor(words.isEmpty() ? "" : words.getFirst())
                 .setParameterExceptionHandler((failure, _) -> report(usageMessage(failure), BAD_USAGE))
                 .setExecutionExceptionHandler((failure, _, parsed) -> report(failure, verbose(parsed)));
         try {
-            return root.execute(normalise(root, List.of(arguments)));
+            return root.execute(normalise(root, words));
         } catch (BadInput e) {
             return report(String.valueOf(e.getMessage()), BAD_USAGE);
         } finally {
@@ -63,6 +68,19 @@ public final class Cli {
 
     CommandLine parser(Object command) {
         return configured(new CommandLine(command));
+    }
+
+    /** As with kubectl, the flags that choose the cluster may come before the command. */
+    private static List<String> commandFirst(List<String> arguments) {
+        int command = 0;
+        while (command < arguments.size() && arguments.get(command).matches("--(kubeconfig|context)(=.*)?")) {
+            command += arguments.get(command).contains("=") ? 1 : 2;
+        }
+        List<String> words = new ArrayList<>(arguments);
+        if (command < words.size()) {
+            words.addFirst(words.remove(command));
+        }
+        return words;
     }
 
     private CommandLine rootFor(String firstArgument) {
@@ -136,13 +154,40 @@ public final class Cli {
     }
 
     static String usageMessage(ParameterException failure) {
-        String command = failure.getCommandLine().getCommandSpec().qualifiedName();
-        if (failure instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
-            // Only the name: the value of a mistyped flag may be a secret.
-            return "unknown flag " + unmatched.getUnmatched().getFirst().replaceFirst("(?s)=.*", "") + "; see `"
-                    + command + " --help`";
+        CommandSpec command = failure.getCommandLine().getCommandSpec();
+        String problem = failure instanceof UnmatchedArgumentException unmatched
+                ? unknown(unmatched, command)
+                : failure.getMessage() + nearestConstant(failure);
+        return problem + "; see `" + command.qualifiedName() + " --help`";
+    }
+
+    private static String unknown(UnmatchedArgumentException failure, CommandSpec command) {
+        // Only the name: the value of a mistyped flag may be a secret.
+        String name = failure.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
+        if (failure.isUnknownOption()) {
+            return "unknown flag " + name
+                    + Spelling.suggestion(
+                            name,
+                            command.optionsMap().keySet().stream()
+                                    .filter(known -> known.startsWith("--"))
+                                    .toList());
         }
-        return failure.getMessage() + "; see `" + command + " --help`";
+        return command.subcommands().isEmpty()
+                ? String.valueOf(failure.getMessage())
+                : "unknown command " + name
+                        + Spelling.suggestion(name, command.subcommands().keySet());
+    }
+
+    private static String nearestConstant(ParameterException failure) {
+        ArgSpec argument = failure.getArgSpec();
+        Iterable<String> constants = argument == null ? null : argument.completionCandidates();
+        return constants == null || failure.getValue() == null
+                ? ""
+                : Spelling.suggestion(
+                        failure.getValue(),
+                        Streams.stream(constants)
+                                .map(name -> name.toLowerCase(Locale.ROOT))
+                                .toList());
     }
 
     /** As parsed, so that every spelling counts, and the environment and klog's level too. */

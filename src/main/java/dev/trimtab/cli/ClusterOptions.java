@@ -3,13 +3,13 @@ package dev.trimtab.cli;
 import dev.trimtab.actuation.Authority;
 import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
+import dev.trimtab.cli.flags.KubeconfigFlags;
 import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.runtime.Host;
+import dev.trimtab.cluster.connection.Connection;
+import dev.trimtab.runtime.Standalone;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import io.vertx.core.Vertx;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options of the commands that talk to a cluster once. */
 @RegisterForReflection
@@ -17,15 +17,16 @@ final class ClusterOptions {
     @Mixin
     CommonOptions common = new CommonOptions();
 
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            description = "The cluster. Otherwise KUBECONFIG, then ~/.kube/config.")
-    @Nullable
-    Path kubeconfig;
+    @Mixin
+    KubeconfigFlags kubeconfig = new KubeconfigFlags();
 
-    void run(Host.Program program) {
-        Host.run(new Host.Settings(kubeconfig, null, common.verbose), program);
+    /** A cluster that has answered. */
+    record Session(ApiServer api, Connection connection, Vertx vertx) {}
+
+    Session open() {
+        Vertx vertx = Standalone.start(common.verbose);
+        Connection connection = kubeconfig.connect();
+        return new Session(connection.api(vertx).reached(), connection, vertx);
     }
 
     /** The door for a command's own writes, which are the user's and need no Lease. */

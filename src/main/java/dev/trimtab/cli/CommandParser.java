@@ -34,7 +34,6 @@ final class CommandParser<T> implements Parser {
     static Parser nanny() {
         return new CommandParser<>(NannyCommand::new, nanny -> {
             var _ = nanny.config();
-            var _ = nanny.older.settings(false);
         });
     }
 
@@ -65,6 +64,8 @@ final class CommandParser<T> implements Parser {
                             warn)
                     .toArray(String[]::new));
             check.accept(instance);
+        } catch (CommandLine.UnmatchedArgumentException e) {
+            throw new BadInput(Cli.usageMessage(e), e);
         } catch (CommandLine.ParameterException | IllegalArgumentException e) {
             throw new BadInput(String.valueOf(e.getMessage()), e);
         }

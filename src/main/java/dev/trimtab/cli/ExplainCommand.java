@@ -1,6 +1,8 @@
 package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.decode.Fields;
@@ -12,6 +14,7 @@ import dev.trimtab.reporting.DecisionJson;
 import dev.trimtab.reporting.explain.ExplainRoute;
 import dev.trimtab.reporting.explain.ExplanationText;
 import dev.trimtab.reporting.explain.Subjects;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,6 +24,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +39,7 @@ import picocli.CommandLine.Spec;
 final class ExplainCommand implements Runnable {
     private static final int PATIENCE_MILLIS = 15_000;
 
-    private record Answer(JsonNode decisions, boolean observing) {}
+    private record Answer(JsonNode decisions, Set<String> observing) {}
 
     @Spec
     CommandSpec spec;
@@ -88,12 +92,15 @@ final class ExplainCommand implements Runnable {
             print(id, ask(given, id));
             return;
         }
-        cluster.run(platform -> {
-            platform.connect();
-            String inContext = Objects.requireNonNullElse(platform.client().getNamespace(), "default");
-            Ref.Id id = Subjects.identify(parts[0], Objects.requireNonNullElse(namespace, inContext), parts[1]);
-            print(id, LeaderConnection.use(platform.client(), ownNamespace, leader -> ask(leader, id)));
-        });
+        ClusterOptions.Session session = cluster.open();
+        Ref.Id id = Subjects.identify(
+                parts[0],
+                Objects.requireNonNullElse(namespace, session.connection().namespace()),
+                parts[1]);
+        try (KubernetesClient client =
+                session.connection().client(session.vertx()).build()) {
+            print(id, LeaderConnection.use(client, ownNamespace, leader -> ask(leader, id)));
+        }
     }
 
     private static Answer ask(URI server, Ref.Id id) {
@@ -114,7 +121,11 @@ final class ExplainCommand implements Runnable {
                     Json.MAPPER.readTree(status == 200 ? connection.getInputStream() : connection.getErrorStream());
             return switch (status) {
                 case 200 ->
-                    new Answer(body, Boolean.parseBoolean(connection.getHeaderField(ExplainRoute.OBSERVING_HEADER)));
+                    new Answer(
+                            body,
+                            Set.copyOf(Splitter.on(',')
+                                    .splitToList(Strings.nullToEmpty(
+                                            connection.getHeaderField(ExplainRoute.OBSERVING_HEADER)))));
                 case 404 -> throw new BadInput(body.path("message").asText());
                 default ->
                     throw new Failure(server + ": " + body.path("message").asText());

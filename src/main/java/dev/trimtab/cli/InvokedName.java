@@ -25,8 +25,15 @@ final class InvokedName {
     }
 
     static String[] arguments(String invokedAs, String... given) {
-        return ("/" + invokedAs).endsWith("/pod_nanny")
-                ? Stream.concat(Stream.of("nanny"), Arrays.stream(given)).toArray(String[]::new)
+        // In the image it is a script of one line, `#!/trimtab nanny`, whose own path the kernel passes on.
+        boolean script = given.length > 1 && given[0].equals("nanny") && isNanny(given[1]);
+        return script || isNanny(invokedAs)
+                ? Stream.concat(Stream.of("nanny"), Arrays.stream(given).skip(script ? 2 : 0))
+                        .toArray(String[]::new)
                 : given;
+    }
+
+    private static boolean isNanny(String path) {
+        return !path.startsWith("-") && ("/" + path).endsWith("/pod_nanny");
     }
 }

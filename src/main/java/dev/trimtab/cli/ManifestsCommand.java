@@ -1,11 +1,13 @@
 package dev.trimtab.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cli.flags.Checks;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.manifests.Crd;
 import dev.trimtab.manifests.Installation;
+import dev.trimtab.manifests.Rights;
 import dev.trimtab.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,13 +29,12 @@ final class ManifestsCommand implements Runnable {
     @Mixin
     CommonOptions common = new CommonOptions();
 
-    @Option(names = "--crds", description = "Print the CustomResourceDefinitions alone.")
-    boolean onlyCrds;
-
     @Option(
-            names = "--no-crds",
-            description = "Leave the CustomResourceDefinitions out. Deleting one deletes its objects.")
-    boolean noCrds;
+            names = "--crds",
+            negatable = true,
+            description =
+                    "Print the CustomResourceDefinitions in their place. The controller creates those that are missing.")
+    boolean crds;
 
     @Option(names = "--image", description = "The image that you have built and pushed.")
     @Nullable
@@ -51,6 +52,19 @@ final class ManifestsCommand implements Runnable {
     boolean observe;
 
     @Option(
+            names = "--observe-scalers",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Scalers that only decide and explain, on read-only rights, while the others act.")
+    List<Scaler> observed = new ArrayList<>();
+
+    @Option(
+            names = "--env-from-secret",
+            paramLabel = "NAME",
+            description = "A Secret whose keys become variables, such as TRIMTAB_PASSWORD or XELON_TOKEN. Repeatable.")
+    List<String> secrets = new ArrayList<>();
+
+    @Option(
             names = {"-n", "--namespace"},
             defaultValue = Installation.USUAL_NAMESPACE,
             description = "Where to install.")
@@ -61,19 +75,26 @@ final class ManifestsCommand implements Runnable {
 
     @Override
     public void run() {
-        if (onlyCrds && noCrds) {
-            throw new BadInput("--crds and --no-crds contradict each other");
-        }
+        secrets.forEach(secret -> Checks.objectName("--env-from-secret", secret));
         if (image != null && !image.matches("[\\w][\\w.:/@-]*")) {
             throw new BadInput("--image: '" + image + "' is not an image's name");
         }
         if (!flags.isEmpty() && !flags.getFirst().startsWith("-")) {
             throw new BadInput("'" + flags.getFirst() + "' is not a flag of `run`");
         }
-        Installation installation = new Installation(
-                Checks.namespace("--namespace", namespace), image, Set.copyOf(scalers), observe, flags);
-        PrintWriter out = spec.commandLine().getOut();
-        out.print(noCrds ? "" : Installation.yaml(installation.crds()));
-        out.print(onlyCrds ? "" : Installation.yaml(installation.objects()));
+        Rights rights = new Rights(Set.copyOf(scalers), observe, Set.copyOf(observed));
+        Installation installation =
+                new Installation(Checks.namespace("--namespace", namespace), image, rights, flags, secrets);
+        InstalledFlags.check(
+                installation, warning -> spec.commandLine().getErr().println("warning: " + warning));
+        // An observer runs beside the programs to which upstream's CRDs belong.
+        List<JsonNode> objects = crds
+                ? Crd.ALL.stream()
+                        .filter(crd -> scalers.contains(crd.scaler())
+                                && (crd.inOwnGroup() || !(observe || observed.contains(crd.scaler()))))
+                        .<JsonNode>map(Crd::definition)
+                        .toList()
+                : installation.objects();
+        spec.commandLine().getOut().print(Installation.yaml(objects));
     }
 }

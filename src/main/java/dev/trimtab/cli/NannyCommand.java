@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.cli.flags.Nanny18Flags;
 import dev.trimtab.cli.flags.NannyFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
-import dev.trimtab.runtime.Host;
+import dev.trimtab.cluster.connection.Kubeconfig;
 import dev.trimtab.runtime.Nanny;
+import dev.trimtab.runtime.Standalone;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.vertx.core.Vertx;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** addon-resizer's sidecar. */
@@ -36,6 +40,13 @@ final class NannyCommand implements Runnable, UpstreamFlags.Aware {
     @Mixin(name = OLDER)
     Nanny18Flags older = new Nanny18Flags();
 
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig's context. Otherwise its current one.")
+    @Nullable
+    String context;
+
     @Override
     public UpstreamFlags upstream() {
         return UpstreamFlags.logging();
@@ -45,7 +56,9 @@ final class NannyCommand implements Runnable, UpstreamFlags.Aware {
     public void run() {
 
         Nanny.Config config = config();
-        Host.run(older.settings(common.verbose || flags.verbose()), platform -> Nanny.run(config, platform));
+        Vertx vertx = Standalone.start(common.verbose || flags.verbose());
+        Nanny.run(
+                config, new Kubeconfig("--kubeconfig", older.kubeconfig(), context, System.getenv()).connect(), vertx);
     }
 
     Nanny.Config config() {

@@ -38,12 +38,11 @@ final class PauseCommand implements Runnable {
     @Override
     public void run() {
         ObjectNode configMap = Pause.configMap(namespace, reason);
-        cluster.run(platform -> {
-            Outcome outcome = ClusterOptions.writes(platform.connect()).patchOrCreate(Kind.CONFIG_MAP, configMap);
-            if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
-                throw new Failure("cannot write ConfigMap " + Pause.key(namespace) + ": " + outcome.problem());
-            }
-            spec.commandLine().getOut().println(Pause.read(stored).describe() + ".");
-        });
+
+        Outcome outcome = ClusterOptions.writes(cluster.open().api()).patchOrCreate(Kind.CONFIG_MAP, configMap);
+        if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
+            throw new Failure("cannot write ConfigMap " + Pause.key(namespace) + ": " + outcome.problem());
+        }
+        spec.commandLine().getOut().println(Pause.read(stored).describe() + ".");
     }
 }

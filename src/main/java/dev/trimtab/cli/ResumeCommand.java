@@ -32,7 +32,7 @@ final class ResumeCommand implements Runnable {
 
     @Override
     public void run() {
-        cluster.run(platform -> spec.commandLine().getOut().println(resume(platform.connect())));
+        spec.commandLine().getOut().println(resume(cluster.open().api()));
     }
 
     private String resume(ApiServer api) {

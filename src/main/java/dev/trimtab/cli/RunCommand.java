@@ -9,15 +9,23 @@ import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.cli.flags.VerticalFlags;
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Heartbeat;
+import dev.trimtab.incumbent.Incumbents;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.UpstreamProgram;
 import dev.trimtab.runtime.Controller;
 import dev.trimtab.runtime.CoreConfig;
 import dev.trimtab.runtime.Host;
 import dev.trimtab.runtime.Services;
 import dev.trimtab.runtime.Wiring;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -62,14 +70,29 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     @Override
     public void run() {
         CoreConfig config = core.config();
-        List<Function<Services, Wiring>> wirings = new ArrayList<>();
+        Map<Scaler, Function<Services, Wiring>> wirings = new EnumMap<>(Scaler.class);
         if (core.runs(Scaler.VERTICAL) && !core.runs(Scaler.HORIZONTAL)) {
-            wirings.add(HorizontalFlags.replicaTargetsOnly());
+            wirings.put(Scaler.HORIZONTAL, HorizontalFlags.replicaTargetsOnly());
         }
         scalers()
                 .filter(flags -> core.runs(flags.scaler()))
-                .forEach(flags -> flags.wiring(core.gates()).ifPresent(wirings::add));
-        Host.run(core.settings(common.verbose), platform -> Controller.run(config, wirings, platform));
+                .forEach(flags -> flags.wiring(core.gates()).ifPresent(wiring -> wirings.put(flags.scaler(), wiring)));
+        Host.Settings settings = core.settings(common.verbose);
+        Host.run(
+                settings,
+                platform ->
+                        Controller.run(config, settings.cluster().inCluster(), incumbents(config), wirings, platform));
+    }
+
+    private Incumbents.Config incumbents(CoreConfig config) {
+        Key lease = vertical.upstreamLease();
+        Set<Heartbeat.Source> heartbeats = new LinkedHashSet<>(Heartbeat.Source.USUAL);
+        heartbeats.add(new Heartbeat.Source(UpstreamProgram.ADMISSION_CONTROLLER, Kind.LEASE, lease.name()));
+        heartbeats.add(new Heartbeat.Source(UpstreamProgram.CLUSTER_AUTOSCALER, Kind.CONFIG_MAP, nodes.statusName()));
+        heartbeats.removeIf(
+                source -> !core.runs(Scaler.VERTICAL) && !(source.program().addsNodes() && core.runs(Scaler.NODES)));
+        return new Incumbents.Config(
+                heartbeats, Set.copyOf(List.of(config.namespace(), lease.namespace())), vertical.recommenderName());
     }
 
     /** Throws what {@link #run} would of the flags, and starts nothing. */

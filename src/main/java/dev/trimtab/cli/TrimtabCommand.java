@@ -2,8 +2,10 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.cluster.Release;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "trimtab",
         description = "All of a Kubernetes cluster's autoscaling in one process.",
-        version = "trimtab 0.1.0")
+        versionProvider = TrimtabCommand.Version.class)
 final class TrimtabCommand {
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
@@ -36,6 +38,14 @@ final class TrimtabCommand {
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
+
+    @RegisterForReflection
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"trimtab " + Release.version()};
+        }
+    }
 
     /** The command of this name, or else all of them. Each that is read costs start-up time, and the sidecar memory. */
     static List<Class<?>> commands(String name) {

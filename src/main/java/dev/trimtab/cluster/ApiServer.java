@@ -6,17 +6,20 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
-import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -34,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class ApiServer {
     public static final String JSON = "application/json";
 
+    /** The name under which the API server records the fields that we write. */
+    public static final String FIELD_MANAGER = "trimtab";
+
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final int PAGE_SIZE = 500;
 
@@ -41,17 +47,30 @@ public final class ApiServer {
     private final String address;
 
     public ApiServer(KubernetesClient client) {
-        this.http = client.getHttpClient()
+        this(client.getHttpClient(), client.getConfiguration());
+    }
+
+    public ApiServer(HttpClient transport, Config config) {
+        this.http = transport
                 .newBuilder()
-                .tag(new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                .tag(new RequestConfigBuilder(config.getRequestConfig())
                         .withRequestRetryBackoffLimit(0)
                         .build())
                 .build();
-        this.address = client.getMasterUrl().toString().replaceFirst("/$", "");
+        this.address = config.getMasterUrl().replaceFirst("/$", "");
     }
 
     public String address() {
         return address;
+    }
+
+    /** This server, once it has answered. Throws {@link Failure} if it does not, or does not know us. */
+    public ApiServer reached() {
+        Reply reply = get("/api", Duration.ofSeconds(10));
+        if (!reply.ok()) {
+            throw new Failure("cannot reach the API server at " + address + ": " + reply.problem());
+        }
+        return this;
     }
 
     public Reply get(String path) {
@@ -59,7 +78,7 @@ public final class ApiServer {
     }
 
     public Reply get(String path, Duration timeout) {
-        return exchange(request(path), timeout, ApiServer::whole);
+        return exchange(request(path), timeout);
     }
 
     public Reply get(Kind kind, Key key) {
@@ -85,14 +104,14 @@ public final class ApiServer {
         return page;
     }
 
-    /** Reads a page of text, such as {@code /metrics}, line by line. */
+    /** Reads a page of text line by line, since the API server's {@code /metrics} can be larger than a sidecar's heap. */
     public Reply lines(String path, Consumer<String> each) {
-        return exchange(request(path).setHeader("Accept", "text/plain"), TIMEOUT, response -> {
-            if (!response.isSuccessful() || response.body() == null) {
-                return whole(response);
+        return streamed(request(path).setHeader("Accept", "text/plain"), (code, text) -> {
+            BufferedReader lines = new BufferedReader(new InputStreamReader(text, UTF_8));
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                each.accept(line);
             }
-            ByteSource.wrap(response.body()).asCharSource(UTF_8).forEachLine(each);
-            return Reply.empty(response.code());
+            return Reply.empty(code);
         });
     }
 
@@ -103,7 +122,7 @@ public final class ApiServer {
 
     /** For {@code actuation} and the sandbox alone; an architecture test keeps it so. */
     public Reply send(String method, String path, String contentType, JsonNode body, Duration timeout) {
-        return exchange(request(path).method(method, contentType, body.toString()), timeout, ApiServer::whole);
+        return exchange(request(path).method(method, contentType, body.toString()), timeout);
     }
 
     /** Opens a watch. Reading it fails once the deadline has passed. */
@@ -128,15 +147,15 @@ public final class ApiServer {
         void read(JsonParser item) throws IOException;
     }
 
-    private interface Reader {
-        Reply read(HttpResponse<byte[]> response) throws IOException;
+    private interface BodyReader {
+        Reply read(int code, InputStream body) throws IOException;
     }
 
-    private Reply exchange(HttpRequest.Builder request, Duration timeout, Reader reader) {
+    private Reply exchange(HttpRequest.Builder request, Duration timeout) {
         CompletableFuture<HttpResponse<byte[]>> answer = http.sendAsync(
                 request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS).build(), byte[].class);
         try {
-            return reader.read(answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
+            return whole(answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
         } catch (ExecutionException | TimeoutException | IOException e) {
             return Reply.none(describe(e));
         } catch (InterruptedException _) {
@@ -148,20 +167,27 @@ public final class ApiServer {
     }
 
     private Reply page(Query query, String next, ItemReader each) {
+        return streamed(
+                request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
+                        .setHeader("Accept", query.accept(true)),
+                (code, text) -> {
+                    JsonNode metadata = items(text, each);
+                    return metadata == null ? Reply.none("the reply is not a list") : new Reply(code, metadata);
+                });
+    }
+
+    private Reply streamed(HttpRequest.Builder request, BodyReader reader) {
         // Compressed, a list is a twentieth of the bytes that an event loop has to decrypt and copy.
-        HttpRequest request = request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
-                .setHeader("Accept", query.accept(true))
-                .setHeader("Accept-Encoding", "gzip")
-                .build();
-        try (BodyStream body = new BodyStream(http, request, TIMEOUT.multipliedBy(2));
+        try (BodyStream body = new BodyStream(
+                        http, request.setHeader("Accept-Encoding", "gzip").build(), TIMEOUT.multipliedBy(2));
                 InputStream text = body.plain()) {
             if (body.code() / 100 != 2) {
                 return whole(body.code(), text.readAllBytes());
             }
-            JsonNode metadata = items(text, each);
+            Reply reply = reader.read(body.code(), text);
             // Closing a body before its end would close the connection too.
             ByteStreams.exhaust(body);
-            return metadata == null ? Reply.none("the reply is not a list") : new Reply(body.code(), metadata);
+            return reply;
         } catch (IOException e) {
             return Reply.none(describe(e));
         }

@@ -130,6 +130,13 @@ public final class Cluster implements AutoCloseable {
         return Optional.empty();
     }
 
+    /** Whether a kind is watched that the API server does not serve, named as {@link Kind#toString} names it. */
+    public boolean misses(String kind) {
+        return informers.stream()
+                .anyMatch(informer ->
+                        informer.absent() && informer.kind().toString().equals(kind));
+    }
+
     /** Why what the informers hold may be out of date, if it may. */
     public Optional<String> staleness() {
         return informers.stream()

@@ -33,6 +33,11 @@ public record Kind(String apiVersion, String kind, String plural) {
     public static final Kind RESIZE_POLICY = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
     public static final Kind MUTATING_WEBHOOKS = new Kind(
             "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+    public static final Kind ACCESS_REVIEW =
+            new Kind("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
+    public static final Kind CLUSTER_ROLE = new Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles");
+    public static final Kind CRD =
+            new Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
     public static final Kind POD_METRICS = new Kind("metrics.k8s.io/v1beta1", "PodMetrics", "pods");
 
     public static Kind of(WorkloadKind workload) {

@@ -20,6 +20,7 @@ import org.jboss.logging.Logger;
  */
 final class ListWatch {
     private static final Logger LOG = Logger.getLogger(ListWatch.class);
+    private static final int FORBIDDEN = 403;
     private static final int GONE = 410;
     /** On a quiet kind, only a watch's end shows that the server is back. So the first after a fault is short. */
     private static final Duration AFTER_A_FAULT = Duration.ofSeconds(1);
@@ -141,6 +142,14 @@ final class ListWatch {
             unseen.forEach(this::remove);
             return false;
         }
+        if (reply.code() == FORBIDDEN && query.optional()) {
+            if (!synced) {
+                LOG.warnf("Doing without %s: %s", query.kind(), reply.problem());
+            }
+            heard();
+            synced = true;
+            return false;
+        }
         if (!reply.ok()) {
             return fault("listing " + query.kind() + " failed: " + reply.problem());
         }
@@ -193,7 +202,10 @@ final class ListWatch {
 
     private boolean refused(Reply reply) {
         // A version that is too old gives 410. One from the future, as after a restore of etcd, gives 504.
-        if (reply.code() == GONE || reply.code() == 504 || reply.notFound()) {
+        if (reply.code() == GONE
+                || (reply.code() == FORBIDDEN && query.optional())
+                || reply.code() == 504
+                || reply.notFound()) {
             version = "";
         }
         return fault("watching " + query.kind() + " failed: " + reply.problem());

@@ -52,7 +52,7 @@ public final class SlimTree {
         boolean done = false;
         for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
             boolean nested = parser.nextToken().isStructStart();
-            if (done || (nested && (field.equals("managedFields") || unread.contains(field)))) {
+            if (done || (nested && unread.contains(field))) {
                 parser.skipChildren();
             } else {
                 object.set(field, read(parser, unread));

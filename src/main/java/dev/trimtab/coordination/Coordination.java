@@ -9,13 +9,28 @@ public final class Coordination {
     private final Disruptions disruptions;
     private final Brakes brakes;
     private final Expectations expectations = new Expectations();
-    private volatile ReplacementSizes replacementSizes = Pod::spec;
-    private volatile NodeShapes nodeShapes = List::of;
-    private volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
+    private final Facts facts;
+
+    /** What is true of the cluster, whichever scaler acts. */
+    private static final class Facts {
+        volatile ReplacementSizes replacementSizes = Pod::spec;
+        volatile NodeShapes nodeShapes = List::of;
+        volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
+    }
 
     public Coordination(Disruptions disruptions, Brakes brakes) {
+        this(disruptions, brakes, new Facts());
+    }
+
+    private Coordination(Disruptions disruptions, Brakes brakes, Facts facts) {
         this.disruptions = disruptions;
         this.brakes = brakes;
+        this.facts = facts;
+    }
+
+    /** For scalers that are only observed, whose evictions and expected pods must not move those that act. */
+    public Coordination imaginary(Disruptions imagined) {
+        return new Coordination(imagined, brakes, facts);
     }
 
     public Disruptions disruptions() {
@@ -31,26 +46,26 @@ public final class Coordination {
     }
 
     public ReplacementSizes replacementSizes() {
-        return pod -> replacementSizes.of(pod);
+        return pod -> facts.replacementSizes.of(pod);
     }
 
     public NodeShapes nodeShapes() {
-        return () -> nodeShapes.addable();
+        return () -> facts.nodeShapes.addable();
     }
 
     public ReplicaTargets replicaTargets() {
-        return workload -> replicaTargets.of(workload);
+        return workload -> facts.replicaTargets.of(workload);
     }
 
     public void provideReplacementSizes(ReplacementSizes sizes) {
-        replacementSizes = sizes;
+        facts.replacementSizes = sizes;
     }
 
     public void provideNodeShapes(NodeShapes shapes) {
-        nodeShapes = shapes;
+        facts.nodeShapes = shapes;
     }
 
     public void provideReplicaTargets(ReplicaTargets targets) {
-        replicaTargets = targets;
+        facts.replicaTargets = targets;
     }
 }

@@ -16,6 +16,8 @@ public enum CommonReason implements Reason {
     UNREADABLE,
     /** The program that this scaler replaces is live. */
     STANDING_DOWN,
+    CRD_INSTALLED,
+    CRD_NOT_INSTALLED,
     /** A pass failed unexpectedly and will be retried. */
     PASS_FAILED
 }

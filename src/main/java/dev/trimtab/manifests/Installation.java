@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.serving.Endpoint;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,45 +16,49 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way of installing Trimtab, made from the manifests that Quarkus generates. The Helm chart does the same with the
- * same file, and a test holds the two equal.
+ * One way of installing Trimtab, made from the manifests that Quarkus generates. A test holds the Helm chart equal.
+ * There is no CRD among them: see {@link CrdInstaller}.
  *
  * @param image null for the one in the generated manifests
  * @param flags further flags of {@code run}
+ * @param secrets the Secrets whose keys become the container's variables
  */
 public record Installation(
-        String namespace, @Nullable String image, Set<Scaler> scalers, boolean observe, List<String> flags) {
-    /** Quarkus's output, below {@code deploy/}. A chart can read only its own files, so it is kept there. */
-    public static final String GENERATED = "helm/trimtab/files/generated.yaml";
+        String namespace, @Nullable String image, Rights rights, List<String> flags, List<String> secrets) {
+    /** Quarkus's output, below {@code deploy/}. */
+    public static final String GENERATED = "generated/kubernetes.yaml";
 
     public static final String USUAL_NAMESPACE = "kube-system";
 
-    /** Everything but the CRDs, in the order in which it can be applied. */
+    /** In the order in which they can be applied. */
     public List<JsonNode> objects() {
         List<JsonNode> generated = Json.documents(Shipped.file(GENERATED));
-        Rights rights = new Rights(generated, scalers, observe);
-        List<JsonNode> objects = new ArrayList<>(List.of(rights.merged("ClusterRole"), rights.merged("Role")));
+        List<JsonNode> objects =
+                new ArrayList<>(List.of(rights.merged(generated, "ClusterRole"), rights.merged(generated, "Role")));
         generated.stream().filter(object -> !Rights.isPart(object)).forEach(objects::add);
         objects.forEach(this::adapt);
         return objects;
     }
 
-    /** An observer brings none of upstream's CRDs: those in use belong to the programs beside which it runs. */
-    public List<JsonNode> crds() {
-        return Json.documents(Shipped.crds()).stream()
-                .filter(crd -> switch (crd.at("/spec/group").asText()) {
-                    case "autoscaling.k8s.io" -> !observe && scalers.contains(Scaler.VERTICAL);
-                    case "trimtab.dev" ->
-                        scalers.contains(
-                                crd.at("/spec/names/kind").asText().equals("ResizePolicy")
-                                        ? Scaler.RESIZER
-                                        : Scaler.HORIZONTAL);
-                    default -> !observe && scalers.contains(Scaler.PREDICTIVE);
-                })
-                .toList();
+    /** Those of {@code run}. */
+    public List<String> arguments() {
+        List<String> arguments = new ArrayList<>();
+        if (!namespace.equals(USUAL_NAMESPACE)) {
+            arguments.add("--namespace=" + namespace);
+        }
+        if (rights.scalers().size() < Scaler.values().length) {
+            arguments.add("--scalers=" + labels(rights.scalers()));
+        }
+        if (rights.observe()) {
+            arguments.add("--observe");
+        } else if (!rights.observed().isEmpty()) {
+            arguments.add("--observe-scalers=" + labels(rights.observed()));
+        }
+        arguments.addAll(flags);
+        return arguments;
     }
 
-    public static String yaml(List<JsonNode> objects) {
+    public static String yaml(List<? extends JsonNode> objects) {
         YAMLMapper mapper =
                 YAMLMapper.builder().disable(YAMLGenerator.Feature.SPLIT_LINES).build();
         StringBuilder text = new StringBuilder();
@@ -69,36 +74,47 @@ public record Installation(
 
     private void adapt(JsonNode object) {
         String kind = object.path("kind").asText();
+        dropQuarkusMarks(object);
         if (!kind.startsWith("Cluster")) {
             object.withObject("/metadata").put("namespace", namespace);
         }
         object.path("subjects").forEach(subject -> ((ObjectNode) subject).put("namespace", namespace));
         if (kind.equals("Deployment")) {
-            ObjectNode container = object.withObject("/spec/template/spec/containers/0");
-            arguments().forEach(container.withArrayProperty("args")::add);
-            if (image != null) {
-                container.put("image", image);
-            }
-            if (observe) {
+            // Prometheus reads these on pods and Services alone.
+            object.withObject("/metadata").remove("annotations");
+            dropQuarkusMarks(object.at("/spec/template"));
+            adaptContainer(object.withObject("/spec/template/spec/containers/0"));
+            if (rights.observe()) {
                 // Observers elect no leader, so a second one would only say everything twice.
                 object.withObject("/spec").put("replicas", 1);
             }
         }
     }
 
-    private List<String> arguments() {
-        List<String> arguments = new ArrayList<>();
-        if (!namespace.equals(USUAL_NAMESPACE)) {
-            arguments.add("--namespace=" + namespace);
+    private void adaptContainer(ObjectNode container) {
+        // The operator SDK's variables only repeat its defaults.
+        container.remove("env");
+        arguments().forEach(container.withArrayProperty("args")::add);
+        secrets.forEach(secret -> container
+                .withArrayProperty("envFrom")
+                .addObject()
+                .putObject("secretRef")
+                .put("name", secret));
+        if (image != null) {
+            container.put("image", image);
         }
-        if (scalers.size() < Scaler.values().length) {
-            arguments.add(
-                    "--scalers=" + scalers.stream().map(Scaler::label).sorted().collect(Collectors.joining(",")));
+    }
+
+    private static void dropQuarkusMarks(JsonNode object) {
+        object.withObject("/metadata/labels").remove(Endpoint.MANAGED_BY);
+        if (object.withObject("/metadata/annotations")
+                .remove(List.of("app.quarkus.io/quarkus-version"))
+                .isEmpty()) {
+            object.withObject("/metadata").remove("annotations");
         }
-        if (observe) {
-            arguments.add("--observe");
-        }
-        arguments.addAll(flags);
-        return arguments;
+    }
+
+    private static String labels(Set<Scaler> scalers) {
+        return scalers.stream().map(Scaler::label).sorted().collect(Collectors.joining(","));
     }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** A flag of an installed program, and the option of ours that has its name, if one has. */
-record Argument(Flag flag, @Nullable OptionSpec option) {
+public record Argument(Flag flag, @Nullable OptionSpec option) {
     /** Joins {@code --flag value}. As in Go, a boolean takes no separate value, and a stray word does nothing. */
-    static List<Argument> of(List<String> words, Parser parser) {
+    public static List<Argument> of(List<String> words, Parser parser) {
         List<Argument> arguments = new ArrayList<>();
         Deque<String> rest = new ArrayDeque<>(words);
         while (!rest.isEmpty() && !rest.getFirst().equals("--")) {
@@ -38,7 +39,12 @@ record Argument(Flag flag, @Nullable OptionSpec option) {
         return option == null ? "--" + flag.name() : option.names()[0];
     }
 
-    String value() {
+    /** The variable that stands for the flag. */
+    public String variable() {
+        return "TRIMTAB_" + flag.name().replace('-', '_').toUpperCase(Locale.ROOT);
+    }
+
+    public String value() {
         return Objects.requireNonNullElse(flag.value(), "true");
     }
 
@@ -50,8 +56,10 @@ record Argument(Flag flag, @Nullable OptionSpec option) {
         return option != null && Set.of("FILE", "DIR").contains(option.paramLabel());
     }
 
-    boolean secret() {
-        return (Secrets.named(flag.name()) && !namesFile()) || Secrets.inAddress(value());
+    public boolean secret() {
+        return option == null
+                ? Secrets.named(flag.name()) || Secrets.inAddress(value())
+                : Secrets.inFlag(option, value());
     }
 
     boolean unresolved() {

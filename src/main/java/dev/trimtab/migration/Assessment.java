@@ -1,5 +1,6 @@
 package dev.trimtab.migration;
 
+import dev.trimtab.model.UpstreamProgram;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.function.Function;
@@ -9,12 +10,14 @@ import java.util.stream.Stream;
  * The result of {@code trimtab check}, which is also its JSON.
  *
  * @param unread the documents and lists that could not be read, so that nothing is known of what they hold
+ * @param running the live programs for which a scaler would stand down
  */
 @RegisterForReflection
 public record Assessment(
         List<Judged> programs,
         List<Finding> objects,
         List<Finding> unread,
+        List<String> running,
         List<String> conflicts,
         List<String> runFlags) {
     /** An installed program, and the command of ours that takes its place. */
@@ -23,7 +26,8 @@ public record Assessment(
 
     public static Assessment of(Inventory inventory, Parser run, Parser nanny) {
         List<Invocation> invocations = inventory.programs().stream()
-                .map(installed -> Invocation.judge(installed, installed.program() == Program.NANNY ? nanny : run))
+                .map(installed ->
+                        Invocation.judge(installed, installed.program() == UpstreamProgram.NANNY ? nanny : run))
                 .toList();
         RunFlags merged = new RunFlags(invocations, run);
         Scalers scalers = new Scalers(merged.settings());
@@ -32,6 +36,7 @@ public record Assessment(
                 invocations.stream().map(Invocation::judged).toList(),
                 objects,
                 inventory.unread(),
+                inventory.running(),
                 Stream.concat(merged.conflicts().stream(), new Conflicts(scalers, invocations, inventory).all())
                         .toList(),
                 merged.words());

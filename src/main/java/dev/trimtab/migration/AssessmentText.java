@@ -1,6 +1,7 @@
 package dev.trimtab.migration;
 
 import com.google.common.base.CharMatcher;
+import dev.trimtab.cluster.decode.Shell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,10 +22,11 @@ public final class AssessmentText {
                     program.flags().isEmpty() ? List.of("no flags") : rows(program.flags()));
         }
         if (assessment.programs().isEmpty()) {
-            lines.addAll(List.of("Found no Cluster Autoscaler, VPA program or nanny.", ""));
+            lines.addAll(List.of("Found no Cluster Autoscaler, VPA program, Intelligent HPA or nanny.", ""));
         }
         section(lines, "Objects", rows(assessment.objects()));
         section(lines, "Not read", rows(assessment.unread()));
+        section(lines, "Running now", assessment.running());
         section(lines, "Conflicts", assessment.conflicts());
         section(
                 lines,

@@ -1,6 +1,7 @@
 package dev.trimtab.migration;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
@@ -15,23 +16,27 @@ import dev.trimtab.predictive.live.external.ApiServiceObject;
 import dev.trimtab.predictive.live.objects.Kinds;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.vertical.live.Registration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Removes what would harm a cluster in which Trimtab no longer runs. One object's failure stops no other. */
 public final class Cleanup {
     private static final int ATTEMPTS = 8;
 
-    public record Options(boolean dryRun, boolean force) {}
+    public record Options(boolean dryRun, boolean force, boolean toHpas) {}
 
     private final ApiServer api;
     private final Writes writes;
     private final Options options;
     private final Consumer<String> say;
+    private final List<JsonNode> hpas = new ArrayList<>();
     private int changes;
     private int failures;
 
@@ -50,8 +55,9 @@ public final class Cleanup {
         each(Query.named(Kinds.API_SERVICE, ApiServiceObject.KEY), Leftovers::ofApiService);
         each(Query.named(Kind.SERVICE, Key.clusterWide(Endpoint.EXTERNAL_SERVICE)), Leftovers::ofLabelled);
         each(Query.named(Kind.MUTATING_WEBHOOKS, Registration.KEY), Leftovers::ofLabelled);
-        boolean upstreamLive = Leases.live(api, "cluster-autoscaler", clock).isPresent();
-        each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive, options.force()));
+        Supplier<Boolean> upstreamLive = Suppliers.memoize(() -> Census.clusterAutoscalerMayRun(api, clock.instant()));
+        each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive::get, options.force()));
+        handBack(clock.instant());
         if (failures > 0) {
             throw new Failure(
                     "not everything was cleaned up (failures: " + failures + "); it is safe to run this again");
@@ -63,6 +69,19 @@ public final class Cleanup {
                                 + changes);
     }
 
+    private void handBack(Instant now) {
+        if (options.toHpas()) {
+            hpas.addAll(list(Query.all(Kind.HPA), _ -> true));
+        }
+        each(
+                Query.all(Kind.HORIZONTAL_SCALER),
+                scaler -> Optional.of(
+                        options.toHpas()
+                                ? HandBack.asHpa(scaler, hpas)
+                                : HandBack.unserved(Kind.HORIZONTAL_SCALER, scaler, now)));
+        each(Query.all(Kind.RESIZE_POLICY), policy -> Optional.of(HandBack.unserved(Kind.RESIZE_POLICY, policy, now)));
+    }
+
     private void stillRunning(Key lease) {
         String problem = "Lease " + lease + " is live, so Trimtab is running and would put everything back";
         if (!options.force() && !options.dryRun()) {
@@ -72,16 +91,21 @@ public final class Cleanup {
     }
 
     private void each(Query query, Function<JsonNode, Optional<Step>> plan) {
+        list(query, object -> plan.apply(object).isPresent())
+                .forEach(object -> clean(query.kind(), object, plan, ATTEMPTS));
+    }
+
+    private List<JsonNode> list(Query query, Predicate<JsonNode> keep) {
         List<JsonNode> objects = new ArrayList<>();
         Reply reply = api.list(query, object -> {
-            if (plan.apply(object).isPresent()) {
+            if (keep.test(object)) {
                 objects.add(object);
             }
         });
-        if (!reply.ok()) {
+        if (!reply.ok() && !reply.notFound()) {
             failed("list " + query.kind(), reply.problem());
         }
-        objects.forEach(object -> clean(query.kind(), object, plan, ATTEMPTS));
+        return objects;
     }
 
     private void clean(Kind kind, JsonNode object, Function<JsonNode, Optional<Step>> plan, int attempts) {
@@ -91,21 +115,14 @@ public final class Cleanup {
         if (step == null) {
             return;
         }
-        if (step instanceof Step.Leave(String why)) {
-            say.accept("Left " + name + ": " + why);
+        if (step instanceof Step.Leave) {
+            say.accept(describe(name, step));
             return;
         }
-        Outcome outcome = options.dryRun()
-                ? new Outcome.Done(object)
-                : step instanceof Step.Edit edit
-                        ? writes.patch(kind, key, edit.patch())
-                        : writes.delete(kind, key, Fields.uid(object));
+        Outcome outcome = options.dryRun() ? new Outcome.Done(object) : carryOut(kind, object, step);
         if (outcome.done()) {
             changes++;
-            say.accept(
-                    step instanceof Step.Edit edit
-                            ? (options.dryRun() ? "Would change " : "Changed ") + name + ": " + edit.what()
-                            : (options.dryRun() ? "Would delete " : "Deleted ") + name);
+            say.accept(describe(name, step));
         } else if (outcome.failedWith(409) && attempts > 1) {
             Reply again = api.get(kind, key);
             if (again.ok()) {
@@ -116,6 +133,37 @@ public final class Cleanup {
         } else if (!outcome.failedWith(404)) {
             failed("clean up " + name, outcome.problem());
         }
+    }
+
+    private Outcome carryOut(Kind kind, JsonNode object, Step step) {
+        Key key = Fields.key(object);
+        return switch (step) {
+            case Step.Edit edit -> writes.patch(kind, key, edit.patch());
+            case Step.EditStatus edit -> writes.patch(kind, key, "status", edit.patch());
+            case Step.Delete _ -> writes.delete(kind, key, Fields.uid(object));
+            case Step.Replace(Kind successorKind, JsonNode successor) -> {
+                Outcome created = writes.create(successorKind, successor);
+                if (!created.done()) {
+                    yield created;
+                }
+                hpas.add(successor);
+                yield writes.delete(kind, key, Fields.uid(object));
+            }
+            case Step.Leave(String why) -> new Outcome.Withheld(why);
+        };
+    }
+
+    private String describe(String name, Step step) {
+        boolean dry = options.dryRun();
+        return switch (step) {
+            case Step.Edit edit -> (dry ? "Would change " : "Changed ") + name + ": " + edit.what();
+            case Step.EditStatus edit -> (dry ? "Would change " : "Changed ") + name + ": " + edit.what();
+            case Step.Delete _ -> (dry ? "Would delete " : "Deleted ") + name;
+            case Step.Replace replace ->
+                (dry ? "Would replace " : "Replaced ") + name + " by a "
+                        + replace.kind().kind() + " of that name";
+            case Step.Leave(String why) -> "Left " + name + ": " + why;
+        };
     }
 
     private void failed(String what, String why) {

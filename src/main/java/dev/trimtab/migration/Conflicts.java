@@ -6,6 +6,7 @@ import dev.trimtab.horizontal.Metric;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
+import dev.trimtab.model.UpstreamProgram;
 import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.predictive.live.objects.Kinds;
 import dev.trimtab.vertical.policy.ContainerPolicy;
@@ -88,7 +89,7 @@ final class Conflicts {
 
     private Stream<String> nannyAndVpa(Invocation invocation) {
         CommandSpec values = invocation.values();
-        if (invocation.installed().program() != Program.NANNY || values == null) {
+        if (invocation.installed().program() != UpstreamProgram.NANNY || values == null) {
             return Stream.empty();
         }
         Function<String, String> text = flag -> values.findOption(flag).getValue();

@@ -3,7 +3,6 @@ package dev.trimtab.migration;
 import com.google.common.base.Splitter;
 import dev.trimtab.vertical.live.Gates;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,8 +15,7 @@ final class Differences {
     /** Why the flag is better left out of the equivalent command, if it is. */
     static Optional<String> leftOut(Argument argument) {
         if (argument.secret()) {
-            return Optional.of("left out, since it may be a secret; set TRIMTAB_"
-                    + argument.flag().name().replace('-', '_').toUpperCase(Locale.ROOT) + " from a Secret");
+            return Optional.of("left out, since it may be a secret; set " + argument.variable() + " from a Secret");
         }
         return Optional.ofNullable(
                 switch (argument.name()) {

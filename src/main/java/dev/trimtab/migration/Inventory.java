@@ -14,6 +14,7 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.predictive.live.external.ApiServiceObject;
 import dev.trimtab.predictive.live.objects.Kinds;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -33,25 +34,26 @@ public final class Inventory {
     private final Map<Ref.Id, List<Installed>> programs = new LinkedHashMap<>();
     private final Map<Ref.Id, JsonNode> scalers = new LinkedHashMap<>();
     private final List<Finding> unread = new ArrayList<>();
+    private final List<String> running = new ArrayList<>();
     private @Nullable Key externalMetricsHolder;
 
-    /** Only lists. A kind that may not be listed is reported, and stops no other. */
-    public static Inventory of(ApiServer api) {
+    /** Only reads. A kind that may not be listed is reported, and stops no other. */
+    public static Inventory of(ApiServer api, Instant now) {
         Inventory inventory = new Inventory();
         List<Query> queries = new ArrayList<>();
         Stream.concat(WORKLOADS.stream(), Scalers.KINDS.stream())
                 .map(Query::all)
                 .forEach(queries::add);
-        // For static pods. All pods of a large cluster would take minutes.
-        queries.add(Query.all(Kind.POD).in("kube-system"));
+        queries.add(Query.all(Kind.POD));
         queries.add(Query.named(Kinds.API_SERVICE, ApiServiceObject.KEY));
+        Census census = new Census(api, now);
         for (Query query : queries) {
             Kind kind = query.kind();
-            Reply reply = api.list(
-                    query,
-                    item -> inventory.add(((ObjectNode) item)
-                            .put("apiVersion", kind.apiVersion())
-                            .put("kind", kind.kind())));
+            Reply reply = api.list(query, item -> {
+                inventory.add(
+                        ((ObjectNode) item).put("apiVersion", kind.apiVersion()).put("kind", kind.kind()));
+                census.see(kind, item);
+            });
             if (reply.code() == 0 || reply.code() == 401) {
                 throw new Failure("cannot read the cluster at " + api.address() + ": " + reply.problem());
             }
@@ -59,6 +61,7 @@ public final class Inventory {
                 inventory.couldNotRead(kind.toString(), reply.problem());
             }
         }
+        inventory.running.addAll(census.running());
         return inventory;
     }
 
@@ -80,7 +83,11 @@ public final class Inventory {
             if (scaler) {
                 scalers.put(id, object);
             } else {
-                programs.put(id, Installed.in(object).toList());
+                programs.compute(
+                        id,
+                        (_, _) -> Optional.of(Installed.in(object).toList())
+                                .filter(found -> !found.isEmpty())
+                                .orElse(null));
             }
         } else if (kind.equals(Kinds.API_SERVICE.kind())
                 && Fields.key(object).name().equals(ApiServiceObject.KEY.name())) {
@@ -99,6 +106,10 @@ public final class Inventory {
 
     Collection<JsonNode> scalers() {
         return scalers.values();
+    }
+
+    List<String> running() {
+        return running;
     }
 
     List<Finding> unread() {

@@ -1,6 +1,7 @@
 package dev.trimtab.migration;
 
 import dev.trimtab.model.BadInput;
+import dev.trimtab.model.UpstreamProgram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ record Invocation(
         if (!trial.problem().isEmpty()) {
             findings.add(Finding.refused("its flags together", trial.problem()));
         }
-        if (installed.program() == Program.CLUSTER_AUTOSCALER
+        if (installed.program() == UpstreamProgram.CLUSTER_AUTOSCALER
                 && ours.stream().noneMatch(argument -> argument.name().equals("--cloud-provider"))) {
             findings.add(Finding.refused(
                     "no --cloud-provider", "there is no default provider, and no node is scaled without one"));
@@ -93,7 +94,7 @@ record Invocation(
 
     /** A nanny reads its namespace from its own environment, and not from ours. */
     private static Stream<Argument> implied(Installed installed, List<Argument> given, Parser parser) {
-        if (installed.program() != Program.NANNY
+        if (installed.program() != UpstreamProgram.NANNY
                 || given.stream().anyMatch(argument -> argument.name().equals("--namespace"))) {
             return Stream.empty();
         }
@@ -115,7 +116,7 @@ record Invocation(
         }
     }
 
-    private static Finding finding(Argument argument, Trial trial, Program program) {
+    private static Finding finding(Argument argument, Trial trial, UpstreamProgram program) {
         String subject = argument.shown();
         String refusal = trial.refused().get(argument);
         if (refusal != null) {
@@ -124,7 +125,7 @@ record Invocation(
         if (argument.unresolved() && !argument.secret()) {
             return Finding.changed(subject, "not checked, and left out: its value is known only in the pod");
         }
-        if (program == Program.NANNY) {
+        if (program == UpstreamProgram.NANNY) {
             return Finding.of(
                     subject,
                     trial.warnings().stream()

@@ -18,6 +18,7 @@ import dev.trimtab.predictive.live.external.ApiServiceObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ final class Leftovers {
     }
 
     /** The taints have Cluster Autoscaler's keys. While that runs, only our record of a drain shows one to be ours. */
-    static Optional<Step> ofNode(JsonNode object, boolean upstreamLive, boolean force) {
+    static Optional<Step> ofNode(JsonNode object, BooleanSupplier upstream, boolean force) {
         Node node = Nodes.read(object);
         Node cleared = Marks.cleared(node, false);
         if (cleared.equals(node)) {
@@ -84,6 +85,7 @@ final class Leftovers {
             return Optional.of(new Step.Leave(
                     "the provider is deleting its machine, so no pod should go there; --force clears it"));
         }
+        boolean upstreamLive = upstream.getAsBoolean();
         if (upstreamLive && !node.annotations().containsKey(DrainRecord.ANNOTATION)) {
             return Optional.of(new Step.Leave("Cluster Autoscaler is running, and the taint may be its own"));
         }

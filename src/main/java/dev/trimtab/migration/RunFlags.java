@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import dev.trimtab.model.BadInput;
+import dev.trimtab.model.UpstreamProgram;
 import dev.trimtab.vertical.policy.Vpa;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,9 +28,9 @@ final class RunFlags {
 
     RunFlags(List<Invocation> invocations, Parser parser) {
         this.parser = parser;
-        Map<Program, Installed> first = new EnumMap<>(Program.class);
+        Map<UpstreamProgram, Installed> first = new EnumMap<>(UpstreamProgram.class);
         invocations.stream()
-                .filter(invocation -> invocation.installed().program() != Program.NANNY)
+                .filter(invocation -> invocation.installed().program() != UpstreamProgram.NANNY)
                 .sorted(Comparator.comparing((Invocation invocation) ->
                                 invocation.installed().program())
                         .thenComparing(RunFlags::isAlternative))

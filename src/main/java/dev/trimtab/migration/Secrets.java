@@ -6,17 +6,29 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells which flags, variables and fields may hold a secret, and keeps those out of messages. */
-final class Secrets {
+public final class Secrets {
     static final String HIDDEN = "(hidden)";
 
     private static final Pattern NAME =
             Pattern.compile("(?i)passw|token|secret|credential|(api|app|access)[-_]?key|[-_]key$");
     private static final Pattern ADDRESS_WITH_CREDENTIALS = Pattern.compile("(?s)://.*[@?#]|^[^/:@]+:[^/]*@");
 
+    /** Matches a header, as {@code NAME=VALUE}, by its name. */
+    public static final Pattern SECRET_HEADER =
+            Pattern.compile("(?i)^[\\w-]*(auth|cookie|passw|token|secret|credential|key)");
+
     private Secrets() {}
 
     static boolean named(String name) {
         return NAME.matcher(name).find();
+    }
+
+    /** Whether this value of one of our flags must stay out of a pod's arguments and of messages. */
+    public static boolean inFlag(picocli.CommandLine.Model.OptionSpec option, String value) {
+        return (named(option.longestName()) && !option.paramLabel().equals("FILE"))
+                || inAddress(value)
+                || (option.longestName().endsWith("-header")
+                        && SECRET_HEADER.matcher(value).find());
     }
 
     static boolean inAddress(String value) {

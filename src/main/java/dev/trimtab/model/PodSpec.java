@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  *
  * @param podRequests pod-level {@code spec.resources.requests}
  * @param claimsDevices whether the pod has {@code resourceClaims}
+ * @param upstream its containers that run another autoscaler
  */
 public record PodSpec(
         List<Container> containers,
@@ -25,7 +26,8 @@ public record PodSpec(
         boolean preempts,
         String schedulerName,
         Duration terminationGrace,
-        boolean claimsDevices) {
+        boolean claimsDevices,
+        List<UpstreamContainer> upstream) {
 
     public Optional<Container> container(String name) {
         return containers.stream()
@@ -55,7 +57,8 @@ public record PodSpec(
                 preempts,
                 schedulerName,
                 terminationGrace,
-                claimsDevices);
+                claimsDevices,
+                upstream);
     }
 
     /** What the scheduler and quotas charge for this pod. */

@@ -71,6 +71,7 @@ public record TargetPods(@Nullable Pod next, int existing, boolean stopped) {
                 admitted.preempts(),
                 admitted.schedulerName(),
                 admitted.terminationGrace(),
-                admitted.claimsDevices());
+                admitted.claimsDevices(),
+                admitted.upstream());
     }
 }

@@ -1,15 +1,20 @@
 package dev.trimtab.prometheus;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.http.Proxies;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -18,9 +23,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -46,6 +53,7 @@ public final class BoundedHttp {
     private final URI base;
     private final Duration timeout;
     private final int largestReplyMib;
+    private final Optional<URI> proxy;
     private final Supplier<HttpClient> client;
 
     /** The name, such as {@code Prometheus}, is for messages. */
@@ -58,6 +66,11 @@ public final class BoundedHttp {
         this.name = name;
         this.base = base;
         this.timeout = timeout;
+        this.proxy = Proxies.ofThisProcess().towards(base);
+        if (proxy.filter(address -> !address.getScheme().equals("http")).isPresent()) {
+            throw new BadInput("HTTPS_PROXY and HTTP_PROXY must name an http:// proxy for " + name
+                    + ", or NO_PROXY must list " + base.getHost());
+        }
         this.client = Suppliers.memoize(() -> newClient(trust));
     }
 
@@ -75,6 +88,15 @@ public final class BoundedHttp {
             // Reported below.
         }
         throw new BadInput(flag + " must be an address such as https://host:9090");
+    }
+
+    public static boolean allowsHeader(String header, String value) {
+        try {
+            HttpRequest.newBuilder().header(header, value);
+            return true;
+        } catch (IllegalArgumentException _) {
+            return false;
+        }
     }
 
     public Answer get(String pathAndQuery, Map<String, String> headers) {
@@ -102,6 +124,9 @@ public final class BoundedHttp {
                 throw new QueryFailure("the " + header + " for " + name + " has characters that no header can hold");
             }
         });
+        proxy.map(URI::getUserInfo)
+                .ifPresent(login -> request.header(
+                        "Proxy-Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
         CompletableFuture<HttpResponse<byte[]>> answer = client.get()
                 .sendAsync(
                         request.build(),
@@ -140,8 +165,13 @@ public final class BoundedHttp {
     }
 
     private HttpClient newClient(Trust trust) {
+        // Otherwise the JDK keeps a proxy's password out of the request for a tunnel.
+        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
         try {
             return HttpClient.newBuilder()
+                    .proxy(proxy.map(address -> ProxySelector.of(
+                                    InetSocketAddress.createUnresolved(address.getHost(), address.getPort())))
+                            .orElse(HttpClient.Builder.NO_PROXY))
                     .version(HttpClient.Version.HTTP_1_1)
                     .followRedirects(HttpClient.Redirect.NEVER)
                     .sslContext(trust.context())

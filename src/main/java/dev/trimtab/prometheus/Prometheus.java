@@ -9,6 +9,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +26,14 @@ public final class Prometheus {
     private static final int LONGEST_QUOTE = 300;
 
     /** Take the address from {@link BoundedHttp#address}. The time-out is for each request. */
-    public record Config(URI address, Credentials credentials, Trust trust, Duration timeout) {}
+    public record Config(
+            URI address, Credentials credentials, Trust trust, Duration timeout, Map<String, String> headers) {
+        /** Leaves out the headers, which may hold a secret. */
+        @Override
+        public String toString() {
+            return "Prometheus at " + address;
+        }
+    }
 
     /** With warnings, the data may be partial. */
     public record Result(List<TimeSeries> series, List<String> warnings) {}
@@ -64,13 +72,12 @@ public final class Prometheus {
     }
 
     private Result ask(String endpoint, String query, String parameters) {
+        Map<String, String> headers = new HashMap<>(config.headers());
+        config.credentials().authorization().ifPresent(value -> headers.put("Authorization", value));
         BoundedHttp.Answer answer = http.get(
                 "/api/v1/" + endpoint + "?query="
                         + UrlEscapers.urlFormParameterEscaper().escape(query) + parameters,
-                config.credentials()
-                        .authorization()
-                        .map(value -> Map.of("Authorization", value))
-                        .orElse(Map.of()));
+                headers);
         JsonNode body = answer.body();
         JsonNode result = body.at("/data/result");
         if (answer.code() != 200 || !body.path("status").asText().equals("success") || !result.isArray()) {

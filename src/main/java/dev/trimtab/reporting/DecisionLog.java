@@ -12,7 +12,7 @@ public final class DecisionLog {
 
     private DecisionLog() {}
 
-    public static void write(Decision decision) {
+    public static void write(Decision decision, boolean observed) {
         boolean routine = decision.action() == Action.HOLD && !(decision.reason() instanceof CommonReason);
         Logger.Level level = switch (decision.notice()) {
             case WARNING -> Logger.Level.WARN;
@@ -23,7 +23,7 @@ public final class DecisionLog {
         LOG.logf(
                 level,
                 "[%s] %s: %s (%s)",
-                decision.scaler().label(),
+                decision.scaler().label() + (observed ? ", observed only" : ""),
                 decision.subject(),
                 CharMatcher.javaIsoControl().replaceFrom(decision.message(), ' '),
                 decision.reason().code());

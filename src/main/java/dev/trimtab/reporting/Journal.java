@@ -4,6 +4,7 @@ import com.google.common.collect.EvictingQueue;
 import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
+import dev.trimtab.decision.Reason;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Ref;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -31,20 +33,20 @@ public final class Journal {
 
     private record Standing(Decision decision, Decision announced) {}
 
-    private final boolean observing;
+    private final Set<Scaler> observed;
     private final EvictingQueue<Entry> feed = EvictingQueue.create(FEED_SIZE);
     private final SequencedMap<Ref.Id, List<Standing>> standing = new LinkedHashMap<>();
     private final Broadcast<Decision> news = new Broadcast<>();
     private final Broadcast<Decision> notices = new Broadcast<>();
     private long sequence;
 
-    /** An observer's actions never take effect and so come up again and again. They are then treated like holds. */
-    public Journal(boolean observing) {
-        this.observing = observing;
+    /** An observed scaler's actions never take effect and so come up again and again. They are treated like holds. */
+    public Journal(Set<Scaler> observed) {
+        this.observed = observed;
     }
 
-    public boolean observing() {
-        return observing;
+    public boolean observing(Scaler scaler) {
+        return observed.contains(scaler);
     }
 
     public void record(Collection<Decision> decisions) {
@@ -76,7 +78,7 @@ public final class Journal {
         if (isNews) {
             news.send(decision);
         }
-        if (announce && decision.notice() != Decision.Notice.NONE) {
+        if (announce && decision.notice() != Decision.Notice.NONE && !observing(decision.scaler())) {
             notices.send(decision);
         }
     }
@@ -108,6 +110,12 @@ public final class Journal {
                 .toList();
     }
 
+    /** Whether one of the latest answers about a subject has this reason. */
+    public synchronized boolean stands(Ref.Id subject, Reason reason) {
+        return standing.getOrDefault(subject, List.of()).stream()
+                .anyMatch(answer -> answer.decision().reason().equals(reason));
+    }
+
     public void onNews(Consumer<Decision> listener) {
         news.listen(listener);
     }
@@ -122,7 +130,7 @@ public final class Journal {
     }
 
     private boolean repeats(Decision decision, Decision last) {
-        return (observing || decision.action() == Action.HOLD)
+        return (observing(decision.scaler()) || decision.action() == Action.HOLD)
                 && decision.action() == last.action()
                 && decision.reason().equals(last.reason())
                 && decision.subject().uid().equals(last.subject().uid());

@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.trimtab.actuation.Authority;
 import dev.trimtab.actuation.Election;
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
@@ -12,6 +13,9 @@ import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.UsagePoller;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
+import dev.trimtab.manifests.CrdInstaller;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.pipeline.Pipelines;
@@ -22,6 +26,7 @@ import dev.trimtab.serving.HttpsServer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -46,10 +51,10 @@ public final class Controller {
     private final List<Wiring> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
 
-    private Controller(CoreConfig config, Platform platform) {
+    private Controller(CoreConfig config, boolean inCluster, Incumbents.Config others, Platform platform) {
         this.config = config;
         this.platform = platform;
-        ApiServer api = platform.connect();
+        ApiServer api = new ApiServer(platform.client()).reached();
         String identity = Election.newIdentity();
         Election.Timing timing = config.election();
         cluster = new Cluster(api);
@@ -61,11 +66,12 @@ public final class Controller {
                 api,
                 config.observe() ? Authority.OBSERVER : Objects.requireNonNullElse(election, Authority.ALWAYS),
                 limit);
-        Journal journal = new Journal(config.observe());
+        Journal journal = new Journal(config.observed());
         LiveBrakes brakes = new LiveBrakes(cluster, config.namespace());
         services = new Services(
                 config,
                 identity,
+                inCluster,
                 platform,
                 cluster,
                 new UsagePoller(cluster, clock),
@@ -74,20 +80,42 @@ public final class Controller {
                 new Pipelines(journal, platform.metrics(), clock),
                 new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes),
                 new Dashboard(journal, cluster.view(), brakes, this::role, clock),
+                new InstallationOwner(cluster, Endpoint.NAME, clock),
+                Suppliers.memoize(() -> lookFor(others)),
                 Suppliers.memoize(this::serveHttps),
                 clock);
         reports = new Reports(services, brakes);
     }
 
     /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
-    public static void run(CoreConfig config, List<Function<Services, Wiring>> wirings, Platform platform) {
-        Controller controller = new Controller(config, platform);
-
-        wirings.forEach(wiring -> controller.scalers.add(wiring.apply(controller.services)));
+    public static void run(
+            CoreConfig config,
+            boolean inCluster,
+            Incumbents.Config others,
+            Map<Scaler, Function<Services, Wiring>> wirings,
+            Platform platform) {
+        Controller controller = new Controller(config, inCluster, others, platform);
+        controller.wire(wirings);
         HeapTrim.start(platform);
         platform.readyWhen(controller::notServing);
         controller.standForElection();
         Host.awaitExit(controller::stop);
+    }
+
+    private void wire(Map<Scaler, Function<Services, Wiring>> wirings) {
+        Services observing = config.observe()
+                ? services
+                : services.with(
+                        services.writes().under(() -> Optional.of("--observe-scalers names this scaler")),
+                        services.coordination().imaginary(new Disruptions(cluster.view(), config.maxDisruptions())));
+        wirings.forEach((scaler, wiring) ->
+                scalers.add(wiring.apply(config.observed().contains(scaler) ? observing : services)));
+    }
+
+    private Incumbents lookFor(Incumbents.Config others) {
+        Incumbents incumbents = new Incumbents(cluster, others, clock);
+        platform.every("search for other autoscalers", Duration.ofSeconds(1), incumbents::refresh);
+        return incumbents;
     }
 
     private String role() {
@@ -100,7 +128,8 @@ public final class Controller {
     private HttpsServer serveHttps() {
         Writes anyReplica = new Writes(cluster.api(), config.observe() ? Authority.OBSERVER : Authority.ALWAYS, limit);
         // On a loop of its own, an admission never waits for a list to be decrypted.
-        HttpsServer server = new HttpsServer(EventLoops.of(1), config.https(), cluster, anyReplica, clock);
+        HttpsServer server =
+                new HttpsServer(EventLoops.of(1), config.https(), services.reachable(), cluster, anyReplica, clock);
         https = server;
         server.maintain();
         platform.every("certificate", Duration.ofSeconds(1), server::maintain);
@@ -137,21 +166,23 @@ public final class Controller {
         var _ = election.lost()
                 .thenRun(() -> Host.fail(new Failure("lost Lease " + config.namespace() + "/" + Endpoint.NAME
                         + "; exiting, so that another replica acts alone")));
-        election.start(whereabouts().annotations());
-    }
-
-    private Whereabouts whereabouts() {
-        String host = System.getenv("HOSTNAME");
-        boolean inPod = host != null
-                && System.getenv("KUBERNETES_SERVICE_HOST") != null
-                && !config.https().endpoint().external();
-        String namespace = Objects.requireNonNullElse(platform.client().getNamespace(), config.namespace());
-        return new Whereabouts(inPod ? new Key(namespace, host) : null, config.http());
+        Map<String, String> annotations = new Whereabouts(services.pod().orElse(null), config.http()).annotations();
+        election.start(lease -> {
+            annotations.forEach(lease.withObject("/metadata/annotations")::put);
+            services.owner().claim(lease);
+        });
     }
 
     private void lead() {
         LOG.info(config.observe() ? "Observing: decisions are explained, and nothing is written" : "Leading");
         scalers.forEach(Wiring::lead);
+        if (!config.observe()) {
+            platform.every(
+                    "CRD",
+                    Duration.ofSeconds(5),
+                    new CrdInstaller(cluster, services.writes(), services.journal(), config::acts, clock));
+            services.pipelines().workers().execute(new Withdrawal(services));
+        }
         platform.every("usage", config.metricsInterval(), () -> {
             services.usage().poll();
             services.dashboard().sampleIfDue();

@@ -1,8 +1,12 @@
 package dev.trimtab.runtime;
 
+import dev.trimtab.cluster.Source;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.horizontal.live.Autoscalers;
 import dev.trimtab.horizontal.live.HorizontalPipelines;
+import dev.trimtab.incumbent.HpaController;
+import dev.trimtab.incumbent.HpaStatusWriters;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The horizontal scaler. With no config it only tells the vertical scaler how replicas are scaled. */
@@ -26,6 +30,7 @@ public final class HorizontalWiring implements Wiring {
             services.warnOfUnreadable(Scaler.HORIZONTAL, autoscalers.scalers());
             services.warnOfUnreadable(Scaler.HORIZONTAL, autoscalers.hpas());
             pipelines.start(
+                    otherController(pipelines.config()),
                     services.pipelines(),
                     services.writes(),
                     services.journal(),
@@ -34,5 +39,19 @@ public final class HorizontalWiring implements Wiring {
                     services.config().metricsInterval(),
                     services.clock());
         }
+    }
+
+    /** What HPAs wait for. An observer runs beside that controller on purpose. */
+    private Source otherController(HorizontalPipelines.Config config) {
+        if (!config.ownHpas() || !services.config().acts(Scaler.HORIZONTAL)) {
+            return Optional::empty;
+        }
+        HpaController other = new HpaController(
+                services.cluster().watch(HpaStatusWriters.QUERY, HpaStatusWriters::read),
+                services.writes(),
+                config.policy().syncPeriod());
+        services.reportStandingDown(
+                Scaler.HORIZONTAL, () -> other.check(services.clock().instant()));
+        return other;
     }
 }

@@ -2,9 +2,8 @@ package dev.trimtab.runtime;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.model.BadInput;
+import dev.trimtab.cluster.connection.Connection;
 import dev.trimtab.model.Failure;
-import io.fabric8.kubernetes.client.Config;
 import io.quarkus.arc.Arc;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
@@ -13,24 +12,15 @@ import jakarta.enterprise.context.Dependent;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
-/** Starts Quarkus for a command that talks to a cluster. Offline commands never come here. */
+/** Starts Quarkus, which only the controller needs. */
 @Dependent
 @Unremovable
 public final class Host implements QuarkusApplication {
-    /**
-     * What Quarkus must know before it starts.
-     *
-     * @param kubeconfig null for {@code KUBECONFIG}, and then the in-cluster account
-     * @param http where to serve metrics and health; null for nowhere
-     */
-    public record Settings(
-            @Nullable Path kubeconfig, @Nullable HostAndPort http, boolean verbose) {}
+    /** What Quarkus must know before it starts. The address is where metrics and health are served. */
+    public record Settings(Connection cluster, HostAndPort http, boolean verbose) {}
 
     /** A command's work. One that runs until it is stopped calls {@link Host#awaitExit}. */
     @FunctionalInterface
@@ -79,22 +69,11 @@ public final class Host implements QuarkusApplication {
     }
 
     private static void configure(Settings settings) {
-        Path kubeconfig = settings.kubeconfig();
-        if (kubeconfig != null) {
-            if (!Files.isRegularFile(kubeconfig) || !Files.isReadable(kubeconfig)) {
-                throw new BadInput("--kubeconfig: cannot read " + kubeconfig);
-            }
-            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
-        }
-        Kubeconfigs.check();
+        ClientProducer.choose(settings.cluster());
         HostAndPort http = settings.http();
-        if (http == null) {
-            System.setProperty("quarkus.http.host-enabled", "false");
-        } else {
-            requireFree(http);
-            System.setProperty("quarkus.http.host", http.getHost());
-            System.setProperty("quarkus.http.port", Integer.toString(http.getPort()));
-        }
+        requireFree(http);
+        System.setProperty("quarkus.http.host", http.getHost());
+        System.setProperty("quarkus.http.port", Integer.toString(http.getPort()));
         if (settings.verbose()) {
             System.setProperty("quarkus.log.category.\"dev.trimtab\".level", "DEBUG");
         }

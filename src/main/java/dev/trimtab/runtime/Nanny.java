@@ -8,6 +8,7 @@ import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Cluster;
+import dev.trimtab.cluster.connection.Connection;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.pipeline.Pipelines;
@@ -19,14 +20,18 @@ import dev.trimtab.resizer.Sizing;
 import dev.trimtab.resizer.live.ClusterSize;
 import dev.trimtab.resizer.live.NannyConfiguration;
 import dev.trimtab.resizer.live.NannyPass;
+import io.micrometer.prometheus.PrometheusConfig;
+import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -48,18 +53,20 @@ public final class Nanny {
             @Nullable Path configDirectory,
             @Nullable Key configMap,
             Election.@Nullable Timing election,
-            @Nullable HostAndPort health) {}
+            @Nullable HostAndPort health,
+            @Nullable HostAndPort metrics) {}
 
     private Nanny() {}
 
     /** Runs until the process is stopped. An API server that does not answer is waited for: our exit would make the add-on unready. */
-    public static void run(Config config, Platform platform) {
+    public static void run(Config config, Connection connection, Vertx vertx) {
         InstantSource clock = InstantSource.system();
-        ApiServer api = new ApiServer(platform.client());
+        ApiServer api = connection.api(vertx);
+        PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Cluster cluster = new Cluster(api);
-        Journal journal = new Journal(false);
-        journal.onNews(DecisionLog::write);
-        Pipelines pipelines = new Pipelines(journal, platform.metrics(), clock);
+        Journal journal = new Journal(Set.of());
+        journal.onNews(decision -> DecisionLog.write(decision, false));
+        Pipelines pipelines = new Pipelines(journal, metrics, clock);
         Key lease = new Key(config.sizing().target().key().namespace(), "addon-resizer");
         Optional<Election> election = Optional.ofNullable(config.election())
                 .map(timing -> new Election(api, lease, Election.newIdentity(), timing, clock));
@@ -72,29 +79,37 @@ public final class Nanny {
                 api,
                 writes,
                 config.pollPeriod(),
-                platform.metrics());
-        Optional.ofNullable(config.health())
-                .ifPresent(address -> serveHealth(platform.vertx(), address, pass::healthy));
-        HeapTrim.start(platform);
-        platform.readyWhen(Optional::empty);
+                metrics);
+        serve(
+                vertx,
+                config.health(),
+                "--healthcheck-address",
+                "/health-check",
+                response -> response.setStatusCode(pass.healthy() ? 200 : 500).end(response.getStatusMessage()));
+        serve(
+                vertx,
+                config.metrics(),
+                "--address",
+                "/metrics",
+                response -> response.putHeader("Content-Type", "text/plain; version=0.0.4")
+                        .end(metrics.scrape()));
 
         LOG.infof(
                 "Sizing %s by the rules of addon-resizer %s",
                 config.sizing(), config.sizing().rules() instanceof Rules.Offsets ? "2.x" : "1.8");
-        election.ifPresentOrElse(
-                standing -> {
-                    var _ = standing.won().thenRunAsync(() -> pass.start(pipelines), pipelines.workers());
-                    var _ = standing.lost()
-                            .thenRun(() -> Host.fail(new Failure(
-                                    "lost Lease " + lease + "; exiting, so that another replica acts alone")));
-                    standing.start(Map.of());
-                },
-                () -> pass.start(pipelines));
-        Host.awaitExit(() -> {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             pipelines.close();
             election.ifPresent(Election::close);
             cluster.close();
-        });
+        }));
+        election.ifPresentOrElse(
+                candidate -> {
+                    var _ = candidate.won().thenRunAsync(() -> pass.start(pipelines), pipelines.workers());
+                    candidate.start(_ -> {});
+                },
+                () -> pass.start(pipelines));
+        election.map(Election::lost).orElseGet(CompletableFuture::new).join();
+        throw new Failure("lost Lease " + lease + "; exiting, so that another replica acts alone");
     }
 
     private static Supplier<Formula> formula(Config config, ApiServer api) {
@@ -110,13 +125,20 @@ public final class Nanny {
         return () -> fixed;
     }
 
-    private static void serveHealth(Vertx vertx, HostAndPort address, BooleanSupplier healthy) {
+    /** Serves one page, unless the address is null. */
+    private static void serve(
+            Vertx vertx, @Nullable HostAndPort address, String flag, String path, Consumer<HttpServerResponse> page) {
+        if (address == null) {
+            return;
+        }
         try {
             vertx.createHttpServer()
                     .requestHandler(request -> {
-                        int health = healthy.getAsBoolean() ? 200 : 500;
-                        request.response().setStatusCode("/health-check".equals(request.path()) ? health : 404);
-                        request.response().end(request.response().getStatusMessage());
+                        if (path.equals(request.path())) {
+                            page.accept(request.response());
+                        } else {
+                            request.response().setStatusCode(404).end();
+                        }
                     })
                     .listen(address.getPort(), address.getHost())
                     .toCompletionStage()
@@ -124,7 +146,7 @@ public final class Nanny {
                     .join();
         } catch (CompletionException e) {
             throw new Failure(
-                    "cannot listen on " + address + " (--healthcheck-address): "
+                    "cannot listen on " + address + " (" + flag + "): "
                             + Throwables.getRootCause(e).getMessage(),
                     e);
         }

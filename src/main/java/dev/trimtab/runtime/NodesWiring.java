@@ -21,8 +21,11 @@ public final class NodesWiring implements Wiring {
         this.services = services;
         this.config = config;
         this.provider = provider;
-        this.watches =
-                new NodeWatches(services.cluster(), config, services.config().namespace(), services.clock());
+        this.watches = new NodeWatches(
+                services.cluster(),
+                config,
+                services.config().namespace(),
+                services.incumbents().get());
     }
 
     @Override

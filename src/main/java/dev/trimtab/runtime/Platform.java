@@ -1,13 +1,12 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.model.Failure;
 import dev.trimtab.pipeline.Timers;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
@@ -30,6 +29,7 @@ public final class Platform implements Timers {
     private final Vertx vertx;
     private final Router http;
     private final MeterRegistry metrics;
+    private final PrometheusMeterRegistry prometheus;
     private final Scheduler scheduler;
     private final ServingCheck readiness;
 
@@ -39,6 +39,7 @@ public final class Platform implements Timers {
             Vertx vertx,
             Router http,
             MeterRegistry metrics,
+            PrometheusMeterRegistry prometheus,
             Scheduler scheduler,
             @Readiness ServingCheck readiness) {
         this.client = client;
@@ -46,22 +47,13 @@ public final class Platform implements Timers {
         this.vertx = vertx;
         this.http = http;
         this.metrics = metrics;
+        this.prometheus = prometheus;
         this.scheduler = scheduler;
         this.readiness = readiness;
     }
 
     public KubernetesClient client() {
         return client.get();
-    }
-
-    /** The API server of {@code --kubeconfig}. Throws {@link Failure} if it does not answer, or does not know us. */
-    public ApiServer connect() {
-        ApiServer api = new ApiServer(client());
-        Reply reply = api.get("/api", Duration.ofSeconds(10));
-        if (!reply.ok()) {
-            throw new Failure("cannot reach the API server at " + api.address() + ": " + reply.problem());
-        }
-        return api;
     }
 
     public Operator operator() {
@@ -79,6 +71,11 @@ public final class Platform implements Timers {
 
     public MeterRegistry metrics() {
         return metrics;
+    }
+
+    /** Every series, as Prometheus reads them. */
+    public String scrape() {
+        return prometheus.scrape();
     }
 
     /** Until this is called, {@code /q/health/ready} fails. */

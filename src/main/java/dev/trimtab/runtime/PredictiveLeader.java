@@ -4,6 +4,7 @@ import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Source;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.horizontal.Scale;
 import dev.trimtab.model.Key;
@@ -56,6 +57,7 @@ final class PredictiveLeader {
 
     private final Services services;
     private final PredictiveConfig config;
+    private final Source incumbent;
     private final Cluster cluster;
     private final Orders orders;
     private final Forecasts forecasts;
@@ -74,7 +76,9 @@ final class PredictiveLeader {
             Services services,
             PredictiveConfig config,
             Informer<EstimatorObject> estimators,
-            Registration.Offer offer) {
+            Registration.Offer offer,
+            Source incumbent) {
+        this.incumbent = incumbent;
         this.services = services;
         this.config = config;
         cluster = services.cluster();
@@ -88,6 +92,7 @@ final class PredictiveLeader {
                 services.journal(),
                 services.config().https().endpoint(),
                 offer,
+                services.owner(),
                 orders.ihpas());
         reconciliation =
                 new Reconciliation(orders, children, services.writes(), statuses, services.journal(), services.clock());
@@ -117,9 +122,10 @@ final class PredictiveLeader {
                         "forecast history",
                         SAVE_INTERVAL,
                         () -> recorder.save(services.clock().instant()));
-        if (!services.config().observe()) {
+        if (services.config().acts(Scaler.PREDICTIVE)) {
             registration.start(
                     services.pipelines(),
+                    incumbent,
                     () -> orders.ihpas().table().keys().forEach(key -> publishing.trigger(Orders.idOfIhpa(key))));
             operate(ownKinds, publishing);
         }
@@ -128,8 +134,8 @@ final class PredictiveLeader {
     void stop() {
         List.of(ihpaReconciler, fittingReconciler, estimatorReconciler)
                 .forEach(reconciler -> reconciler.attach(ChildReconciler.Work.NONE));
-        // Inside the cluster another replica takes over. Outside, the API would stay registered and dead.
-        if (services.config().https().endpoint().external()
+        // Unless another replica takes over, the API would stay registered and dead.
+        if ((services.config().https().endpoint().external() || services.lastReplica())
                 && services.writes().refusal().isEmpty()) {
             boolean twinsInUse = registration.route().equals(Optional.of(Route.EXTERNAL_METRICS));
             registration.close();
@@ -138,7 +144,7 @@ final class PredictiveLeader {
                     .forEach(steerer::release);
         }
         recorder.save(services.clock().instant());
-        if (!services.config().observe()) {
+        if (services.config().acts(Scaler.PREDICTIVE)) {
             services.platform().operator().stop();
         }
     }
@@ -170,7 +176,7 @@ final class PredictiveLeader {
                                 .flatMap(owner -> orders.scaling(owner.id()).stream())
                                 .toList()))
                 .needs(ownKinds)
-                .needs(List.of(cluster.pods()))
+                .needs(List.of(cluster.pods(), incumbent))
                 .debounce(Duration.ofMillis(50), Duration.ofSeconds(1))
                 .atLeastEvery(config.interval().multipliedBy(2))
                 .concurrency(2);
@@ -244,6 +250,7 @@ final class PredictiveLeader {
         services.pipelines()
                 .<String>of(Scaler.PREDICTIVE, "IHPA operator")
                 .needs(ownKinds)
+                .needs(List.of(incumbent))
                 .start((_, _) -> {
                     ClientParser.prepare(services.platform().client());
                     services.platform().operator().start();

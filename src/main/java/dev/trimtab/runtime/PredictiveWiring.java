@@ -2,6 +2,9 @@ package dev.trimtab.runtime;
 
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Query;
+import dev.trimtab.cluster.Source;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.predictive.ForecastCurve;
 import dev.trimtab.predictive.live.PredictiveConfig;
 import dev.trimtab.predictive.live.external.ExternalMetricsApi;
@@ -19,12 +22,17 @@ import org.jspecify.annotations.Nullable;
 public final class PredictiveWiring implements Wiring {
     private final Services services;
     private final PredictiveConfig config;
+    private final Source incumbent;
     private final Informer<EstimatorObject> estimators;
     private final Registration.Offer offer;
     private volatile @Nullable PredictiveLeader leader;
 
     public PredictiveWiring(Services services, PredictiveConfig config) {
-        this.services = services;
+        Incumbents incumbents = services.incumbents().get();
+        this.incumbent = services.config().acts(Scaler.PREDICTIVE)
+                ? () -> incumbents.waitingFor().or(() -> incumbents.of(Scaler.PREDICTIVE))
+                : Optional::empty;
+        this.services = services.with(services.writes().under(incumbent::waitingFor), services.coordination());
         this.config = config;
         this.estimators = services.cluster().watch(Query.all(Kinds.ESTIMATOR), EstimatorObject::read);
         this.offer = serve();
@@ -32,9 +40,13 @@ public final class PredictiveWiring implements Wiring {
 
     @Override
     public void lead() {
-        PredictiveLeader leading = new PredictiveLeader(services, config, estimators, offer);
+        PredictiveLeader leading = new PredictiveLeader(services, config, estimators, offer, incumbent);
         leader = leading;
         leading.start();
+        if (services.config().acts(Scaler.PREDICTIVE)) {
+            services.reportStandingDown(
+                    Scaler.PREDICTIVE, () -> services.incumbents().get().of(Scaler.PREDICTIVE));
+        }
         services.dashboard()
                 .drawForecastsFrom(workload -> leading
                         .forecasts()
@@ -57,10 +69,10 @@ public final class PredictiveWiring implements Wiring {
     }
 
     private Registration.Offer serve() {
-        if (!config.externalMetrics() || services.config().observe()) {
+        if (!config.externalMetrics() || !services.config().acts(Scaler.PREDICTIVE)) {
             return new Registration.Offer.None("--external-metrics is false");
         }
-        if (!services.config().https().reachable()) {
+        if (!services.reachable()) {
             return new Registration.Offer.None("Trimtab runs outside the cluster without --external-host");
         }
         HttpsServer https = services.https().get();

@@ -3,13 +3,17 @@ package dev.trimtab.runtime;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.reporting.DecisionLog;
 import dev.trimtab.reporting.DecisionRoutes;
 import dev.trimtab.reporting.EventWriter;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.reporting.MetricsRoute;
 import dev.trimtab.reporting.explain.ExplainRoute;
+import dev.trimtab.serving.Access;
+import dev.trimtab.serving.ClientAuthentication;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,7 +31,7 @@ final class Reports implements AutoCloseable {
         BooleanSupplier acting = () -> services.writes().refusal().isEmpty();
 
         events = new EventWriter(services.writes().background());
-        journal.onNews(DecisionLog::write);
+        journal.onNews(decision -> DecisionLog.write(decision, journal.observing(decision.scaler())));
         journal.onNews(decision -> decisions(metrics, decision.scaler(), decision.action(), decision.reason())
                 .increment());
         // An alert on a counter's increase needs a series from before the first event.
@@ -35,11 +39,19 @@ final class Reports implements AutoCloseable {
             Stream.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE)
                     .forEach(reason -> decisions(metrics, scaler, Action.HOLD, reason));
         }
+        for (Scaler scaler : services.config().scalers()) {
+            Gauge.builder(
+                            "trimtab.standing.down",
+                            () -> journal.stands(Decision.wholeScaler(scaler).id(), CommonReason.STANDING_DOWN) ? 1 : 0)
+                    .description("1 while a scaler leaves its job to the program that it replaces")
+                    .tag("scaler", scaler.label())
+                    .register(metrics);
+        }
         journal.onNotice(events::offer);
         events.start();
 
         flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
-        flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", journal::observing);
+        flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", services.config()::observe);
         flag(metrics, "trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
         flag(
                 metrics,
@@ -55,8 +67,15 @@ final class Reports implements AutoCloseable {
                 .register(metrics);
 
         var http = services.platform().http();
+        Access access = new Access(cluster.api(), () -> ClientAuthentication.NONE);
+        new MetricsRoute(services.platform()::scrape, token -> access.allowsBearer(token, MetricsRoute.PATH))
+                .addTo(http);
         new DecisionRoutes(journal).addTo(http);
-        new ExplainRoute(journal, cluster.view(), cluster.api(), () -> journal.observing() || acting.getAsBoolean())
+        new ExplainRoute(
+                        journal,
+                        cluster.view(),
+                        cluster.api(),
+                        () -> services.config().observe() || acting.getAsBoolean())
                 .addTo(http);
         services.dashboard().addTo(http);
         services.usage().neededWhile(services.dashboard()::watched);

@@ -16,11 +16,11 @@ public final class ResizerWiring implements Wiring {
 
     @Override
     public void lead() {
-        String podName = services.identity().substring(0, services.identity().lastIndexOf('_'));
+
         services.warnOfUnreadable(Scaler.RESIZER, pipeline.policies());
         pipeline.start(
                 services.pipelines(),
-                new OwnDeployment(services.config().namespace(), podName),
+                new OwnDeployment(services.config().namespace(), services.podName()),
                 services.coordination().brakes(),
                 services.writes(),
                 services.journal(),

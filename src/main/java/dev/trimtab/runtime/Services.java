@@ -1,5 +1,6 @@
 package dev.trimtab.runtime;
 
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
@@ -8,25 +9,37 @@ import dev.trimtab.coordination.Coordination;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
+import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.pipeline.Timers;
 import dev.trimtab.reporting.Journal;
 import dev.trimtab.reporting.dashboard.Dashboard;
 import dev.trimtab.serving.HttpsServer;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * What a {@link Wiring} hands out to its scaler's parts, each of which takes only what it needs.
  *
  * @param identity this replica's name in the Lease: its host name, which is its pod's, then {@code _} and a nonce
+ * @param inCluster whether this process runs in a pod of the cluster that it scales
+ * @param incumbents starts the search for other autoscalers when first asked for it
  * @param https starts the HTTPS server when first asked for it; not to be asked under {@code --observe}
  */
 public record Services(
         CoreConfig config,
         String identity,
+        boolean inCluster,
         Platform platform,
         Cluster cluster,
         UsagePoller usage,
@@ -35,8 +48,76 @@ public record Services(
         Pipelines pipelines,
         Coordination coordination,
         Dashboard dashboard,
+        InstallationOwner owner,
+        Supplier<Incumbents> incumbents,
         Supplier<HttpsServer> https,
         InstantSource clock) {
+
+    /** The same for a scaler whose writes, or whose part in the coordination, are restricted. */
+    Services with(Writes ownWrites, Coordination ownCoordination) {
+        return new Services(
+                config,
+                identity,
+                inCluster,
+                platform,
+                cluster,
+                usage,
+                ownWrites,
+                journal,
+                pipelines,
+                ownCoordination,
+                dashboard,
+                owner,
+                incumbents,
+                https,
+                clock);
+    }
+
+    /** Whether the API server can call this process. */
+    boolean reachable() {
+        return inCluster || config.https().endpoint().external();
+    }
+
+    String podName() {
+        return identity.substring(0, identity.lastIndexOf('_'));
+    }
+
+    /** Empty outside the cluster. */
+    Optional<Key> pod() {
+        return inCluster
+                ? Optional.of(new Key(
+                        Objects.requireNonNullElse(platform.client().getNamespace(), config.namespace()), podName()))
+                : Optional.empty();
+    }
+
+    /** Whether no replica will take over from this one, because its workload is gone or scaled to zero. */
+    boolean lastReplica() {
+        ClusterView view = cluster.view();
+        return pod().flatMap(view.pods()::get)
+                .map(view::ownersOf)
+                .filter(owners -> !owners.isEmpty())
+                .map(List::getLast)
+                .filter(owner -> WorkloadKind.named(owner.kind()).isPresent())
+                .map(owner -> view.workload(owner.id()).map(Workload::replicas).orElse(0) == 0)
+                .orElse(false);
+    }
+
+    /** Says once a second whether a scaler stands down, and for whom. */
+    void reportStandingDown(Scaler scaler, Supplier<Optional<String>> incumbent) {
+        String topic = "incumbent";
+        Ref whole = Decision.wholeScaler(scaler);
+        timers().every(
+                        scaler.label() + " " + topic,
+                        Duration.ofSeconds(1),
+                        () -> incumbent
+                                .get()
+                                .ifPresentOrElse(
+                                        why -> journal.record(Decision.hold(
+                                                        clock.instant(), scaler, whole, CommonReason.STANDING_DOWN, why)
+                                                .onTopic(topic)
+                                                .asWarning()),
+                                        () -> journal.forget(scaler, whole.id(), topic)));
+    }
 
     public MeterRegistry metrics() {
         return platform.metrics();

@@ -33,7 +33,11 @@ public final class VerticalWiring implements Wiring {
                         services.timers(),
                         services.coordination(),
                         services.metrics(),
-                        services.config().observe() ? null : services.https().get(),
+                        services.incumbents().get(),
+                        services.owner(),
+                        services.config().acts(Scaler.VERTICAL)
+                                ? services.https().get()
+                                : null,
                         services.clock()),
                 placements(services.cluster()));
         serving.start();
@@ -46,6 +50,7 @@ public final class VerticalWiring implements Wiring {
         Leading started = new Leading(serving, services.usage());
         started.informers().forEach(informer -> services.warnOfUnreadable(Scaler.VERTICAL, informer));
         started.start();
+        services.reportStandingDown(Scaler.VERTICAL, serving::standingDown);
         leading = started;
     }
 

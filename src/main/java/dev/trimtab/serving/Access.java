@@ -1,9 +1,14 @@
 package dev.trimtab.serving;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.RateLimiter;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
@@ -20,8 +25,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Delegated authentication and authorisation: the API server says who calls, and whether they may. */
 public final class Access {
-    private static final Kind REVIEW =
-            new Kind("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
+    private static final Kind TOKEN_REVIEW = new Kind("authentication.k8s.io/v1", "TokenReview", "tokenreviews");
 
     /** The API server's own probes, some of which come without any group. */
     private static final Set<String> AGGREGATORS = Set.of("system:kube-aggregator", "system:aggregator");
@@ -45,6 +49,14 @@ public final class Access {
             .maximumSize(4096)
             .build();
 
+    /** By the token's digest. Anybody can send tokens, so few of them a second are passed on to the API server. */
+    private final Cache<HashCode, Optional<Caller>> bearers = CacheBuilder.newBuilder()
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .maximumSize(256)
+            .build();
+
+    private final RateLimiter tokenReviews = RateLimiter.create(5);
+
     public Access(ApiServer api, Supplier<ClientAuthentication> trust) {
         this.api = api;
         this.trust = trust;
@@ -58,6 +70,23 @@ public final class Access {
                         Optional.of(new Refusal(401, "Unauthorized", "Only the API server's front proxy may call")));
     }
 
+    /** Whether RBAC lets the holder of this bearer token get a path. It can block. */
+    public boolean allowsBearer(String token, String path) {
+        HashCode digest = Hashing.sha256().hashString(token, UTF_8);
+        if (bearers.getIfPresent(digest) == null && tokenReviews.tryAcquire(Duration.ofSeconds(1))) {
+            ObjectNode review =
+                    Json.object().put("apiVersion", TOKEN_REVIEW.apiVersion()).put("kind", TOKEN_REVIEW.kind());
+            review.putObject("spec").put("token", token);
+            Reply reply = api.review(TOKEN_REVIEW, review);
+            if (reply.ok()) {
+                bearers.put(digest, Caller.reviewed(reply.body().path("status")));
+            }
+        }
+        return Objects.requireNonNullElse(bearers.getIfPresent(digest), Optional.<Caller>empty())
+                .filter(caller -> authorise(caller, new Right.ToDiscover(path)).isEmpty())
+                .isPresent();
+    }
+
     Optional<Refusal> authorise(Caller caller, Right right) {
         if (caller.groups().contains("system:masters")
                 || (right instanceof Right.ToDiscover && AGGREGATORS.contains(caller.user()))) {
@@ -66,7 +95,7 @@ public final class Access {
         Question question = new Question(caller, right);
         Boolean allowed = answers.getIfPresent(question);
         if (allowed == null) {
-            Reply reply = api.review(REVIEW, review(question));
+            Reply reply = api.review(Kind.ACCESS_REVIEW, review(question));
             if (!reply.ok()) {
                 return Optional.of(new Refusal(
                         503, "ServiceUnavailable", "Cannot ask what the caller may do: " + reply.problem()));
@@ -89,7 +118,8 @@ public final class Access {
     }
 
     private static JsonNode review(Question question) {
-        ObjectNode review = Json.object().put("apiVersion", REVIEW.apiVersion()).put("kind", REVIEW.kind());
+        ObjectNode review =
+                Json.object().put("apiVersion", Kind.ACCESS_REVIEW.apiVersion()).put("kind", Kind.ACCESS_REVIEW.kind());
         Caller caller = question.caller();
         ObjectNode spec = review.putObject("spec").put("user", caller.user()).put("uid", caller.uid());
         spec.set("groups", Json.tree(caller.groups()));

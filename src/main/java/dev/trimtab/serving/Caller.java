@@ -2,6 +2,8 @@ package dev.trimtab.serving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.cluster.decode.Fields;
 import io.vertx.core.MultiMap;
 import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
@@ -38,6 +40,21 @@ public record Caller(String user, String uid, List<String> groups, Map<String, L
                         values(trust.uidHeaders(), headers).findFirst().orElse(""),
                         values(trust.groupHeaders(), headers).toList(),
                         extra(trust, headers)));
+    }
+
+    /** From a TokenReview's status. */
+    static Optional<Caller> reviewed(JsonNode status) {
+        JsonNode user = status.path("user");
+        return status.path("authenticated").asBoolean()
+                ? Optional.of(new Caller(
+                        user.path("username").asText(),
+                        user.path("uid").asText(),
+                        Fields.texts(user.path("groups")),
+                        user.path("extra")
+                                .propertyStream()
+                                .collect(Collectors.toUnmodifiableMap(
+                                        Map.Entry::getKey, entry -> Fields.texts(entry.getValue())))))
+                : Optional.empty();
     }
 
     private static boolean signedByProxyAuthority(ClientAuthentication trust, List<Certificate> chain) {

@@ -34,17 +34,14 @@ public final class HttpsServer implements Source, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(HttpsServer.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    /**
-     * Where to listen and how long a CA lasts.
-     *
-     * @param reachable whether the API server can call us; if not, nothing may be registered
-     */
-    public record Config(Endpoint endpoint, String listenHost, boolean reachable, Duration authorityLifetime) {}
+    /** Where to listen and how long a CA lasts. */
+    public record Config(Endpoint endpoint, String listenHost, Duration authorityLifetime) {}
 
     private record Material(Credential signer, ClientAuthentication clients) {}
 
     private final Vertx vertx;
     private final Config config;
+    private final boolean reachable;
     private final Router router;
     private final AuthoritySecret secret;
     private final Informer<ClientAuthentication> clients;
@@ -58,10 +55,16 @@ public final class HttpsServer implements Source, AutoCloseable {
     private @Nullable Material installed;
     private Instant nextCheck = Instant.EPOCH;
 
-    /** The writes are those that any replica may make, leader or not. */
-    public HttpsServer(Vertx vertx, Config config, Cluster cluster, Writes writes, InstantSource clock) {
+    /**
+     * The writes are those that any replica may make, leader or not.
+     *
+     * @param reachable whether the API server can call us; if not, nothing may be registered
+     */
+    public HttpsServer(
+            Vertx vertx, Config config, boolean reachable, Cluster cluster, Writes writes, InstantSource clock) {
         this.vertx = vertx;
         this.config = config;
+        this.reachable = reachable;
         this.router = Router.router(vertx);
         this.secret = new AuthoritySecret(
                 cluster.api(),
@@ -103,7 +106,7 @@ public final class HttpsServer implements Source, AutoCloseable {
 
     /** Waits until the API server could call us, and so until a webhook or APIService may be registered. */
     public Source registrable() {
-        return () -> config.reachable()
+        return () -> reachable
                 ? waitingFor()
                 : Optional.of(
                         "Trimtab runs outside the cluster, so the API server can call it only with --external-host");
@@ -158,7 +161,7 @@ public final class HttpsServer implements Source, AutoCloseable {
                             first.options().setTcpNoDelay(true).setIdleTimeout(120))
                     .exceptionHandler(failure -> LOG.debugf("A TLS connection failed: %s", failure.getMessage()))
                     .requestHandler(router)
-                    .listen(config.endpoint().port(), config.listenHost()));
+                    .listen(config.endpoint().port(), reachable ? config.listenHost() : "127.0.0.1"));
             tls = first;
         } else {
             tls.replace(own, trusted);

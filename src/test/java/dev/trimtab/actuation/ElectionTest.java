@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -74,7 +73,7 @@ class ElectionTest {
         Election election = new Election(
                 server.api(), new Key("kube-system", "trimtab"), identity, QUICK, InstantSource.fixed(wallClock));
         elections.add(election);
-        election.start(Map.of());
+        election.start(_ -> {});
         return election;
     }
 

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 
 class CliTest {
     private final StringWriter out = new StringWriter();
@@ -27,7 +28,13 @@ class CliTest {
                 "run --address=:http;--http-port",
                 "run --leader-elect-renew-deadline=20s;--leader-elect-lease-duration",
                 "run --kubeconfig=/no/such/file;--kubeconfig: cannot read /no/such/file",
-                "frobnicate;frobnicate"
+                "frobnicate;frobnicate",
+                "explian deploy/web;unknown command explian (did you mean explain?)",
+                "run --scan-intervall=hunter2;unknown flag --scan-intervall (did you mean --scan-interval?)",
+                "check --contxt=hunter2;did you mean --context?",
+                "run --scalers=verticle;did you mean vertical?",
+                "--kubeconfig /no/such/file pause;--kubeconfig: cannot read /no/such/file",
+                "run --prometheus-url=http://127.0.0.1:1 --prometheus-header=hunter2;--prometheus-header must be NAME=VALUE"
             })
     void badUsageIsOneLineThatNamesTheFlagAndStatusTwo(String arguments, String named) {
         assertThat(execute(Map.of(), arguments.split(" ", -1))).isEqualTo(2);
@@ -84,6 +91,34 @@ class CliTest {
                 .containsOnlyOnce("--stderrthreshold")
                 .contains("cannot read")
                 .hasLineCount(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--log-dir=/x",
+                "--log_dir=/x",
+                "--skip-headers",
+                "--legacy_stderr_threshold_behavior=false",
+                "--alsologtostderrthreshold=2",
+                "--salvo-scale-up",
+                "--salvo-scale-up-budget=1m",
+                "--scaleup-simulation-for-skipped-node-groups-enabled",
+                "--cloud-provider-gce-lb-src-cidrs=10.0.0.0/8"
+            })
+    void theNewestUpstreamReleasesFlagsAreKnown(String flag) {
+        execute(Map.of(), "run", flag, "--kubeconfig=/no/such/file");
+
+        assertThat(err.toString()).contains("is accepted, and has no effect").doesNotContain("unknown flag");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run", "nanny", "check", "cleanup", "explain", "pause", "resume"})
+    void everyCommandThatReachesAClusterTakesKubectlsFlags(String command) {
+        CommandLine parser = new Cli(new PrintWriter(out), new PrintWriter(err), Map.of()).parser();
+
+        assertThat(parser.getSubcommands().get(command).getCommandSpec().optionsMap())
+                .containsKeys("--kubeconfig", "--context");
     }
 
     @Test

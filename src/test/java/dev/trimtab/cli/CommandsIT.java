@@ -58,14 +58,11 @@ class CommandsIT {
 
     @Test
     @Order(1)
-    void aMissingCrdOrMetricsApiIdlesOnlyTheScalerThatNeedsIt() {
-        for (String scaler : List.of("horizontal", "vertical", "resizer", "predictive")) {
-            cluster.await(
-                    scaler + " says what it lacks",
-                    () -> assertThat(explanation("scaler", scaler)).contains("Waiting", "CRD"));
-        }
-        Path crds = cluster.sandbox().workspace().write("crds.yaml", succeed("manifests", "--crds"));
-        cluster.kubectl("apply", "-f", crds.toString());
+    void missingCrdsAreCreatedAndAMissingMetricsApiIdlesOnlyTheScalerThatNeedsIt() {
+        cluster.await(
+                "the controller has created its CRDs",
+                () -> assertThat(cluster.list("CustomResourceDefinition", ""))
+                        .hasSameSizeAs(Json.documents(succeed("manifests", "--crds"))));
         cluster.await(
                 "the kinds are served",
                 () -> cluster.apply(SCALER.formatted("web") + SCALER.formatted("api")

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
+import dev.trimtab.cluster.Release;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.manifests.Installation;
 import java.io.IOException;
@@ -40,7 +41,7 @@ class GeneratedFilesIT {
 
     @Test
     @Order(1)
-    void theChartHoldsWhatQuarkusGenerates() throws IOException {
+    void theManifestsAreWhatQuarkusGenerates() throws IOException {
         shipped(Installation.GENERATED, Files.readString(QUARKUS_OUTPUT.resolve("kubernetes.yml")));
     }
 
@@ -63,6 +64,23 @@ class GeneratedFilesIT {
         current(
                 Path.of("deploy/install.yaml"),
                 "# What `trimtab manifests` prints. `./trimtab generate` writes this file.\n" + out);
+    }
+
+    @Test
+    @Order(2)
+    void theChartKnowsTheRightsAndTheFlags() throws IOException {
+        current(Path.of("deploy/helm/trimtab/templates/roles.yaml"), ChartFiles.roles());
+        current(Path.of("deploy/helm/trimtab/files/flags.yaml"), ChartFiles.flags());
+    }
+
+    @Test
+    void everyVersionIsThatOfThePom() throws IOException {
+        for (Path file : List.of(Path.of("deploy/helm/trimtab/Chart.yaml"), Path.of("deploy/xelon/deployment.yaml"))) {
+            current(
+                    file,
+                    Files.readString(file)
+                            .replaceAll("(?m)(^version: |^appVersion: |image: trimtab:).*", "$1" + Release.version()));
+        }
     }
 
     @Test

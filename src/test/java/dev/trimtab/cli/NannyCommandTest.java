@@ -106,6 +106,8 @@ class NannyCommandTest {
     @Test
     void theNamePodNannyMeansTheNannyCommand() {
         assertThat(InvokedName.arguments("/pod_nanny", "--cpu=1")).containsExactly("nanny", "--cpu=1");
+        assertThat(InvokedName.arguments("/trimtab", "nanny", "/pod_nanny", "--cpu=1"))
+                .containsExactly("nanny", "--cpu=1");
         assertThat(InvokedName.arguments("pod_nanny")).containsExactly("nanny");
         assertThat(InvokedName.arguments("/pod_nanny/trimtab", "run")).containsExactly("run");
     }

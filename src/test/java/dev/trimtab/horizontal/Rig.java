@@ -97,7 +97,7 @@ final class Rig {
     Pod pod(String owner, long millicores, PodStatus status) {
         Key key = new Key("default", owner + "-" + view.pods().size());
         PodSpec spec = SPECS.computeIfAbsent(
-                podSpec, yaml -> PodSpecs.read(Json.documents(yaml).getFirst()));
+                podSpec, yaml -> PodSpecs.read(Json.documents(yaml).getFirst(), "web"));
         Pod pod = new Pod(
                 key,
                 key.name(),

@@ -1,103 +1,166 @@
 package dev.trimtab.manifests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Scaler;
-import dev.trimtab.sandbox.process.Bundle;
-import dev.trimtab.sandbox.process.Programs;
-import dev.trimtab.sandbox.process.Workspace;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import dev.trimtab.testing.Tool;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real helm and kustomize must give what {@code trimtab manifests} gives. */
 class PackagingIT {
     private static final Set<Scaler> ALL = EnumSet.allOf(Scaler.class);
-
-    @AutoClose
-    final Workspace workspace = new Workspace();
+    private static final Tool TEMPLATE =
+            Tool.helm().with("template", "any", "deploy/helm/trimtab", "--namespace=kube-system", "--include-crds");
 
     @Test
-    void theChartsDefaultsAreTheCommands() throws IOException {
-        Installation usual = new Installation("kube-system", null, ALL, false, List.of());
-        assertThat(helm("--namespace=kube-system", "--include-crds"))
-                .containsExactlyInAnyOrderElementsOf(everything(usual));
+    void theChartsDefaultsAreTheCommands() {
+        assertThat(helm())
+                .containsExactlyInAnyOrderElementsOf(objects("kube-system", null, new Rights(ALL, false, Set.of())));
     }
 
     @Test
-    void theChartsValuesAreTheCommandsFlags() throws IOException {
+    void theChartsValuesAreTheCommandsFlags() {
         assertThat(helm(
                         "--namespace=ops",
                         "--set=image=example.com/trimtab:1",
                         "--set=scalers={vertical,nodes}",
+                        "--set=observeScalers={vertical}",
                         "--set=flags={--v=4}"))
-                .containsExactlyInAnyOrderElementsOf(new Installation(
-                                "ops",
-                                "example.com/trimtab:1",
-                                Set.of(Scaler.NODES, Scaler.VERTICAL),
-                                false,
-                                List.of("--v=4"))
-                        .objects());
-        assertThat(helm("--namespace=kube-system", "--set=observe=true"))
-                .containsExactlyInAnyOrderElementsOf(
-                        new Installation("kube-system", null, ALL, true, List.of()).objects());
+                .containsExactlyInAnyOrderElementsOf(objects(
+                        "ops",
+                        "example.com/trimtab:1",
+                        new Rights(Set.of(Scaler.NODES, Scaler.VERTICAL), false, Set.of(Scaler.VERTICAL)),
+                        "--v=4"));
+        assertThat(helm("--set=observe=true"))
+                .containsExactlyInAnyOrderElementsOf(objects("kube-system", null, new Rights(ALL, true, Set.of())));
     }
 
     @Test
-    void theKustomizeBaseIsTheCommands() throws IOException {
-        assertThat(output(
-                        Bundle.of("kustomize", "kustomize"),
-                        "build",
-                        Path.of("deploy").toAbsolutePath().toString()))
-                .usingElementComparator((one, other) -> one.equals(PackagingIT::compareValues, other) ? 0 : 1)
+    void theKustomizeBaseIsTheCommands() {
+        assertThat(normalised(
+                        Json.documents(Tool.kustomize().run("build", "deploy").success())))
+                .containsExactlyInAnyOrderElementsOf(objects("kube-system", null, new Rights(ALL, false, Set.of())));
+    }
+
+    @Test
+    void theValuesThatEveryChartHasTakeEffect() {
+        Map<String, JsonNode> byKind = helm(
+                        "--set=replicaCount=3,fullnameOverride=scaler,image.repository=example.com/t,image.tag=7,podAnnotations.a=true,podLabels.b=1",
+                        "--set=serviceAccount.annotations.role=arn,serviceMonitor.enabled=true,networkPolicy.enabled=true,resources.limits.memory=200Mi",
+                        "--set=networkPolicy.metricsFrom[0].podSelector.matchLabels.app=prometheus,envFrom[0].secretRef.name=keys",
+                        "--set=affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[0].key=pool")
+                .stream()
+                .collect(Collectors.toMap(object -> object.path("kind").asText(), object -> object));
+
+        JsonNode deployment = byKind.get("Deployment");
+        assertThat(Stream.of(
+                                "/spec/replicas",
+                                "/metadata/name",
+                                "/spec/template/spec/containers/0/image",
+                                "/spec/template/metadata/annotations/a",
+                                "/spec/template/metadata/labels/b",
+                                "/spec/template/spec/containers/0/resources",
+                                "/spec/template/spec/containers/0/envFrom/0/secretRef/name")
+                        .map(path -> deployment.at(path).toString()))
+                .containsExactly(
+                        "3",
+                        "\"scaler\"",
+                        "\"example.com/t:7\"",
+                        "\"true\"",
+                        "\"1\"",
+                        "{\"limits\":{\"memory\":\"200Mi\"}}",
+                        "\"keys\"");
+        assertThat(deployment.at("/spec/template/spec/affinity").toString()).contains("pool");
+        assertThat(byKind.get("ServiceAccount").at("/metadata/annotations/role").asText())
+                .isEqualTo("arn");
+        assertThat(byKind.get("ClusterRoleBinding").at("/subjects/0/name").asText())
+                .isEqualTo("scaler");
+        assertThat(byKind.get("ServiceMonitor").at("/spec/endpoints/0/port").asText())
+                .isEqualTo("http");
+        assertThat(byKind.get("NetworkPolicy").at("/spec/ingress/1/from").toString())
+                .contains("prometheus");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            observ=true;                                          observ
+            serviceAccount.anotations.a=b;                        anotations
+            scalers={verticle};                                   scalers
+            flags={--scan-intervall=5s};                          unknown flag --scan-intervall
+            flags={--scan-interval,soon};                         --scan-interval must be a duration
+            flags={--cloud-provider=clusterap};                   --cloud-provider must be of
+            flags={--expander=cheapest};                          --expander must be of
+            flags={--leader-elect=false};                         both replicas would act
+            flags={--namespace=other};                            the release's namespace
+            flags={--estimator=basic};                            --estimator is not supported
+            flags={--password=hunter2};                           TRIMTAB_PASSWORD
+            flags={-prometheus-bearer-token,hunter2};             TRIMTAB_PROMETHEUS_BEARER_TOKEN
+            flags={--prometheus-header=Authorization=hunter2};    would put a secret
+            flags={--prometheus-url=http://me:hunter2@host};      would put a secret
+            """)
+    void theChartRefusesAMistakeByNameAndQuotesNoSecret(String value, String named) {
+        Tool.Result result = TEMPLATE.run("--set=" + value);
+
+        assertThat(result.status()).isNotZero();
+        assertThat(result.err()).contains(named).doesNotContain("hunter2");
+    }
+
+    @Test
+    void theChartTakesFlagsInEverySpellingThatTheProgramTakes() {
+        List<String> flags = List.of(
+                "-v",
+                "4",
+                "--expendable-pods-priority-cutoff",
+                "-5",
+                "--own-hpas",
+                "--log_dir=/x",
+                "--password=$(KEY)",
+                "--prometheus-header=X-Scope-OrgID=a",
+                "--scan-interval=1m30s",
+                "--expander=priority,least-waste");
+
+        assertThat(helm("--set-json=flags=" + Json.tree(flags)))
                 .containsExactlyInAnyOrderElementsOf(
-                        everything(new Installation("kube-system", null, ALL, false, List.of())));
+                        objects("kube-system", null, new Rights(ALL, false, Set.of()), flags.toArray(String[]::new)));
     }
 
-    /** Kustomize writes 1.0 as 1. */
-    private static int compareValues(JsonNode one, JsonNode other) {
-        return one.isNumber() && other.isNumber()
-                ? one.decimalValue().compareTo(other.decimalValue())
-                : one.toString().compareTo(other.toString());
+    @Test
+    void xelonsBaseUsesTheSecondVersionOfItsApiWithoutAPatch() {
+        assertThat(Json.documents(Tool.kustomize().run("build", "deploy/xelon").success()).stream()
+                        .map(object -> object.at("/spec/template/spec/containers/0/env/0"))
+                        .filter(JsonNode::isObject))
+                .singleElement()
+                .hasToString("{\"name\":\"XELON_BASE_URL\",\"value\":\"https://hq.xelon.ch/api/v2/\"}");
     }
 
-    private static List<JsonNode> everything(Installation installation) {
-        return Stream.concat(installation.crds().stream(), installation.objects().stream())
-                .toList();
+    private static List<JsonNode> objects(String namespace, String image, Rights rights, String... flags) {
+        return normalised(new Installation(namespace, image, rights, List.of(flags), List.of()).objects());
     }
 
-    private List<JsonNode> helm(String... flags) throws IOException {
-        Stream<String> template = Stream.of(
-                "template",
-                "trimtab",
-                Path.of("deploy/helm/trimtab").toAbsolutePath().toString());
-        return output(
-                Bundle.of("kubernetes-helm", "helm"),
-                Stream.concat(template, Stream.of(flags)).toArray(String[]::new));
+    private static List<JsonNode> helm(String... flags) {
+        return normalised(Json.documents(TEMPLATE.with("--no-hooks").run(flags).success()));
     }
 
-    private List<JsonNode> output(Bundle bundle, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Programs.ofThisMachine()
-                .find(bundle, bundle.programs().getFirst())
-                .toString()));
-        command.addAll(List.of(arguments));
-        Path errors = workspace.directory().resolve("errors");
-        Process process =
-                new ProcessBuilder(command).redirectError(errors.toFile()).start();
-        String yaml = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.onExit().join().exitValue())
-                .as(Files.readString(errors))
-                .isZero();
-        return Json.documents(yaml);
+    /** Quarkus lists the ports in an order that differs between builds. */
+    private static List<JsonNode> normalised(List<JsonNode> objects) {
+        objects.stream().flatMap(object -> object.findValues("ports").stream()).forEach(ports -> {
+            List<JsonNode> sorted = ports.valueStream()
+                    .sorted(Comparator.comparing(port -> port.path("name").asText()))
+                    .toList();
+            ((ArrayNode) ports).removeAll().addAll(sorted);
+        });
+        return objects;
     }
 }

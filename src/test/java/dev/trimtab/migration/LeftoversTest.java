@@ -23,8 +23,8 @@ class LeftoversTest {
     void aNodeWhoseMachineIsBeingDeletedIsClearedOnlyByForce() {
         JsonNode node = Json.documents(NODE.formatted("deleted", 100)).getFirst();
 
-        assertThat(Leftovers.ofNode(node, false, false)).containsInstanceOf(Step.Leave.class);
-        assertThat(Leftovers.ofNode(node, false, true)).containsInstanceOf(Step.Edit.class);
+        assertThat(Leftovers.ofNode(node, () -> false, false)).containsInstanceOf(Step.Leave.class);
+        assertThat(Leftovers.ofNode(node, () -> false, true)).containsInstanceOf(Step.Edit.class);
     }
 
     @Test
@@ -36,7 +36,7 @@ class LeftoversTest {
     }
 
     private static JsonNode patch(String node) {
-        return ((Step.Edit) Leftovers.ofNode(Json.documents(node).getFirst(), true, false)
+        return ((Step.Edit) Leftovers.ofNode(Json.documents(node).getFirst(), () -> true, false)
                         .orElseThrow())
                 .patch()
                 .body();

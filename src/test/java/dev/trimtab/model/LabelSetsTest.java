@@ -13,7 +13,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class LabelSetsTest {
-    private static final PodSpec SPEC = PodSpecs.read(Json.object());
+    private static final PodSpec SPEC = PodSpecs.read(Json.object(), "web");
 
     /** Each edit names one of four pods, and deletes it or gives it one of six label sets. */
     @Property(seed = "3", tries = 100)

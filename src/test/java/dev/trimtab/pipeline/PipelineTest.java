@@ -18,6 +18,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class PipelineTest {
-    private final Journal journal = new Journal(false);
+    private final Journal journal = new Journal(Set.of());
     private final Pipelines pipelines = new Pipelines(journal, new SimpleMeterRegistry(), InstantSource.system());
     private final Broadcast<String> events = new Broadcast<>();
     private final List<String> passes = new CopyOnWriteArrayList<>();

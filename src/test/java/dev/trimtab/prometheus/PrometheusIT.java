@@ -158,11 +158,12 @@ class PrometheusIT {
     }
 
     private static PrometheusSource source() {
-        return new PrometheusSource(new Prometheus.Config(address, PASSWORD, privateCa, Duration.ofMinutes(1)));
+        return new PrometheusSource(
+                new Prometheus.Config(address, PASSWORD, privateCa, Duration.ofMinutes(1), Map.of()));
     }
 
     private static Prometheus client(Credentials credentials, Trust trust) {
-        return new Prometheus(new Prometheus.Config(address, credentials, trust, Duration.ofMinutes(1)));
+        return new Prometheus(new Prometheus.Config(address, credentials, trust, Duration.ofMinutes(1), Map.of()));
     }
 
     private static byte[] history() {

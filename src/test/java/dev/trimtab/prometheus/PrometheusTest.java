@@ -107,7 +107,7 @@ class PrometheusTest {
     }
 
     private Prometheus.Config config(Credentials credentials) {
-        return new Prometheus.Config(backend.address(), credentials, Trust.SYSTEM, Duration.ofMinutes(1));
+        return new Prometheus.Config(backend.address(), credentials, Trust.SYSTEM, Duration.ofMinutes(1), Map.of());
     }
 
     private static Prometheus.Result ask(Prometheus client) {

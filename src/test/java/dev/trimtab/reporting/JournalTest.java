@@ -14,13 +14,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class JournalTest {
     private static final Ref NODE = Kind.NODE.ref(Key.clusterWide("n1"), "u1");
 
-    private final Journal journal = new Journal(false);
+    private final Journal journal = new Journal(Set.of());
 
     @Test
     void aHoldIsNewsOnlyWhenItsReasonChangesButItsNumbersStayCurrent() {
@@ -36,7 +37,7 @@ class JournalTest {
 
     @Test
     void eachActionIsNewsUnlessWeOnlyObserve() {
-        Journal observer = new Journal(true);
+        Journal observer = new Journal(Set.of(Scaler.values()));
         Decision drain = Decision.of(Instant.EPOCH, Scaler.NODES, NODE, Action.DRAIN, CommonReason.RUNNING, "drain");
         journal.record(List.of(drain, drain));
         observer.record(List.of(drain, drain));

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -44,7 +45,7 @@ public record HorizontalBench(int scalers, int replicas) {
                 .collect(Collectors.groupingBy(it -> it.target().id()));
         HorizontalPolicy policy = new HorizontalPolicy(
                 HorizontalConfig.DEFAULTS, view, Brakes.RELEASED, target -> byTarget.getOrDefault(target, List.of()));
-        Journal journal = new Journal(false);
+        Journal journal = new Journal(Set.of());
         SplittableRandom random = new SplittableRandom(1);
         long[] nanos = new long[POLLS];
         for (int poll = 0; poll < POLLS; poll++) {

@@ -21,10 +21,10 @@ final class Addresses {
 
     /** Only a pod listens on every interface without being told to. */
     static String defaultHost() {
-        return inCluster() ? "0.0.0.0" : "127.0.0.1";
+        return inPod() ? "0.0.0.0" : "127.0.0.1";
     }
 
-    static boolean inCluster() {
+    static boolean inPod() {
         return System.getenv("KUBERNETES_SERVICE_HOST") != null;
     }
 

@@ -41,6 +41,13 @@ public final class Checks {
         return name;
     }
 
+    public static String objectName(String flag, String name) {
+        if (!isObjectName(name)) {
+            throw new BadInput(flag + (name.isEmpty() ? " must be set" : ": '" + name + "' is not a valid name"));
+        }
+        return name;
+    }
+
     /** Whether writing to the one would overwrite the other, also through a link. False if either is absent. */
     public static boolean sameFile(Path output, Path input) {
         try {

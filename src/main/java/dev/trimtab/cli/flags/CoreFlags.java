@@ -5,30 +5,28 @@ import com.google.common.net.InetAddresses;
 import dev.trimtab.actuation.Election;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.BadInput;
+import dev.trimtab.reporting.Loopback;
 import dev.trimtab.runtime.CoreConfig;
 import dev.trimtab.runtime.Host;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code run} that belong to no one scaler. */
 @RegisterForReflection
+@Command
 public final class CoreFlags implements UpstreamFlags.Aware {
-
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            description = "The cluster to scale. Otherwise KUBECONFIG, then the in-cluster account.")
-    @Nullable
-    Path kubeconfig;
+    @Mixin
+    KubeconfigFlags kubeconfig = new KubeconfigFlags();
 
     @Option(
             names = "--namespace",
@@ -46,6 +44,13 @@ public final class CoreFlags implements UpstreamFlags.Aware {
 
     @Option(names = "--observe", description = "Decide and explain, but write nothing at all.")
     boolean observe;
+
+    @Option(
+            names = "--observe-scalers",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Scalers that only decide and explain, while the others act.")
+    List<Scaler> observed = new ArrayList<>();
 
     @Option(
             names = {"--http-port", "--address"},
@@ -152,7 +157,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     public Host.Settings settings(boolean verbose) {
-        return new Host.Settings(kubeconfig, httpAddress(), verbose || verbose());
+        return new Host.Settings(kubeconfig.connect(), httpAddress(), verbose || verbose());
     }
 
     public boolean verbose() {
@@ -172,18 +177,28 @@ public final class CoreFlags implements UpstreamFlags.Aware {
         }
         return new CoreConfig(
                 Checks.namespace("--namespace", namespace),
+                Set.copyOf(scalers),
                 observe,
+                observedScalers(),
                 leaderElect ? electionTiming() : null,
                 httpAddress(),
                 new HttpsServer.Config(
                         new Endpoint(namespace, externalHost, Addresses.port("--https-port", httpsPort)),
                         listenHost(),
-                        !externalHost.isEmpty() || Addresses.inCluster(),
                         Checks.atLeast("--ca-lifetime", authorityLifetime, Duration.ofSeconds(20))),
                 Checks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
                 Checks.between("--kube-api-qps", apiRate, 0.1, 100_000),
                 Checks.atLeast("--kube-api-burst", apiBurst, 1),
                 Checks.atLeast("--max-disruptions", maxDisruptions, 1));
+    }
+
+    private Set<Scaler> observedScalers() {
+        for (Scaler scaler : observed) {
+            if (!runs(scaler)) {
+                throw new BadInput("--observe-scalers: " + scaler.label() + " is not among --scalers");
+            }
+        }
+        return observe ? Set.of(Scaler.values()) : Set.copyOf(observed);
     }
 
     private Election.Timing electionTiming() {
@@ -196,7 +211,10 @@ public final class CoreFlags implements UpstreamFlags.Aware {
         return new Election.Timing(leaseDuration, renewDeadline, retryPeriod);
     }
 
+    /** A pod's external host is usually a load balancer's or a node's, which it cannot listen on. */
     private String listenHost() {
-        return externalHost.isEmpty() ? Addresses.defaultHost() : externalHost;
+        return externalHost.isEmpty() || (Addresses.inPod() && !Loopback.isLoopback(externalHost))
+                ? Addresses.defaultHost()
+                : externalHost;
     }
 }

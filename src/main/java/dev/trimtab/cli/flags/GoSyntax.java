@@ -36,7 +36,8 @@ public final class GoSyntax {
                 result.add(argument);
                 continue;
             }
-            String name = flag.group(1);
+            // Kubernetes' programs take an underscore for a dash, and klog's flags are spelt both ways.
+            String name = flag.group(1).replace('_', '-');
             OptionSpec option = command.optionsMap().get("--" + name);
             if (option != null) {
                 String value = flag.group(2) == null

@@ -1,18 +1,18 @@
 package dev.trimtab.cli.flags;
 
-import com.google.common.net.HostAndPort;
 import dev.trimtab.actuation.Election;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Key;
 import dev.trimtab.resizer.Rules;
 import dev.trimtab.resizer.Sizing;
 import dev.trimtab.resizer.live.ClusterSize;
-import dev.trimtab.runtime.Host;
 import dev.trimtab.runtime.Nanny;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that only addon-resizer 1.8 has. Any of them selects its rules. */
@@ -123,19 +123,20 @@ public final class Nanny18Flags {
                 hasConfigMap()
                         ? new Key(
                                 sizing.target().key().namespace(),
-                                NannyFlags.name("--nanny-config-map-name", configMap))
+                                Checks.objectName("--nanny-config-map-name", configMap))
                         : null,
                 onControlPlane && elect ? new Election.Timing(leaseDuration, renewDeadline, retryPeriod) : null,
                 // 2.x listens on nothing, so the add-on beside it may be using this port.
                 sizing.rules() instanceof Rules.Threshold
                         ? Addresses.listen("--healthcheck-address", healthAddress, Addresses.defaultHost())
-                        : null);
+                        : null,
+                Optional.of(Addresses.listen("--address", metricsAddress, Addresses.defaultHost()))
+                        .filter(_ -> exposeMetrics)
+                        .orElse(null));
     }
 
-    public Host.Settings settings(boolean verbose) {
-        HostAndPort metrics = Addresses.listen("--address", metricsAddress, Addresses.defaultHost());
-        return new Host.Settings(
-                kubeconfig.isEmpty() ? null : Path.of(kubeconfig), exposeMetrics ? metrics : null, verbose);
+    public @Nullable Path kubeconfig() {
+        return kubeconfig.isEmpty() ? null : Path.of(kubeconfig);
     }
 
     boolean hasConfiguration() {

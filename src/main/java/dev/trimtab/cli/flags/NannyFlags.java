@@ -126,7 +126,9 @@ public final class NannyFlags {
     public Sizing sizing(Nanny18Flags older, Optional<String> olderFlag) {
         Ref target = Kind.of(WorkloadKind.DEPLOYMENT)
                 .ref(
-                        new Key(name("--namespace (or MY_POD_NAMESPACE)", namespace), name("--deployment", deployment)),
+                        new Key(
+                                Checks.objectName("--namespace (or MY_POD_NAMESPACE)", namespace),
+                                Checks.objectName("--deployment", deployment)),
                         "");
         if (olderFlag.isPresent() && (acceptance != null || recommendation != null)) {
             throw new BadInput((acceptance != null ? "--acceptance-offset" : "--recommendation-offset")
@@ -139,19 +141,12 @@ public final class NannyFlags {
         return new Sizing(
                 target,
                 target,
-                name("--container", container),
+                Checks.objectName("--container", container),
                 formula,
                 olderFlag.isPresent() ? older.rules() : offsets(),
                 older.mode().unit(),
                 upDelay,
                 downDelay);
-    }
-
-    static String name(String flag, String value) {
-        if (!Checks.isObjectName(value)) {
-            throw new BadInput(flag + (value.isEmpty() ? " must be set" : ": '" + value + "' is not a valid name"));
-        }
-        return value;
     }
 
     private Formula formula() {

@@ -1,5 +1,6 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.nodes.group.StartupTaints;
 import dev.trimtab.nodes.health.Backoff;
 import dev.trimtab.nodes.health.HealthConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -47,6 +48,12 @@ final class NodeHealthFlags {
     List<String> startupTaints = new ArrayList<>();
 
     @Option(
+            names = "--startup-taint-prefix",
+            paramLabel = "PREFIX",
+            description = "The same for every taint whose key starts like this. Repeatable.")
+    List<String> startupTaintPrefixes = new ArrayList<>();
+
+    @Option(
             names = "--initial-node-group-backoff-duration",
             defaultValue = "5m",
             description = "How long a group rests after its first failed scale-up.")
@@ -88,7 +95,11 @@ final class NodeHealthFlags {
                 startupTime,
                 Checks.atLeast("--ok-total-unready-count", okUnready, 0),
                 Checks.between("--max-total-unready-percentage", maxUnreadyPercent, 0, 1000),
-                Set.copyOf(startupTaints),
+                new StartupTaints(
+                        Set.copyOf(startupTaints),
+                        startupTaintPrefixes.stream()
+                                .filter(prefix -> !prefix.isEmpty())
+                                .toList()),
                 new Backoff.Config(
                         Checks.atLeast("--initial-node-group-backoff-duration", firstBackoff, second),
                         Checks.atLeast("--max-node-group-backoff-duration", longestBackoff, second),

@@ -86,6 +86,10 @@ public final class NodesFlags implements ScalerFlags {
         return Scaler.NODES;
     }
 
+    public String statusName() {
+        return statusName;
+    }
+
     @Override
     public UpstreamFlags upstream() {
         return ClusterAutoscalerFlags.NOT_IMPLEMENTED;

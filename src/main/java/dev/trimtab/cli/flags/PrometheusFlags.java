@@ -9,6 +9,10 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -49,6 +53,13 @@ public final class PrometheusFlags {
     String password = "";
 
     @Option(
+            names = "--prometheus-header",
+            paramLabel = "NAME=VALUE",
+            showDefaultValue = Help.Visibility.NEVER,
+            description = "A header for each request, such as X-Scope-OrgID=team. Repeatable.")
+    List<String> headers = new ArrayList<>();
+
+    @Option(
             names = "--prometheus-ca-file",
             paramLabel = "FILE",
             description = "PEM file of the CAs to trust for Prometheus, in place of the system's.")
@@ -72,7 +83,21 @@ public final class PrometheusFlags {
                         BoundedHttp.address("--prometheus-url", address),
                         credentials(),
                         trust(),
-                        Checks.atLeast("--prometheus-query-timeout", timeout, Duration.ofSeconds(1))));
+                        Checks.atLeast("--prometheus-query-timeout", timeout, Duration.ofSeconds(1)),
+                        headers()));
+    }
+
+    /** The errors quote nothing, since a header may hold a secret. */
+    private Map<String, String> headers() {
+        Map<String, String> parsed = new HashMap<>();
+        for (String header : headers) {
+            String[] parts = header.split("\\s*[=:]\\s*", 2);
+            if (parts.length < 2 || !BoundedHttp.allowsHeader(parts[0], parts[1])) {
+                throw new BadInput("--prometheus-header must be NAME=VALUE, and a header that a client may set");
+            }
+            parsed.put(parts[0], parts[1]);
+        }
+        return Map.copyOf(parsed);
     }
 
     private Credentials credentials() {

@@ -1,6 +1,8 @@
 package dev.trimtab.cli.flags;
 
+import com.google.common.collect.ImmutableList;
 import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Spelling;
 import dev.trimtab.nodes.group.GroupOptions;
 import dev.trimtab.nodes.provider.CloudProvider;
 import dev.trimtab.nodes.provider.PoolBounds;
@@ -16,6 +18,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +34,7 @@ final class ProviderFlags {
             names = "--cloud-provider",
             paramLabel = "NAME",
             defaultValue = "",
+            completionCandidates = Names.class,
             description = "Where nodes come from: xelon, clusterapi or externalgrpc.")
     String name;
 
@@ -54,6 +58,14 @@ final class ProviderFlags {
             names = "--clusterapi-cloud-config-authoritative",
             description = "Without --cloud-config, the management cluster is the one we run in, not --kubeconfig's.")
     boolean authoritative;
+
+    @RegisterForReflection
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return List.of("xelon", "clusterapi", "externalgrpc").iterator();
+        }
+    }
 
     /** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
     Duration usualDoubt() {
@@ -82,7 +94,8 @@ final class ProviderFlags {
                     case "clusterapi" -> clusterApi(System.getenv());
                     default ->
                         throw new BadInput(
-                                "--cloud-provider: '" + name + "' is not one of xelon, clusterapi and externalgrpc");
+                                "--cloud-provider: '" + name + "' is not one of xelon, clusterapi and externalgrpc"
+                                        + Spelling.suggestion(name, ImmutableList.copyOf(new Names())));
                 });
     }
 

@@ -1,6 +1,7 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.model.BadInput;
+import dev.trimtab.nodes.group.StartupTaints;
 import dev.trimtab.nodes.up.Balancing;
 import dev.trimtab.nodes.up.ClusterLimits;
 import dev.trimtab.nodes.up.Expander;
@@ -8,6 +9,7 @@ import dev.trimtab.nodes.up.ScaleUpConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,6 +23,7 @@ final class ScaleUpFlags {
             names = "--expander",
             paramLabel = "NAME,...",
             defaultValue = "least-waste",
+            completionCandidates = Expanders.class,
             description = "How to choose a group: least-waste, priority, most-pods, least-nodes or random.")
     String expanders;
 
@@ -117,7 +120,15 @@ final class ScaleUpFlags {
             description = "A new node has the attach limits of its template.")
     boolean csiNodeAware;
 
-    ScaleUpConfig config(ClusterLimits limits, Set<String> startupTaints) {
+    @RegisterForReflection
+    static final class Expanders implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(Expander.values()).map(Expander::label).iterator();
+        }
+    }
+
+    ScaleUpConfig config(ClusterLimits limits, StartupTaints startupTaints) {
         if (!ignoredLabels.isEmpty() && !balancingLabels.isEmpty()) {
             throw new BadInput("--balancing-label cannot be combined with --balancing-ignore-label");
         }
@@ -139,7 +150,8 @@ final class ScaleUpFlags {
                 newPodDelay,
                 names(bypassedSchedulers.stream()),
                 names(allowedSchedulers.stream()),
-                names(Stream.concat(startupTaints.stream(), statusTaints.stream())),
+                startupTaints,
+                names(statusTaints.stream()),
                 forceDaemonSets,
                 scaleFromUnschedulable,
                 csiNodeAware);

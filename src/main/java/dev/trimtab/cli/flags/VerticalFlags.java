@@ -81,13 +81,13 @@ public final class VerticalFlags implements ScalerFlags {
     @Option(
             names = {"--admission-controller-status-lease-name", "--status-lease-name"},
             paramLabel = "NAME",
-            description = "Upstream's Lease. While it is live, the vertical scaler stands down.")
+            description = "Upstream's Lease. While it is live in any namespace, the vertical scaler stands down.")
     String leaseName = "vpa-admission-controller";
 
     @Option(
             names = {"--admission-controller-status-lease-namespace", "--status-lease-namespace"},
             paramLabel = "NAME",
-            description = "That Lease's namespace.")
+            description = "A namespace in which that Lease counts whoever may write there.")
     String leaseNamespace = "kube-system";
 
     @Option(
@@ -100,7 +100,7 @@ public final class VerticalFlags implements ScalerFlags {
             names = "--size-to-nodes",
             defaultValue = "true",
             description =
-                    "Cap pods to the largest node, and evict only into room. Turn off where another program adds nodes.")
+                    "Cap pods to the largest node, and evict only into room. It is off while another program is seen to add nodes.")
     boolean fitNodes = true;
 
     public VerticalFlags(PrometheusFlags prometheus) {
@@ -115,6 +115,7 @@ public final class VerticalFlags implements ScalerFlags {
     @Override
     public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> given) {
         Gates gates = Gates.of(given);
+        Checks.namespace("--status-lease-namespace", leaseNamespace);
         if (!onlyNamespace.isEmpty() && !ignoredNamespaces.isEmpty()) {
             throw new BadInput("give --vpa-object-namespace or --ignored-vpa-object-namespaces, not both");
         }
@@ -125,12 +126,19 @@ public final class VerticalFlags implements ScalerFlags {
                         .filter(name -> !name.isBlank())
                         .map(name -> Checks.namespace("--ignored-vpa-object-namespaces", name.strip()))
                         .toList(),
-                new Key(Checks.namespace("--status-lease-namespace", leaseNamespace), leaseName),
                 Checks.atLeast("--checkpoints-gc-interval", sweepInterval, Duration.ofSeconds(1)),
                 history.config(prometheus));
         Function<String, VerticalConfig> config = config(gates);
         return Optional.of(services ->
                 new VerticalWiring(services, config.apply(services.config().namespace()), live));
+    }
+
+    public Key upstreamLease() {
+        return new Key(leaseNamespace, leaseName);
+    }
+
+    public String recommenderName() {
+        return recommenderName;
     }
 
     /** Checks the flags. The function takes Trimtab's own namespace. */

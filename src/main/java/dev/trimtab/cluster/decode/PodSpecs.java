@@ -8,11 +8,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Iterables;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
+import dev.trimtab.model.UpstreamContainer;
 import dev.trimtab.model.Volume;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,7 +47,8 @@ public final class PodSpecs {
 
     private PodSpecs() {}
 
-    public static PodSpec read(JsonNode spec) {
+    /** The name is that of the pod or workload. */
+    public static PodSpec read(JsonNode spec, String ownerName) {
         PodSpec read = new PodSpec(
                 list(spec.path("containers"), PodSpecs::container),
                 list(spec.path("initContainers"), PodSpecs::container),
@@ -62,7 +65,8 @@ public final class PodSpecs {
                 !spec.path("preemptionPolicy").asText().equals("Never"),
                 spec.hasNonNull("schedulerName") ? text(spec.path("schedulerName")) : "default-scheduler",
                 Duration.ofSeconds(spec.path("terminationGracePeriodSeconds").asLong(30)),
-                !spec.path("resourceClaims").isEmpty());
+                !spec.path("resourceClaims").isEmpty(),
+                upstream(spec, ownerName));
         List<Quantity.Notation> notations = new ArrayList<>();
         for (Container container : read.containers()) {
             for (Resources amounts : List.of(container.requests(), container.limits())) {
@@ -82,6 +86,18 @@ public final class PodSpecs {
                                 Fields.expressions(term.path("matchExpressions"), "key"),
                                 Fields.expressions(term.path("matchFields"), "key")))
                 : null;
+    }
+
+    private static List<UpstreamContainer> upstream(JsonNode spec, String ownerName) {
+        List<UpstreamContainer> found = new ArrayList<>(0);
+        for (JsonNode container : Iterables.concat(spec.path("containers"), spec.path("initContainers"))) {
+            UpstreamCommand.of(container, ownerName)
+                    .ifPresent(command -> found.add(new UpstreamContainer(
+                            command.program(),
+                            spec.path("serviceAccountName").asText("default"),
+                            command.keptFlags())));
+        }
+        return List.copyOf(found);
     }
 
     private static Container container(JsonNode container) {

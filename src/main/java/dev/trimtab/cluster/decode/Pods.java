@@ -30,7 +30,7 @@ public final class Pods {
                 annotations(metadata),
                 Fields.controller(pod),
                 text(pod.path("spec").path("nodeName")),
-                PodSpecs.read(pod.path("spec")),
+                PodSpecs.read(pod.path("spec"), metadata.path("name").asText()),
                 status(pod.path("status")));
     }
 

@@ -13,8 +13,6 @@ public final class Views {
     public static final Set<String> UNREAD = Set.of(
             "addresses",
             "allocatedResources",
-            "args",
-            "command",
             "configMap",
             "downwardAPI",
             "env",
@@ -23,6 +21,7 @@ public final class Views {
             "images",
             "lifecycle",
             "livenessProbe",
+            "managedFields",
             "nodeInfo",
             "podIPs",
             "preferredDuringSchedulingIgnoredDuringExecution",

@@ -50,6 +50,7 @@ public final class Workloads {
                 new Workload.Template(
                         Fields.labels(template),
                         Pods.annotations(template.path("metadata")),
-                        PodSpecs.read(template.path("spec"))));
+                        PodSpecs.read(
+                                template.path("spec"), Fields.key(workload).name())));
     }
 }

@@ -109,7 +109,7 @@ final class HorizontalPass implements Pass<Key> {
                                 now,
                                 () -> arrivals.send(autoscaler.ref().key()))
                 : Optional.of(Map.of());
-        return readings.map(it -> autoscaler.isHpa() && parts.journal().observing()
+        return readings.map(it -> autoscaler.isHpa() && parts.journal().observing(Scaler.HORIZONTAL)
                 ? parts.policy().shadow(autoscaler, scale, it, now)
                 : parts.policy().evaluate(autoscaler, scale, it, now));
     }

@@ -4,6 +4,7 @@ import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
+import dev.trimtab.cluster.Source;
 import dev.trimtab.cluster.UsagePoller;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.Scaler;
@@ -23,6 +24,7 @@ import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says when each autoscaler is evaluated: when a sample arrives, and when it or its target changes. */
@@ -52,7 +54,13 @@ public final class HorizontalPipelines {
         this.workloads = Scale.BUILT_IN.stream().map(cluster::workloads).toList();
     }
 
+    public Config config() {
+        return config;
+    }
+
+    /** HPAs are left alone while {@code otherController} waits. */
     public void start(
+            Source otherController,
             Pipelines pipelines,
             Writes writes,
             Journal journal,
@@ -70,13 +78,18 @@ public final class HorizontalPipelines {
                 journal,
                 syncPeriod,
                 pollInterval);
-        start(autoscalers.scalers(), parts, pipelines, writes);
-        if (config.ownHpas() || journal.observing()) {
-            start(autoscalers.hpas(), parts, pipelines, writes);
+        start(autoscalers.scalers(), Optional::empty, parts, pipelines, writes);
+        if (config.ownHpas() || journal.observing(Scaler.HORIZONTAL)) {
+            start(autoscalers.hpas(), otherController, parts, pipelines, writes);
         }
     }
 
-    private void start(Informer<Declared> informer, HorizontalPass.Parts parts, Pipelines pipelines, Writes writes) {
+    private void start(
+            Informer<Declared> informer,
+            Source otherController,
+            HorizontalPass.Parts parts,
+            Pipelines pipelines,
+            Writes writes) {
         String kind = informer.kind().kind();
         StatusWriter status = new StatusWriter(informer, writes, parts.journal(), parts.syncPeriod());
         HorizontalPass pass = new HorizontalPass(parts, informer, status);
@@ -88,14 +101,14 @@ public final class HorizontalPipelines {
 
         Pipelines.Builder<Key> builder = pipelines
                 .<Key>of(Scaler.HORIZONTAL, kind + " controller")
-                .needs(List.of(informer, autoscalers.hpas(), pods))
+                .needs(List.of(informer, autoscalers.hpas(), pods, otherController))
                 .needs(workloads)
                 .concurrency(config.concurrency())
                 .on(pass.arrivals())
                 .on(each(usage.polls().map(_ -> readingUsage(informer).toList())));
         for (Informer<Declared> source : List.of(autoscalers.hpas(), autoscalers.scalers())) {
             builder.on(each(source.changes()
-                    .filter(change -> matters(change, parts.journal().observing()))
+                    .filter(change -> matters(change, parts.journal().observing(Scaler.HORIZONTAL)))
                     .map(change -> affected(kind, source, change))));
         }
         for (Informer<Workload> source : workloads) {

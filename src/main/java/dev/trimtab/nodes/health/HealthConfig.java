@@ -1,9 +1,9 @@
 package dev.trimtab.nodes.health;
 
 import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.group.StartupTaints;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ public record HealthConfig(
         Duration startupTime,
         int okUnready,
         double maxUnreadyPercent,
-        Set<String> startupTaints,
+        StartupTaints startupTaints,
         Backoff.Config backoff,
         boolean forceDeleteUnregistered,
         boolean forceDeleteFailed,

@@ -41,8 +41,6 @@ public enum Readiness {
     }
 
     private static boolean meansNotReady(Taint taint, HealthConfig config) {
-        return NOT_READY_TAINTS.contains(taint.key())
-                || config.startupTaints().contains(taint.key())
-                || taint.marksStartup();
+        return NOT_READY_TAINTS.contains(taint.key()) || config.startupTaints().include(taint);
     }
 }

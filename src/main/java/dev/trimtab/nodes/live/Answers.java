@@ -44,7 +44,7 @@ final class Answers {
         Set<Question> now = new HashSet<>();
         for (Decision decision : decisions) {
             note(decision);
-            if ((decision.action() == Action.HOLD || journal.observing()) && standing(decision)) {
+            if ((decision.action() == Action.HOLD || journal.observing(Scaler.NODES)) && standing(decision)) {
                 now.add(new Question(decision.subject().id(), decision.topic()));
             }
         }

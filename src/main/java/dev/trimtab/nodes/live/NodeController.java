@@ -128,7 +128,7 @@ public final class NodeController {
     }
 
     private Pass.Result read(String key, Instant now) {
-        if (!inherited && !parts.journal().observing()) {
+        if (!inherited && !parts.journal().observing(Scaler.NODES)) {
             scaler.inherit(orders.read(now));
             inherited = true;
         }
@@ -147,7 +147,7 @@ public final class NodeController {
 
     private Pass.Result pass(String key, Instant now) {
         LOG.debugf("Starting main loop for %s", key);
-        Optional<String> rival = watches.rival().filter(_ -> !parts.journal().observing());
+        Optional<String> rival = watches.rival().filter(_ -> !parts.journal().observing(Scaler.NODES));
         if (rival.isPresent()) {
             scaler.standDown(rival.get());
             Decision hold = Decision.hold(

@@ -44,8 +44,9 @@ final class NodeReports implements AutoCloseable {
         this.journal = journal;
         this.metrics = metrics;
         this.answers = new Answers(journal, view);
-        this.status =
-                statusKey == null || journal.observing() ? null : new StatusConfigMap(writes.background(), statusKey);
+        this.status = statusKey == null || journal.observing(Scaler.NODES)
+                ? null
+                : new StatusConfigMap(writes.background(), statusKey);
         this.events = new EventWriter(writes.background());
         this.chores = new Chores(workers);
         if (status != null) {
@@ -57,7 +58,7 @@ final class NodeReports implements AutoCloseable {
     /** All but the journalling, which is the pipeline's. */
     void pass(Plan plan, Predicate<String> draining, Instant now) {
         metrics.show(plan, now);
-        if (!journal.observing()) {
+        if (!journal.observing(Scaler.NODES)) {
             plan.decisions().forEach(metrics::count);
         }
         Set<String> groups =

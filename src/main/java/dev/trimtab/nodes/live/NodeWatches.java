@@ -2,20 +2,22 @@ package dev.trimtab.nodes.live;
 
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
-import dev.trimtab.cluster.ForeignLease;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.Source;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.UpstreamProgram;
 import dev.trimtab.nodes.fit.storage.Storage;
 import dev.trimtab.nodes.up.Expander;
 import dev.trimtab.nodes.up.Priorities;
 import io.smallrye.mutiny.Multi;
-import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,20 +28,21 @@ public final class NodeWatches implements Source {
     private final Cluster cluster;
     private final LiveConfig config;
     private final StorageWatch storage;
-    private final ForeignLease upstream;
-    private final Key priorityKey;
+    private final Incumbents upstream;
+    private final String namespace;
     private final @Nullable Informer<Priorities> priorities;
     private final Source all;
 
     /** A standby starts these too, so that it can act as soon as it leads. */
-    public NodeWatches(Cluster cluster, LiveConfig config, String namespace, InstantSource clock) {
+    public NodeWatches(Cluster cluster, LiveConfig config, String namespace, Incumbents upstream) {
         this.cluster = cluster;
         this.config = config;
         storage = cluster.shared(StorageWatch.class, StorageWatch::new);
-        upstream = new ForeignLease(cluster, new Key(namespace, "cluster-autoscaler"), clock);
-        priorityKey = new Key(namespace, Priorities.CONFIG_MAP);
+        this.upstream = upstream;
+        this.namespace = namespace;
         priorities = config.scaler().up().expanders().contains(Expander.PRIORITY)
-                ? cluster.watch(Query.named(Kind.CONFIG_MAP, priorityKey), PriorityConfigMap::read)
+                ? cluster.watch(
+                        Query.named(Kind.CONFIG_MAP, Key.clusterWide(Priorities.CONFIG_MAP)), PriorityConfigMap::read)
                 : null;
         List<Source> sources = new ArrayList<>(
                 List.of(cluster.nodes(), cluster.pods(), cluster.budgets(), cluster.namespaces(), storage, upstream));
@@ -61,15 +64,27 @@ public final class NodeWatches implements Source {
         return storage.storage();
     }
 
+    /** Those of our own namespace, or else those that lie where Cluster Autoscaler was installed. */
     Priorities priorities() {
-        return priorities == null
-                ? Priorities.ABSENT
-                : priorities.get(priorityKey).orElse(Priorities.ABSENT);
+        if (priorities == null) {
+            return Priorities.ABSENT;
+        }
+        return priorities
+                .get(new Key(namespace, Priorities.CONFIG_MAP))
+                .or(() -> priorities.table().keys().stream()
+                        .sorted(Comparator.comparing(
+                                        (Key key) -> !key.namespace().equals("kube-system"))
+                                .thenComparing(Comparator.naturalOrder()))
+                        .filter(key ->
+                                upstream.credible(UpstreamProgram.CLUSTER_AUTOSCALER, Kind.CONFIG_MAP.ref(key, "")))
+                        .findFirst()
+                        .flatMap(priorities::get))
+                .orElse(Priorities.ABSENT);
     }
 
     /** Why we must leave the nodes to Cluster Autoscaler, if we must. */
     Optional<String> rival() {
-        return upstream.live() ? Optional.of(upstream.describe()) : Optional.empty();
+        return upstream.of(Scaler.NODES);
     }
 
     /** Pods that come, run and go in the ordinary way are not among these. */

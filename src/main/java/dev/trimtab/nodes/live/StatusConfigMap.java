@@ -10,6 +10,7 @@ import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.incumbent.Heartbeat;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
@@ -66,7 +67,10 @@ final class StatusConfigMap {
         }
         String time = GO_TIME.format(now);
         ObjectNode configMap = Kind.CONFIG_MAP.blank(key);
-        configMap.withObject("/metadata/annotations").put("cluster-autoscaler.kubernetes.io/last-updated", time);
+        configMap
+                .withObject("/metadata/annotations")
+                .put(Heartbeat.LAST_UPDATED, time)
+                .put(Heartbeat.UPDATED_BY_TRIMTAB, time);
         configMap
                 .putObject("data")
                 .put("status", text(Json.object().put("time", time).setAll(dated(content, now))));

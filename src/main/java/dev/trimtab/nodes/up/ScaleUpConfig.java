@@ -1,6 +1,7 @@
 package dev.trimtab.nodes.up;
 
 import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.group.StartupTaints;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -9,7 +10,7 @@ import java.util.Set;
  * The flags of scale-up.
  *
  * @param allowedSchedulers empty for all
- * @param ignoredTaints the keys of {@code --startup-taint}, {@code --ignore-taint} and {@code --status-taint}
+ * @param statusTaints the keys of {@code --status-taint}
  */
 public record ScaleUpConfig(
         List<Expander> expanders,
@@ -22,7 +23,8 @@ public record ScaleUpConfig(
         Duration newPodDelay,
         Set<String> bypassedSchedulers,
         Set<String> allowedSchedulers,
-        Set<String> ignoredTaints,
+        StartupTaints startupTaints,
+        Set<String> statusTaints,
         boolean forceDaemonSets,
         boolean scaleFromUnschedulable,
         boolean csiNodeAware) {

@@ -137,8 +137,8 @@ final class Templates {
 
     private boolean lasts(Taint taint) {
         return !PASSING_TAINTS.contains(taint.key())
-                && !config.ignoredTaints().contains(taint.key())
-                && !taint.marksStartup()
+                && !config.statusTaints().contains(taint.key())
+                && !config.startupTaints().include(taint)
                 && !taint.key().startsWith(STATUS_PREFIX);
     }
 

@@ -1,9 +1,12 @@
 package dev.trimtab.predictive.live;
 
+import com.google.common.collect.ObjectArrays;
 import dev.trimtab.model.Key;
+import dev.trimtab.predictive.Estimation;
 import dev.trimtab.predictive.Publication;
 import dev.trimtab.predictive.Reading;
 import dev.trimtab.reporting.Gauges;
+import dev.trimtab.reporting.MetricsRoute;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +24,14 @@ public final class ForecastGauges {
         replicas = new Gauges(metrics, "trimtab.forecast.replicas", "The replicas that the forecast needs");
     }
 
-    void set(Key estimator, Optional<Reading> reading, @Nullable Publication publication) {
-        String[] labels = labels(estimator);
+    void set(Estimation estimation, Optional<Reading> reading, @Nullable Publication publication) {
+        String type = switch (estimation.metric().type()) {
+            case CPU -> "cpu";
+            case MEMORY -> "memory";
+            case EXTERNAL -> MetricsRoute.GUARDED;
+        };
+        String[] labels = ObjectArrays.concat(
+                labels(estimation.key()), new String[] {MetricsRoute.METRIC_TYPE, type}, String.class);
         actual.set(reading.map(Reading::value).orElse(Double.NaN), labels);
         forecast.set(publication == null ? Double.NaN : publication.forecast().value(), labels);
         replicas.set(publication == null ? Double.NaN : publication.replicas(), labels);

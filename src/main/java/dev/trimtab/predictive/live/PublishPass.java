@@ -72,10 +72,7 @@ public final class PublishPass implements Pass<Ref.Id> {
                 .ifPresent(_ -> outlets.steer().accept(source.key()));
         show(source, known.keySet().stream().map(Estimation::key).collect(Collectors.toSet()));
         known.forEach((estimation, knowledge) -> outlets.gauges()
-                .set(
-                        estimation.key(),
-                        knowledge.current(now),
-                        verdict.published().get(estimation.key())));
+                .set(estimation, knowledge.current(now), verdict.published().get(estimation.key())));
         Result result = Result.of(verdict.decisions());
         return outlets.report().write(order, verdict, now) ? result : result.andRetry();
     }

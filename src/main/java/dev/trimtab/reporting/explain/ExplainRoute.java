@@ -2,6 +2,7 @@ package dev.trimtab.reporting.explain;
 
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
+import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Ref;
@@ -13,10 +14,12 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code GET /api/explain?kind=&namespace=&name=}: a list of Decisions, 404 for an unknown object, 503 on a standby. */
 public final class ExplainRoute {
-    /** Says whether the answer's actions were only observed. */
+    /** Lists the scalers whose actions were only observed. */
     public static final String OBSERVING_HEADER = "Trimtab-Observing";
 
     private final Journal journal;
@@ -53,7 +56,13 @@ public final class ExplainRoute {
         if (unknown.isPresent()) {
             Responses.problem(request, 404, unknown.get());
         } else {
-            request.response().putHeader(OBSERVING_HEADER, Boolean.toString(journal.observing()));
+            request.response()
+                    .putHeader(
+                            OBSERVING_HEADER,
+                            Stream.of(Scaler.values())
+                                    .filter(journal::observing)
+                                    .map(Scaler::label)
+                                    .collect(Collectors.joining(",")));
             Responses.json(request, decisions);
         }
     }

@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** An explanation in a few lines: what holds now and from which numbers, then what happened before. */
@@ -20,9 +21,8 @@ public final class ExplanationText {
 
     private ExplanationText() {}
 
-    public static String render(Ref.Id id, List<DecisionJson> decisions, boolean observing, Instant now) {
-        List<String> lines =
-                new ArrayList<>(List.of(id + (observing ? " (observed only: nothing below was carried out)" : "")));
+    public static String render(Ref.Id id, List<DecisionJson> decisions, Set<String> observedScalers, Instant now) {
+        List<String> lines = new ArrayList<>(List.of(id + observedNote(decisions, observedScalers)));
         List<DecisionJson> current = decisions.stream()
                 .filter(decision -> decision.sequence() == 0)
                 .sorted(Comparator.comparing(
@@ -50,6 +50,18 @@ public final class ExplanationText {
         return lines.stream()
                 .map(line -> CharMatcher.javaIsoControl().replaceFrom(line, ' ') + "\n")
                 .collect(Collectors.joining());
+    }
+
+    private static String observedNote(List<DecisionJson> decisions, Set<String> observedScalers) {
+        List<String> deciders =
+                decisions.stream().map(DecisionJson::scaler).distinct().toList();
+        List<String> observed =
+                deciders.stream().filter(observedScalers::contains).toList();
+        if (observed.isEmpty()) {
+            return "";
+        }
+        return " (observed only: nothing below"
+                + (observed.equals(deciders) ? "" : " from " + String.join(" or ", observed)) + " was carried out)";
     }
 
     private static List<String> inFull(DecisionJson decision, Ref.Id id, Instant now) {

@@ -38,15 +38,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One check of one ResizePolicy. */
 final class PolicyPass implements Pass<Key> {
-    /** No event announces that the brakes are released. */
+    /** No event of the policy's own announces that the brakes are released, or that a nanny has gone. */
     private static final Duration BRAKE_CHECK = Duration.ofSeconds(2);
 
     private final Informer<Policy> policies;
     private final Table<Policy>.Index<Ref.Id> byTarget;
+    private final List<Table<Workload>.Index<String>> nanniesByNamespace;
     private final ClusterView view;
     private final OwnDeployment own;
     private final Resizer resizer;
@@ -70,6 +72,16 @@ final class PolicyPass implements Pass<Key> {
         this.policies = policies;
         this.byTarget =
                 policies.table().index(policy -> policy.sizing().target().id());
+        this.nanniesByNamespace = Policy.TARGETS.stream()
+                .map(kind -> view.workloads(kind)
+                        .<String>index(workload -> workload.replicas() > 0
+                                        && !workload.template()
+                                                .spec()
+                                                .upstream()
+                                                .isEmpty()
+                                ? workload.ref().key().namespace()
+                                : null))
+                .toList();
         this.view = view;
         this.own = own;
         this.resizer = new Resizer(brakes);
@@ -125,6 +137,13 @@ final class PolicyPass implements Pass<Key> {
             return Optional.of(sizing.hold(
                     now, ResizerReason.OWN_DEPLOYMENT, "Trimtab does not resize its own " + sizing.target()));
         }
+        Optional<Ref> nanny = nannyOf(sizing);
+        if (nanny.isPresent()) {
+            return Optional.of(sizing.hold(
+                    now,
+                    CommonReason.STANDING_DOWN,
+                    "Doing nothing: a nanny in " + nanny.get() + " is still running, and sizes " + sizing));
+        }
         return byTarget.get(sizing.target().id()).stream()
                 .filter(other -> other.sizing().container().equals(sizing.container()))
                 .min(Comparator.comparing(Policy::created).thenComparing(Policy::key))
@@ -135,6 +154,19 @@ final class PolicyPass implements Pass<Key> {
                                 ResizerReason.CONFLICTING_POLICY,
                                 "Doing nothing: " + first + " came first, and sizes " + sizing)
                         .about(first));
+    }
+
+    /** By its template, since its pod is replaced at each resize. Other namespaces have no say over this one. */
+    private Optional<Ref> nannyOf(Sizing sizing) {
+        return Stream.of(sizing.target().key().namespace(), "kube-system")
+                .flatMap(namespace -> nanniesByNamespace.stream().flatMap(index -> index.get(namespace).stream()))
+                .filter(workload -> workload.template().spec().upstream().stream()
+                        .anyMatch(nanny -> nanny.sizes(
+                                sizing.target().id(),
+                                sizing.container(),
+                                workload.ref().key().namespace())))
+                .map(Workload::ref)
+                .findFirst();
     }
 
     private @Nullable Workload workload(Policy policy) {

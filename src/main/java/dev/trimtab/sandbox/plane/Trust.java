@@ -2,7 +2,7 @@ package dev.trimtab.sandbox.plane;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trimtab.cluster.Clients;
+import dev.trimtab.cluster.connection.Connection;
 import dev.trimtab.serving.Credential;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -56,6 +56,6 @@ public record Trust(Credential cluster, Credential frontProxy) {
                 .withNamespace("default")
                 .withRequestRetryBackoffLimit(0)
                 .build();
-        return Clients.of(config, vertx);
+        return new Connection(config, "", false).client(vertx).build();
     }
 }

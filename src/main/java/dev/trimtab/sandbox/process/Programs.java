@@ -3,6 +3,7 @@ package dev.trimtab.sandbox.process;
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import java.io.File;
 import java.io.IOException;
@@ -17,7 +18,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Finds a program on PATH or in the user's cache, and installs it there from conda-forge if it is in neither. */
+/**
+ * Finds a program in the folder {@code $TRIMTAB_PROGRAMS}, on PATH or in the user's cache, and installs it there from
+ * conda-forge if it is in none.
+ */
 public final class Programs {
     private static final List<String> INSTALLERS = List.of("micromamba", "mamba", "conda");
     private static final Duration LONGEST_INSTALL = Duration.ofMinutes(20);
@@ -39,13 +43,23 @@ public final class Programs {
 
     /** Throws {@link Failure}, which says what to install, if the program cannot be had. */
     public Path find(Bundle bundle, String program) {
-        return onPath(program).orElseGet(() -> {
+        return chosen(program).or(() -> onPath(program)).orElseGet(() -> {
             Path prefix = cache().resolve(bundle.folder());
             if (!complete(bundle, prefix)) {
                 install(bundle, prefix);
             }
             return prefix.resolve("bin").resolve(program);
         });
+    }
+
+    private Optional<Path> chosen(String program) {
+        String folder = environment.getOrDefault("TRIMTAB_PROGRAMS", "");
+        if (!folder.isEmpty() && !Files.isDirectory(Path.of(folder))) {
+            throw new BadInput("TRIMTAB_PROGRAMS: " + folder + " is not a folder");
+        }
+        return folder.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Path.of(folder, program).toAbsolutePath()).filter(Programs::runnable);
     }
 
     private Optional<Path> onPath(String program) {

@@ -44,6 +44,11 @@ public final class NodeSizes {
         this.shapes = shapes;
     }
 
+    /** Whether another program may add a node for this pod, of any size. A DaemonSet's pod has its node already. */
+    public boolean othersAddNodeFor(Pod pod) {
+        return shapes.addedByOthers() && !pod.ownedByDaemonSet();
+    }
+
     /** A group that can grow, and whose empty node would take this pod. */
     public Optional<String> groupFor(Pod pod) {
         return addable(pod)

@@ -113,7 +113,7 @@ public final class Sizer {
                             vpa.boostOf(container.name()).ifPresent(rule -> boost(draft, container, rule)));
         }
         List<Sized.Cap> caps = new ArrayList<>();
-        if (config.fitNodes()) {
+        if (config.fitNodes() && !nodes.othersAddNodeFor(pod)) {
             nodes.tooSmallFor(pod, draft.spec().requests()).ifPresent(room -> caps.addAll(shrinkTo(draft, room)));
         }
         caps.addAll(new Retreat(draft, ranges, quotas(vpa, pod, released)).untilAccepted());

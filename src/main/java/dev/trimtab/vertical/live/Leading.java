@@ -9,7 +9,6 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.UsagePoller;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.CommonReason;
-import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.ClusterView;
@@ -38,7 +37,11 @@ public final class Leading {
     private static final int VPAS_AT_ONCE = 4;
 
     /** What can hold every VPA at once, and changes with time rather than with an event. */
-    private record Climate(Optional<String> standingDown, Optional<CommonReason> brake, boolean webhookReady) {}
+    private record Climate(
+            Optional<String> standingDown,
+            Optional<CommonReason> brake,
+            boolean webhookReady,
+            boolean othersAddNodes) {}
 
     private final Serving serving;
     private final Serving.Parts parts;
@@ -180,23 +183,12 @@ public final class Leading {
         Climate now = new Climate(
                 serving.standingDown(),
                 parts.coordination().brakes().engaged().map(Brakes.Brake::reason),
-                serving.webhookProblem().isEmpty());
+                serving.webhookProblem().isEmpty(),
+                parts.incumbents().addNodes());
         climate = now;
         if (!now.equals(before)) {
             serving.vpas.table().keys().forEach(pipeline::trigger);
         }
-        Ref whole = Decision.wholeScaler(Scaler.VERTICAL);
-        now.standingDown()
-                .ifPresentOrElse(
-                        why -> parts.journal()
-                                .record(Decision.hold(
-                                                parts.clock().instant(),
-                                                Scaler.VERTICAL,
-                                                whole,
-                                                CommonReason.STANDING_DOWN,
-                                                why)
-                                        .onTopic("lease")),
-                        () -> parts.journal().forget(Scaler.VERTICAL, whole.id(), "lease"));
     }
 
     private void keepRegistered(Registration registration) {

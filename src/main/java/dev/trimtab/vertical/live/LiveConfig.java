@@ -2,7 +2,6 @@ package dev.trimtab.vertical.live;
 
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
-import dev.trimtab.model.Key;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * The flags that only the running controller needs.
  *
  * @param onlyNamespace empty for all but the ignored ones
- * @param foreignLease the Lease of upstream's admission controller
+ *
  * @param prometheus where history comes from in place of checkpoints; null for checkpoints
  */
 public record LiveConfig(
         Gates gates,
         String onlyNamespace,
         List<String> ignoredNamespaces,
-        Key foreignLease,
+
         Duration sweepInterval,
         PrometheusHistory.@Nullable Config prometheus) {
 

@@ -2,6 +2,7 @@ package dev.trimtab.vertical.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
@@ -17,6 +18,7 @@ import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import dev.trimtab.pipeline.Pass;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
@@ -37,12 +39,18 @@ public final class Registration {
     /** The API server learns of a new configuration through a watch of its own. */
     private static final Duration SETTLING = Duration.ofSeconds(1);
 
-    record Stored(JsonNode webhooks, boolean labelled, String shapesText, List<NodeShapes.Shape> shapes) {
+    record Stored(
+            JsonNode webhooks,
+            boolean labelled,
+            @Nullable Ref owner,
+            String shapesText,
+            List<NodeShapes.Shape> shapes) {
         static Stored read(JsonNode object) {
             String shapes = object.at("/metadata/annotations").path(SHAPES).asText();
             return new Stored(
                     object.path("webhooks"),
                     Endpoint.NAME.equals(Fields.labels(object).get(Endpoint.MANAGED_BY)),
+                    Fields.controller(object),
                     shapes,
                     ShapesJson.read(shapes));
         }
@@ -55,11 +63,19 @@ public final class Registration {
     private final HttpsServer https;
     private final LiveConfig config;
     private final Writes writes;
+    private final InstallationOwner owner;
     private final InstantSource clock;
     private volatile @Nullable Accepted accepted;
     private volatile String failure = "";
 
-    Registration(Cluster cluster, HttpsServer https, LiveConfig config, Writes writes, InstantSource clock) {
+    Registration(
+            Cluster cluster,
+            HttpsServer https,
+            LiveConfig config,
+            Writes writes,
+            InstallationOwner owner,
+            InstantSource clock) {
+        this.owner = owner;
         this.stored = cluster.watch(Query.named(Kind.MUTATING_WEBHOOKS, KEY), Stored::read);
         this.https = https;
         this.config = config;
@@ -68,7 +84,7 @@ public final class Registration {
     }
 
     List<Source> needs() {
-        return List.of(https.registrable(), stored);
+        return List.of(https.registrable(), stored, owner);
     }
 
     Multi<Key> triggers() {
@@ -117,6 +133,7 @@ public final class Registration {
         if (inForce
                 && current != null
                 && current.labelled()
+                && owner.settled(current.owner())
                 && current.shapesText().equals(shapesText)) {
             return Pass.Result.NOTHING;
         }
@@ -124,6 +141,7 @@ public final class Registration {
         object.withObject("/metadata/labels").put(Endpoint.MANAGED_BY, Endpoint.NAME);
         object.withObject("/metadata/annotations").put(SHAPES, shapesText);
         object.set("webhooks", wanted);
+        owner.claim(object);
         Outcome outcome = current == null
                 ? writes.create(Kind.MUTATING_WEBHOOKS, object)
                 : writes.patch(Kind.MUTATING_WEBHOOKS, KEY, Patch.merge(object));

@@ -1,10 +1,10 @@
 package dev.trimtab.vertical.live;
 
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.cluster.Change;
 import dev.trimtab.cluster.Cluster;
-import dev.trimtab.cluster.ForeignLease;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Source;
@@ -12,6 +12,7 @@ import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.NodeShapes;
 import dev.trimtab.coordination.Placements;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Workload;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What every replica runs: the watches that admission needs, the brain, and the webhook. */
 public final class Serving {
-    /** The process's shared parts. There is no HTTPS server under {@code --observe}. */
+    /** The process's shared parts. A scaler that is only observed gets no HTTPS server. */
     public record Parts(
             Cluster cluster,
             Writes writes,
@@ -44,6 +45,8 @@ public final class Serving {
             Timers timers,
             Coordination coordination,
             MeterRegistry metrics,
+            Incumbents incumbents,
+            InstallationOwner owner,
             @Nullable HttpsServer https,
             InstantSource clock) {}
 
@@ -56,7 +59,6 @@ public final class Serving {
     final VerticalMetrics metrics;
     final @Nullable Registration registration;
     final Source caches;
-    private final @Nullable ForeignLease foreign;
 
     public Serving(VerticalConfig config, LiveConfig live, Parts parts, Placements placements) {
         Cluster cluster = parts.cluster();
@@ -67,13 +69,13 @@ public final class Serving {
         this.vpas = cluster.watch(live.scoped(Kind.VPA), new VpaReader(live.gates())::read);
         this.customOwners = new CustomOwners(cluster, config.recommenderInterval());
         this.metrics = new VerticalMetrics(parts.metrics());
-        this.registration =
-                https == null ? null : new Registration(cluster, https, live, parts.writes(), parts.clock());
-        this.foreign = https == null ? null : new ForeignLease(cluster, live.foreignLease(), parts.clock());
+        this.registration = https == null
+                ? null
+                : new Registration(cluster, https, live, parts.writes(), parts.owner(), parts.clock());
         List<Source> sources =
                 new ArrayList<>(List.of(cluster.pods(), cluster.nodes(), cluster.limitRanges(), cluster.quotas()));
         sources.addAll(cluster.allWorkloads());
-        Optional.ofNullable(foreign).ifPresent(sources::add);
+        sources.add(parts.incumbents());
         this.caches = Source.all(sources);
         this.scaler = new VerticalScaler(
                 config,
@@ -82,7 +84,7 @@ public final class Serving {
                 parts.coordination(),
                 new VerticalScaler.Ports(
                         customOwners::get,
-                        this::shapes,
+                        new Shapes(),
                         new Surroundings.Ports(placements, BoostJson::restore, this::webhookProblem),
                         https == null));
     }
@@ -117,8 +119,8 @@ public final class Serving {
     }
 
     /** An observer runs beside upstream on purpose, and never stands down. */
-    Optional<String> standingDown() {
-        return Optional.ofNullable(foreign).filter(ForeignLease::live).map(ForeignLease::describe);
+    public Optional<String> standingDown() {
+        return registration == null ? Optional.empty() : parts.incumbents().of(Scaler.VERTICAL);
     }
 
     Optional<String> webhookProblem() {
@@ -151,9 +153,18 @@ public final class Serving {
                         scaler.targets().above(owner).stream().map(Vpa::key).toList());
     }
 
-    private List<NodeShapes.Shape> shapes() {
-        return registration == null || parts.writes().refusal().isEmpty()
-                ? parts.coordination().nodeShapes().addable()
-                : registration.publishedShapes();
+    /** A standby knows the groups from what the leader has published. */
+    private final class Shapes implements NodeShapes {
+        @Override
+        public List<Shape> addable() {
+            return registration == null || parts.writes().refusal().isEmpty()
+                    ? parts.coordination().nodeShapes().addable()
+                    : registration.publishedShapes();
+        }
+
+        @Override
+        public boolean addedByOthers() {
+            return parts.incumbents().addNodes();
+        }
     }
 }

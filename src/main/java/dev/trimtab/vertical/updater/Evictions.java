@@ -162,6 +162,9 @@ final class Evictions {
         if (Rooms.grows(pod, replacement.spec()) && pods.stream().anyMatch(Pod::unschedulable)) {
             return Step.Wait.because(VerticalReason.NO_ROOM, "another of the workload's pods is waiting for a node");
         }
+        if (around.nodes.othersAddNodeFor(replacement)) {
+            return Optional.empty();
+        }
         Optional<String> why =
                 around.rooms.reserve(vpa.key(), pod, replacement, withoutRoom.get(replacement.spec()), now);
         if (why.isEmpty()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.NodesConfig;
 import dev.trimtab.nodes.World;
 import dev.trimtab.nodes.up.Balancing;
@@ -23,6 +24,8 @@ class NodesFlagsTest {
                 "20m",
                 "--ignore-taint=a",
                 "--startup-taint=b",
+                "--startup-taint-prefix=cni.example/",
+                "--salvo-scale-up",
                 "--max-inactivity=5m",
                 "--enable-dynamic-resource-allocation=false",
                 "--estimator=binpacking",
@@ -33,7 +36,10 @@ class NodesFlagsTest {
         assertThat(config.up().balancing().tolerances()).isEqualTo(new Balancing.Tolerances(0.1, 0.05, 0.3));
         assertThat(config.scaleUpFromZero()).isFalse();
         assertThat(config.health().provisionTime()).isEqualTo(Duration.ofMinutes(20));
-        assertThat(config.up().ignoredTaints()).containsExactlyInAnyOrder("a", "b");
+        assertThat(config.up().startupTaints().keys()).containsExactlyInAnyOrder("a", "b");
+        assertThat(List.of("cni.example/starting", "b", "cni"))
+                .map(key -> config.health().startupTaints().include(new Taint(key, "", Taint.NO_SCHEDULE)))
+                .containsExactly(true, true, false);
     }
 
     @Test

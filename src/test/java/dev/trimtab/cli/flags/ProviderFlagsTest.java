@@ -44,7 +44,7 @@ class ProviderFlagsTest {
             clusterapi   | --node-group-auto-discovery=clusterapi:namespace= |        | 'namespace=' is not key=value
             clusterapi   |                         | {token: [s3cret                  | is not a valid kubeconfig
             clusterapi   |                         | kind: Config   | names no current context
-            clusterapi   |                         | {"kind": "Config", "current-context": "a", "contexts": [{"name": "a", "context": {"cluster": "gone"}}]} | names no current context
+            clusterapi   |                         | {"kind": "Config", "current-context": "a", "contexts": [{"name": "a", "context": {"cluster": "gone"}}]} | names no cluster
             externalgrpc |                         |                                  | needs --cloud-config
             externalgrpc |                         | {address: localhost}             | address: 'localhost' is not host:port
             externalgrpc |                         | {address: 'localhost:1', grpc_timeout: soon} | grpc_timeout: 'soon' is not a duration

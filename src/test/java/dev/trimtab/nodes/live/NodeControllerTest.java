@@ -14,6 +14,8 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.decision.Scaler;
+import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.model.Node;
 import dev.trimtab.nodes.World;
 import dev.trimtab.nodes.group.ChangeResult;
@@ -21,6 +23,7 @@ import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.Order;
 import dev.trimtab.nodes.provider.CloudProvider;
+import dev.trimtab.nodes.up.Priorities;
 import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.reporting.Journal;
 import dev.trimtab.testing.MockApiServer;
@@ -33,8 +36,12 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,7 +62,7 @@ class NodeControllerTest {
     private final CountDownLatch end = new CountDownLatch(1);
     private final List<Runnable> cleanUps = new ArrayList<>();
 
-    private Journal journal = new Journal(false);
+    private Journal journal = new Journal(Set.of());
     private volatile boolean podsListed = true;
     private volatile boolean ordersStored = true;
     private volatile boolean providerHangs;
@@ -133,7 +140,7 @@ class NodeControllerTest {
 
     @Test
     void anObserverWritesNothingAndChangesNothingAtTheProvider() {
-        journal = new Journal(true);
+        journal = new Journal(Set.of(Scaler.values()));
         pods = List.of(PENDING.replace("cpu: 3", "cpu: 1"));
         start();
 
@@ -143,23 +150,41 @@ class NodeControllerTest {
         assertThat(providerCalls).isEmpty();
     }
 
+    @Test
+    void prioritiesAreFoundWhereClusterAutoscalerWasInstalled() {
+        addPendingPod();
+        start("--expander=priority");
+
+        await().atMost(Duration.ofMinutes(1)).until(() -> said("Every node group has a priority"));
+    }
+
     private void addPendingPod() {
         pods = Stream.concat(pods.stream(), Stream.of(PENDING)).toList();
     }
 
-    private void start() {
+    private void start(String... flags) {
         server.answer(this::answer);
         InstantSource clock = InstantSource.system();
         MeterRegistry metrics = new SimpleMeterRegistry();
         Pipelines pipelines = new Pipelines(journal, metrics, clock);
-        LiveConfig config =
-                new LiveConfig(World.config("--scan-interval=100ms", World.IMPATIENT), "status", false, true);
+        LiveConfig config = new LiveConfig(
+                World.config(Stream.concat(Stream.of("--scan-interval=100ms", World.IMPATIENT), Stream.of(flags))
+                        .toArray(String[]::new)),
+                "status",
+                false,
+                true);
         Writes writes = new Writes(
-                cluster.api(), journal.observing() ? Authority.OBSERVER : Authority.ALWAYS, new RateLimit(50, 100));
+                cluster.api(),
+                journal.observing(Scaler.NODES) ? Authority.OBSERVER : Authority.ALWAYS,
+                new RateLimit(50, 100));
         Coordination coordination = new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED);
+        Incumbents incumbents = new Incumbents(cluster, new Incumbents.Config(Set.of(), Set.of(), "default"), clock);
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+        var _ = timer.scheduleWithFixedDelay(incumbents::refresh, 0, 50, TimeUnit.MILLISECONDS);
+        cleanUps.add(timer::shutdownNow);
         NodeController controller = new NodeController(
                 config,
-                new NodeWatches(cluster, config, "kube-system", clock),
+                new NodeWatches(cluster, config, "kube-system", incumbents),
                 new Provider(),
                 new NodeController.Parts("kube-system", writes, journal, pipelines, coordination, metrics, clock));
         cleanUps.addAll(List.of(pipelines::close, controller::stop));
@@ -175,6 +200,10 @@ class NodeControllerTest {
         }
         if (path.contains("watch=true")) {
             return json("");
+        }
+        if (path.startsWith("/api/v1/configmaps") && path.contains(Priorities.CONFIG_MAP)) {
+            return list(List.of("{metadata: {namespace: autoscaler, name: " + Priorities.CONFIG_MAP
+                    + "}, data: {priorities: '10: [pool]'}}"));
         }
         if (path.startsWith("/api/v1/pods")) {
             return podsListed ? list(pods) : status(504, "the list takes too long");

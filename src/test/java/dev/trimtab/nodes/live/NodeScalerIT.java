@@ -239,7 +239,19 @@ class NodeScalerIT {
         });
         cluster.stays("the node is left alone", Duration.ofSeconds(4), NodeScalerIT::assertInService);
 
+        cluster.createNamespace("autoscaler");
+        cluster.apply("{apiVersion: v1, kind: Pod, metadata: {namespace: autoscaler, name: upstream}, spec: {nodeName: "
+                + cordoned + ", containers: [{name: main, image: cluster-autoscaler, args: [--leader-elect=false]}]}}");
         cluster.patch("Lease", "kube-system/cluster-autoscaler", "{spec: {holderIdentity: ''}}");
+        cluster.await(
+                "a pod without a Lease is enough, in any namespace",
+                () -> assertThat(controller
+                                .get("/api/explain?kind=scaler&name=nodes")
+                                .body())
+                        .contains("Cluster Autoscaler is still running in Pod autoscaler/upstream"));
+        cluster.stays("the node is still left alone", Duration.ofSeconds(4), NodeScalerIT::assertInService);
+
+        cluster.delete("Pod", "autoscaler/upstream");
         awaitDraining();
         controller.stop();
 

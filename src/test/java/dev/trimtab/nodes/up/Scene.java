@@ -12,6 +12,7 @@ import dev.trimtab.nodes.World;
 import dev.trimtab.nodes.fit.MiniCluster;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.group.StartupTaints;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -125,6 +126,7 @@ final class Scene extends MiniCluster {
                             newPodDelay,
                             bypassed,
                             allowed,
+                            new StartupTaints(Set.of(), List.of()),
                             ignoredTaints,
                             forceDaemonSets,
                             scaleFromUnschedulable,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.trimtab.actuation.Authority;
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Cluster;
@@ -47,7 +48,7 @@ class StandingAnswersTest {
     private final MockApiServer server = new MockApiServer();
     private final Cluster cluster = new Cluster(server.api());
     private final Writes writes = new Writes(server.api(), Authority.ALWAYS, new RateLimit(100, 100));
-    private final Journal journal = new Journal(false);
+    private final Journal journal = new Journal(Set.of());
 
     @AfterEach
     void stop() {
@@ -93,6 +94,7 @@ class StandingAnswersTest {
                         journal,
                         new Endpoint("kube-system", "", 8000),
                         new Registration.Offer.None("it is off"),
+                        new InstallationOwner(cluster, "trimtab", () -> NOW),
                         orders.ihpas())
                 .run(ApiServiceObject.KEY, NOW);
 

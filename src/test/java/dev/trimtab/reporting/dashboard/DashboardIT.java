@@ -38,6 +38,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -55,7 +56,7 @@ import org.openqa.selenium.logging.LogType;
 class DashboardIT {
     private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
     private static final Instant NOW = Instant.parse("2026-01-01T09:00:00Z");
-    private static final Journal JOURNAL = new Journal(false);
+    private static final Journal JOURNAL = new Journal(Set.of());
 
     private static Vertx vertx;
     private static int port;

@@ -16,6 +16,7 @@ import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.reporting.DecisionJson;
 import dev.trimtab.reporting.Journal;
 import java.time.Instant;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +43,7 @@ class ExplainerTest {
     private final Ref web = Kind.of(WorkloadKind.DEPLOYMENT).ref(new Key("shop", "web"), "");
     private final Ref hpa = Kind.HPA.ref(new Key("shop", "web-hpa"), "");
     private final Ref node = Kind.NODE.ref(Key.clusterWide("n1"), "");
-    private final Journal journal = new Journal(false);
+    private final Journal journal = new Journal(Set.of());
     private final Explainer explainer = new Explainer(journal, view);
 
     @BeforeEach
@@ -96,7 +97,7 @@ class ExplainerTest {
 
     @Test
     void theTextSaysWhatHoldsFromWhichNumbersAndUntilWhen() {
-        assertThat(ExplanationText.render(hpa.id(), explainer.explain(hpa.id()), false, START.plusSeconds(61)))
+        assertThat(ExplanationText.render(hpa.id(), explainer.explain(hpa.id()), Set.of(), START.plusSeconds(61)))
                 .isEqualTo("""
                 HorizontalPodAutoscaler shop/web-hpa
                   horizontal: hold, Steady (1m0s ago)
@@ -111,7 +112,7 @@ class ExplainerTest {
     @Test
     void aMessageCannotDriveTheTerminal() {
         journal.record(Decision.hold(START, Scaler.NODES, node, Why.OTHER, "a\033[2Jb\nc"));
-        assertThat(ExplanationText.render(node.id(), explainer.explain(node.id()), false, START))
+        assertThat(ExplanationText.render(node.id(), explainer.explain(node.id()), Set.of(), START))
                 .contains("a [2Jb c");
     }
 

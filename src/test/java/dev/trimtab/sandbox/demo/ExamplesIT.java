@@ -8,6 +8,7 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.manifests.Installation;
+import dev.trimtab.manifests.Rights;
 import dev.trimtab.reporting.DecisionJson;
 import dev.trimtab.sandbox.ControllerProcess;
 import dev.trimtab.sandbox.Sandbox;
@@ -20,6 +21,7 @@ import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -140,8 +142,13 @@ class ExamplesIT {
         // The sandbox runs no containers, so these pods would only stand behind the Service and answer nothing.
         cluster.delete("Deployment", "kube-system/trimtab");
 
-        for (JsonNode object :
-                new Installation("kube-system", null, EnumSet.allOf(Scaler.class), true, List.of()).objects()) {
+        for (JsonNode object : new Installation(
+                        "kube-system",
+                        null,
+                        new Rights(EnumSet.allOf(Scaler.class), true, Set.of()),
+                        List.of(),
+                        List.of())
+                .objects()) {
             if (object.path("kind").asText().matches("ServiceAccount|.*Role.*")) {
                 Stream.concat(
                                 Stream.of(object.path("metadata"), object.path("roleRef")),

@@ -36,6 +36,17 @@ class ProgramsTest {
     }
 
     @Test
+    void aFolderOfOtherProgramsWinsOverPath() throws IOException {
+        script("tool", "");
+        Path folder = Files.createDirectory(home.resolve("other"));
+        Path other = script("other/tool", "");
+
+        assertThat(new Programs(Map.of("PATH", home.toString(), "TRIMTAB_PROGRAMS", folder.toString()), _ -> {})
+                        .find(TOOL, "tool"))
+                .isEqualTo(other);
+    }
+
+    @Test
     void withoutAnInstallerTheMessageSaysWhatToInstall() {
         assertThatThrownBy(() -> programs().find(Bundle.CONTROL_PLANE, "etcd"))
                 .isInstanceOf(Failure.class)

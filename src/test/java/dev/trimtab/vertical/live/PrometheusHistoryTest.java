@@ -23,6 +23,7 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,11 @@ class PrometheusHistoryTest {
     private final PrometheusHistory store = new PrometheusHistory(
             new PrometheusHistory.Config(
                     new Prometheus.Config(
-                            URI.create(server.api().address()), Credentials.NONE, Trust.SYSTEM, Duration.ofSeconds(30)),
+                            URI.create(server.api().address()),
+                            Credentials.NONE,
+                            Trust.SYSTEM,
+                            Duration.ofSeconds(30),
+                            Map.of()),
                     Duration.ofDays(8),
                     Duration.ofHours(1),
                     new PrometheusHistory.UsageSeries(

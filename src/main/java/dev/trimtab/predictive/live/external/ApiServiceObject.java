@@ -8,6 +8,7 @@ import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import dev.trimtab.serving.Endpoint;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public record ApiServiceObject(
         boolean labelledOurs,
         Key service,
         JsonNode spec,
-        boolean owned,
+        @Nullable Ref owner,
         @Nullable Condition available) {
     public static final Key KEY = Key.clusterWide(ExternalMetricsApi.VERSION + "." + ExternalMetricsApi.GROUP);
 
@@ -36,7 +37,7 @@ public record ApiServiceObject(
                 labelledOurs(object),
                 new Key(service.path("namespace").asText(), service.path("name").asText()),
                 object.path("spec"),
-                !object.at("/metadata/ownerReferences").isEmpty(),
+                Fields.controller(object),
                 object.at("/status/conditions")
                         .valueStream()
                         .filter(condition -> condition.path("type").asText().equals("Available"))

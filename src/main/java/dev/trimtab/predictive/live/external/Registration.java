@@ -1,8 +1,8 @@
 package dev.trimtab.predictive.live.external;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.actuation.InstallationOwner;
 import dev.trimtab.actuation.Outcome;
-import dev.trimtab.actuation.Ownership;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.ApiServer;
@@ -28,6 +28,7 @@ import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,6 @@ import org.jspecify.annotations.Nullable;
  * is down no namespace can be deleted, so ours is there no longer than it is of use.
  */
 public final class Registration implements Pass<Key> {
-    /** Twins that cannot be read block all scaling down, so after this long we do without them. */
-    private static final Duration LONGEST_UNAVAILABLE = Duration.ofMinutes(2);
 
     private static final String TOPIC = "route";
 
@@ -56,12 +55,21 @@ public final class Registration implements Pass<Key> {
     private final Offer offer;
     private final Informer<Ihpa> ihpas;
     private final Informer<ApiServiceObject> registered;
+    private final InstallationOwner owner;
+    private final Reachability reachability = new Reachability();
     private volatile Runnable onChange = () -> {};
     private volatile @Nullable Route route;
     private boolean closed;
 
     public Registration(
-            Cluster cluster, Writes writes, Journal journal, Endpoint endpoint, Offer offer, Informer<Ihpa> ihpas) {
+            Cluster cluster,
+            Writes writes,
+            Journal journal,
+            Endpoint endpoint,
+            Offer offer,
+            InstallationOwner owner,
+            Informer<Ihpa> ihpas) {
+        this.owner = owner;
         this.api = cluster.api();
         this.writes = writes;
         this.journal = journal;
@@ -71,7 +79,7 @@ public final class Registration implements Pass<Key> {
         this.registered = cluster.watch(Query.named(Kinds.API_SERVICE, ApiServiceObject.KEY), ApiServiceObject::read);
     }
 
-    public void start(Pipelines pipelines, Runnable newOnChange) {
+    public void start(Pipelines pipelines, Source incumbent, Runnable newOnChange) {
         onChange = newOnChange;
         Pipelines.Builder<Key> pipeline = pipelines
                 .<Key>of(Scaler.PREDICTIVE, "external metrics API")
@@ -79,7 +87,8 @@ public final class Registration implements Pass<Key> {
                 .on(ihpas.changes()
                         .filter(change -> change.before() == null || change.after() == null)
                         .map(_ -> ApiServiceObject.KEY))
-                .needs(List.<Source>of(registered, () -> ihpas.absent() ? Optional.empty() : ihpas.waitingFor()))
+                .needs(List.<Source>of(
+                        registered, owner, incumbent, () -> ihpas.absent() ? Optional.empty() : ihpas.waitingFor()))
                 .atLeastEvery(Duration.ofSeconds(30));
         if (offer instanceof Offer.Serving(HttpsServer https)) {
             pipeline.on(https.caBundleChanges().map(_ -> ApiServiceObject.KEY));
@@ -112,7 +121,8 @@ public final class Registration implements Pass<Key> {
                 Result result = withoutTwins(now, why);
                 yield withdraw(stored) ? result : result.andRetry();
             }
-            case Offer.Serving(HttpsServer https) -> serve(https, stored, now);
+            case Offer.Serving(HttpsServer https) ->
+                serve(https, stored, now).wakeAt(reachability.nextChange().orElse(null));
         };
     }
 
@@ -129,6 +139,16 @@ public final class Registration implements Pass<Key> {
         if (missing.isPresent()) {
             return withoutTwins(now, missing.get()).andRetry();
         }
+        Condition available = stored == null ? null : stored.available();
+        Reachability.Withdrawn withdrawn = reachability.judge(available, now).orElse(null);
+        if (withdrawn != null) {
+            Result result = withoutTwins(
+                    now,
+                    "the API server cannot reach port " + endpoint.port()
+                            + " of Trimtab, which a firewall or NetworkPolicy must allow. The APIService is withdrawn until "
+                            + withdrawn.until().truncatedTo(ChronoUnit.SECONDS) + ", after: " + withdrawn.cause());
+            return withdraw(stored) ? result : result.andRetry();
+        }
         ObjectNode spec = ApiServiceObject.spec(endpoint, https.caBundle());
         Optional<Outcome> failed =
                 externalName().or(() -> register(stored, spec)).filter(outcome -> !outcome.done());
@@ -142,11 +162,14 @@ public final class Registration implements Pass<Key> {
                                     + failed.get().problem())
                     .andRetry();
         }
-        Condition available = stored == null ? null : stored.available();
-        if (available != null
-                && available.isFalse()
-                && available.since().plus(LONGEST_UNAVAILABLE).isBefore(now)) {
-            return withoutTwins(now, "the API server cannot reach our external metrics API: " + available.message());
+        // Twins that cannot be read block all scaling down, so none is added before the API has answered.
+        if ((available == null || !available.isTrue()) && route != Route.EXTERNAL_METRICS) {
+            return available == null || route != null
+                    ? Result.NOTHING
+                    : withoutTwins(
+                            now,
+                            "the API server has not reached port " + endpoint.port() + " of Trimtab yet: "
+                                    + available.message());
         }
         return take(
                 Route.EXTERNAL_METRICS,
@@ -159,22 +182,16 @@ public final class Registration implements Pass<Key> {
     private Optional<Outcome> register(@Nullable ApiServiceObject stored, ObjectNode spec) {
         boolean current =
                 stored != null && Patch.difference(stored.spec(), spec).isEmpty();
-        if (current && stored != null && stored.owned()) {
+        if (current && stored != null && owner.settled(stored.owner())) {
             return Optional.empty();
         }
         ObjectNode object = labelled(Kinds.API_SERVICE, ApiServiceObject.KEY);
-        Reply role = api.get(Kinds.CLUSTER_ROLE, Key.clusterWide(Endpoint.NAME));
-        if (role.ok()) {
-            Ownership.claim(object, Kinds.CLUSTER_ROLE.ref(Fields.key(role.body()), Fields.uid(role.body())));
-        }
         if (stored == null) {
             return Optional.of(writes.create(Kinds.API_SERVICE, object.set("spec", spec)));
         }
         object.withObjectProperty("metadata").put("resourceVersion", stored.resourceVersion());
         object.set("spec", Patch.difference(stored.spec(), spec));
-        return current && !role.ok()
-                ? Optional.empty()
-                : Optional.of(writes.patch(Kinds.API_SERVICE, ApiServiceObject.KEY, Patch.merge(object)));
+        return Optional.of(writes.patch(Kinds.API_SERVICE, ApiServiceObject.KEY, Patch.merge(object)));
     }
 
     /** From outside the cluster, leads a Service to our host. Empty unless that failed. */
@@ -229,9 +246,10 @@ public final class Registration implements Pass<Key> {
                 .onTopic(TOPIC));
     }
 
-    private static ObjectNode labelled(Kind kind, Key key) {
+    private ObjectNode labelled(Kind kind, Key key) {
         ObjectNode object = kind.blank(key);
         object.withObject("/metadata/labels").put(Endpoint.MANAGED_BY, Endpoint.NAME);
+        owner.claim(object);
         return object;
     }
 }

@@ -16,7 +16,7 @@ public final class Kinds {
     public static final Kind SERVICE_ACCOUNT = new Kind("v1", "ServiceAccount", "serviceaccounts");
     public static final Kind ROLE = new Kind(RBAC, "Role", "roles");
     public static final Kind ROLE_BINDING = new Kind(RBAC, "RoleBinding", "rolebindings");
-    public static final Kind CLUSTER_ROLE = new Kind(RBAC, "ClusterRole", "clusterroles");
+
     public static final Kind JOB = Kind.of(WorkloadKind.JOB);
     public static final Kind CRON_JOB = Kind.of(WorkloadKind.CRON_JOB);
     public static final Kind API_SERVICE = new Kind("apiregistration.k8s.io/v1", "APIService", "apiservices");

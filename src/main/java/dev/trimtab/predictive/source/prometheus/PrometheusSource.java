@@ -28,7 +28,8 @@ public final class PrometheusSource implements MetricSource {
                 config.address(),
                 config.credentials(),
                 config.trust(),
-                Comparators.min(config.timeout(), LONGEST_POLL)));
+                Comparators.min(config.timeout(), LONGEST_POLL),
+                config.headers()));
     }
 
     @Override

@@ -40,7 +40,8 @@ class GeneratedObjectsTest {
             "{name: anything, datadog: {apikey: hush-1, appkey: hush-2, keysFrom: [{secretRef: {name: keys}}]}}";
     private static final PodSpec POD = PodSpecs.read(
             yaml(
-                    "{containers: [{name: a, resources: {requests: {cpu: 60m, memory: 100Mi}}}, {name: b, resources: {requests: {cpu: 40m}}}]}"));
+                    "{containers: [{name: a, resources: {requests: {cpu: 60m, memory: 100Mi}}}, {name: b, resources: {requests: {cpu: 40m}}}]}"),
+            "web");
 
     @Test
     void namesAndTargetsAreTheOriginals() {

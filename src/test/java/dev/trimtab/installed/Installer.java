@@ -1,0 +1,85 @@
+package dev.trimtab.installed;
+
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.testing.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The ways to install and remove Trimtab. Only ordinary flags shorten its waits. */
+enum Installer {
+    KUBECTL {
+        @Override
+        void install(Outside cluster) {
+            cluster.kubectl.pipe(manifests(), "apply", "-f", "-").success();
+        }
+
+        @Override
+        void remove(Outside cluster) {
+            cluster.kubectl
+                    .pipe(manifests(), "delete", "--ignore-not-found", "-f", "-")
+                    .success();
+        }
+
+        // As the last release's manual said: CRDs and all in one apply.
+        @Override
+        void installPrevious(Outside cluster, Path deploy, String image) throws IOException {
+            String manifests = Files.readString(deploy.resolve("install.yaml"))
+                    .replaceFirst("image: \"trimtab:.*", "image: \"" + image + "\"")
+                    .replaceFirst("(?m)^( +- )\"run\"$", "$0\n$1\"--recommender-interval=10s\"");
+            cluster.kubectl.pipe(manifests, "apply", "-f", "-").success();
+        }
+    },
+    HELM {
+        @Override
+        void install(Outside cluster) {
+            upgrade(Path.of("deploy"), Outside.IMAGE, FLAGS);
+        }
+
+        @Override
+        void remove(Outside cluster) {
+            helm().run("uninstall", "trimtab", "--ignore-not-found").success();
+        }
+
+        @Override
+        void installPrevious(Outside cluster, Path deploy, String image) {
+            upgrade(deploy, image, List.of("--recommender-interval=10s"));
+        }
+    };
+
+    private static final List<String> FLAGS = List.of(
+            "--recommender-interval=10s",
+            "--updater-interval=10s",
+            "--horizontal-pod-autoscaler-downscale-stabilization=15s",
+            "--horizontal-pod-autoscaler-cpu-initialization-period=0s");
+
+    abstract void install(Outside cluster);
+
+    abstract void remove(Outside cluster);
+
+    /** From the folder {@code deploy} of the last release. */
+    abstract void installPrevious(Outside cluster, Path deploy, String image) throws IOException;
+
+    private static String manifests() {
+        return Tool.trimtab()
+                .with("manifests", "--image=" + Outside.IMAGE, "--")
+                .run(FLAGS.toArray(String[]::new))
+                .success();
+    }
+
+    private static void upgrade(Path deploy, String image, List<String> flags) {
+        helm().run(
+                        "upgrade",
+                        "--install",
+                        "trimtab",
+                        deploy.resolve("helm/trimtab").toString(),
+                        "--set=image=" + image,
+                        "--set-json=flags=" + Json.tree(flags))
+                .success();
+    }
+
+    private static Tool helm() {
+        return Tool.helm().on(Outside.KUBECONFIG).with("--namespace=kube-system");
+    }
+}
