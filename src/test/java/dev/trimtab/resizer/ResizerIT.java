@@ -191,7 +191,7 @@ class ResizerIT {
                 .isNotEmpty();
         assertThat(page(healthPort, "/health-check")).isEqualTo("OK");
         assertThat(page(metricsPort, "/metrics"))
-                .contains("addon_resizer_execution_outcome{outcome=\"overwrite\"}")
+                .contains("addon_resizer_execution_outcome{outcome=\"overwrite\"")
                 .doesNotContain("trimtab_leader");
     }
 

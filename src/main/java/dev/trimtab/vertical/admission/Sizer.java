@@ -58,6 +58,10 @@ public final class Sizer {
         return config;
     }
 
+    public NodeSizes nodes() {
+        return nodes;
+    }
+
     /** A pod that takes the quota of {@code old}, if given: its replacement, or itself after a resize. */
     public Sized instead(Vpa vpa, Pod pod, @Nullable Pod old, boolean boost) {
         return size(vpa, pod, old, boost);

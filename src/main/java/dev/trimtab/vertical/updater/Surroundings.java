@@ -42,7 +42,7 @@ public final class Surroundings {
         this.view = view;
         this.targets = targets;
         this.sizer = sizer;
-        this.nodes = new NodeSizes(view, coordination.nodeShapes());
+        this.nodes = sizer.nodes();
         this.coordination = coordination;
         this.originals = ports.originals();
         this.webhookProblem = ports.webhookProblem();
