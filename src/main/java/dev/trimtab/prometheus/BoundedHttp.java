@@ -33,6 +33,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON exchange with a metrics backend or a cloud: limited in time and size, never retried, and never redirected. */
 public final class BoundedHttp {
@@ -156,17 +157,17 @@ public final class BoundedHttp {
         return message.contains("exceeds capacity") ? "the reply is larger than " + largestReplyMib + " MiB" : message;
     }
 
-    private static JsonNode json(byte[] body) {
+    /** A proxy's refusal of a tunnel comes without a body. */
+    private static JsonNode json(byte @Nullable [] body) {
         try {
-            return Json.MAPPER.readTree(body);
+            return body == null ? MissingNode.getInstance() : Json.MAPPER.readTree(body);
         } catch (IOException _) {
             return MissingNode.getInstance();
         }
     }
 
     private HttpClient newClient(Trust trust) {
-        // Otherwise the JDK keeps a proxy's password out of the request for a tunnel.
-        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
+
         try {
             return HttpClient.newBuilder()
                     .proxy(proxy.map(address -> ProxySelector.of(
