@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The ways to install and remove Trimtab. Only ordinary flags shorten its waits. */
+/** The ways to install and remove Trimtab. Only ordinary flags shorten its waits, and lengthen its Lease for an emulated node. */
 enum Installer {
     KUBECTL {
         @Override
@@ -51,6 +51,8 @@ enum Installer {
     private static final List<String> FLAGS = List.of(
             "--recommender-interval=10s",
             "--updater-interval=10s",
+            "--leader-elect-lease-duration=60s",
+            "--leader-elect-renew-deadline=45s",
             "--horizontal-pod-autoscaler-downscale-stabilization=15s",
             "--horizontal-pod-autoscaler-cpu-initialization-period=0s");
 

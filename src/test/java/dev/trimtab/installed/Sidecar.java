@@ -18,7 +18,7 @@ record Sidecar(Outside cluster) {
         cluster.apply("""
                 {apiVersion: v1, kind: ServiceAccount, metadata: {namespace: %1$s, name: addon}}
                 ---
-                {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %3$s}, rules: [{nonResourceURLs: [/metrics], verbs: [get]}]}
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %3$s}, rules: [{nonResourceURLs: [/metrics], verbs: [get]}, {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}]}
                 ---
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %3$s}, roleRef: {kind: ClusterRole, name: %3$s}, subjects: [{kind: ServiceAccount, namespace: %1$s, name: addon}]}
                 ---

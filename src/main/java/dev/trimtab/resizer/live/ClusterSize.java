@@ -69,19 +69,22 @@ public final class ClusterSize implements Source {
                     lines.add(line);
                 }
             }));
-            return fromMetrics(lines, query().kind().plural());
+            return fromMetrics(lines, query().kind().plural()).orElseGet(this::listed);
         }
-        if (watched.staleness().isEmpty()) {
-            return watched.all().stream().mapToLong(Integer::longValue).sum();
-        }
-        // The watch is broken, or this account may only list.
+        return watched.staleness().isEmpty()
+                ? watched.all().stream().mapToLong(Integer::longValue).sum()
+                : listed();
+    }
+
+    /** For when the watch is broken, this account may only list, or the API server has no count of its own. */
+    private long listed() {
         AtomicLong sum = new AtomicLong();
         require(api.list(query(), object -> sum.addAndGet(weight(object))));
         return sum.get();
     }
 
     /** The API server reports -1 for a count that it could not take, which does not match. */
-    static long fromMetrics(List<String> lines, String resource) {
+    static Optional<Long> fromMetrics(List<String> lines, String resource) {
         return SERIES.stream()
                 .flatMap(series -> lines.stream()
                         .map(SAMPLE::matcher)
@@ -89,8 +92,7 @@ public final class ClusterSize implements Source {
                                 && sample.group(1).equals(series)
                                 && sample.group(2).equals(resource)))
                 .findFirst()
-                .map(sample -> (long) Double.parseDouble(sample.group(3)))
-                .orElseThrow(() -> new Failure("the API server's /metrics has no count of " + resource));
+                .map(sample -> (long) Double.parseDouble(sample.group(3)));
     }
 
     private Query query() {
@@ -99,7 +101,7 @@ public final class ClusterSize implements Source {
 
     private int weight(JsonNode object) {
         JsonNode spec = object.path("spec");
-        return mode.containers()
+        return mode.containers() && !mode.fromMetrics()
                 ? spec.path("containers").size()
                         + spec.path("initContainers").size()
                         + spec.path("ephemeralContainers").size()

@@ -62,8 +62,9 @@ class NannyInputsTest {
                 "apiserver_storage_objects{resource=\"nodes\"} 1.2e+03",
                 "apiserver_resource_objects{group=\"example.com\",resource=\"nodes\"} 5",
                 "apiserver_resource_objects{group=\"\",resource=\"nodes\"} -1");
-        assertThat(ClusterSize.fromMetrics(lines, "nodes")).isEqualTo(1200);
-        assertThatThrownBy(() -> ClusterSize.fromMetrics(lines, "pods")).hasMessageContaining("no count of pods");
+        assertThat(ClusterSize.fromMetrics(lines, "nodes")).contains(1200L);
+        assertThat(ClusterSize.fromMetrics(lines.subList(lines.size() - 1, lines.size()), "nodes"))
+                .isEmpty();
     }
 
     @ParameterizedTest
