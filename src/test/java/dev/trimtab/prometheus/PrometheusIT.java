@@ -96,7 +96,7 @@ class PrometheusIT {
     }
 
     @Test
-    void aWorkloadsCpuIsItsOwnContainersInCores() {
+    void aWorkloadsCpuIsItsOwnContainersInCoresEachCountedOnce() {
         Series history = source().history(Subjects.of(Subjects.CPU_50), now.minus(Duration.ofDays(371)), now);
 
         assertThat(history.observed()).isEqualTo(SPAN);
@@ -170,6 +170,21 @@ class PrometheusIT {
         return RemoteWrite.of(
                 cpu("shop", "web-5d4f8c7b9d-x7k2p", "app", 0.5),
                 cpu("shop", "web-66b8c45f7-q2w4r", "app", 0.25),
+                // The same kubelet, scraped under a second Service.
+                RemoteWrite.series(
+                        now.minus(SPAN),
+                        SPAN,
+                        age -> 0.25 * age,
+                        "__name__",
+                        "container_cpu_usage_seconds_total",
+                        "container",
+                        "app",
+                        "namespace",
+                        "shop",
+                        "pod",
+                        "web-66b8c45f7-q2w4r",
+                        "service",
+                        "twin"),
                 cpu("shop", "web-5d4f8c7b9d-x7k2p", "", 0.5),
                 cpu("shop", "web-api-5d4f8c7b9d-x7k2p", "app", 9),
                 cpu("shop", "web-agent-x7k2p", "app", 9),

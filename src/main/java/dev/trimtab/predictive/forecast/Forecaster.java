@@ -20,7 +20,8 @@ public record Forecaster(Seasonality seasonality, ChangePointConfig changePoints
     Fit fit(Series history, Duration slack) {
         Series known = history.trimmed();
         Duration span = Comparators.max(seasonality.usedHistory(), known.step().multipliedBy(POINTS_WANTED));
-        Series used = known.from(known.end().minus(span)).trimmed();
+        Series used =
+                ClockChange.undo(known.from(known.end().minus(span)).trimmed()).trimmed();
         Duration needed =
                 Comparators.max(seasonality.neededHistory(), used.step().multipliedBy(LEAST_POINTS));
         if (used.observed().plus(slack).compareTo(needed) < 0) {

@@ -23,10 +23,15 @@ final class PrometheusQuery {
 
     static String of(Subject subject) {
         return switch (subject.metric().type()) {
-            case CPU -> "sum(rate(container_cpu_usage_seconds_total" + containers(subject) + "[5m]))";
-            case MEMORY -> "sum(container_memory_working_set_bytes" + containers(subject) + ")";
+            case CPU -> eachOnce("rate(container_cpu_usage_seconds_total" + containers(subject) + "[5m])");
+            case MEMORY -> eachOnce("container_memory_working_set_bytes" + containers(subject));
             case EXTERNAL -> external(subject);
         };
+    }
+
+    /** A container has several series where its kubelet is scraped twice, and for a while after it has restarted. */
+    private static String eachOnce(String series) {
+        return "sum(max by (pod, container) (" + series + "))";
     }
 
     /** Without the series for a pod as a whole, which would count everything twice. */
