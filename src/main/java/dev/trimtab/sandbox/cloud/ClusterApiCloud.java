@@ -77,6 +77,7 @@ public final class ClusterApiCloud {
                   annotations:
                     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "%5$s"
                     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "%6$s"
+                    trimtab.dev/honors-delete-machine: "true"
                 spec:
                   clusterName: sandbox
                   replicas: %7$s

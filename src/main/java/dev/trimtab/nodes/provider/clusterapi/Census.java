@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 record Census(Scalable group, List<Scalable> sets, List<Machine> machines) {
     private static final String REVISION = "machinedeployment.clusters.x-k8s.io/revision";
 
+    /** By this, a MachinePool's owner vouches for an infrastructure provider that we know nothing of. */
+    private static final String HONOURS_MARKS = "trimtab.dev/honors-delete-machine";
+
     /** The Machines that Cluster API has not begun to delete. */
     List<Machine> live() {
         return machines.stream().filter(machine -> !machine.deleting()).toList();
@@ -76,6 +79,11 @@ record Census(Scalable group, List<Scalable> sets, List<Machine> machines) {
             return Optional.of("its instance " + bareInstances().getFirst()
                     + " has no Machine, so there is no way to say which instance should go");
         }
+        if (!honoursMarks() && live().size() > 1) {
+            return Optional.of(
+                    "its infrastructure provider picks the machine to remove, and is not known to pick the one that is marked; if it does, annotate the MachinePool "
+                            + HONOURS_MARKS + "=true");
+        }
         if (staying() > group.target()) {
             return Optional.of("it has " + staying() + " Machines for " + group.target()
                     + " replicas, and Cluster API is choosing which to remove");
@@ -85,6 +93,20 @@ record Census(Scalable group, List<Scalable> sets, List<Machine> machines) {
                 .findFirst()
                 .map(machine -> "Machine " + machine.key() + " has the " + Machine.DELETE_ANNOTATION
                         + " annotation, and would be removed first");
+    }
+
+    /** Our marks for which replicas were lowered, and that are left over because Cluster API took another Machine. */
+    boolean passedOver() {
+        return markedInVain().stream()
+                .flatMap(machine -> DeleteMark.of(machine).stream())
+                .anyMatch(mark -> mark.replicas() == group.target());
+    }
+
+    /** A MachineSet is shrunk by Cluster API itself, and a MachinePool by its provider. */
+    private boolean honoursMarks() {
+        return !group.kind().kind().equals(Scalable.POOL)
+                || group.infrastructure().kind().equals("AzureMachinePool")
+                || "true".equals(group.annotations().get(HONOURS_MARKS));
     }
 
     private boolean rollingOut() {

@@ -88,6 +88,9 @@ record GroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrastructure in
         if (census.group().replicas() == null) {
             return "it has no spec.replicas";
         }
+        if (census.group().paused()) {
+            return "it is paused";
+        }
         boolean joinedElsewhere = group.members().isEmpty()
                 && !census.machines().isEmpty()
                 && group.instances().stream().anyMatch(instance -> instance.state() == Instance.State.UNKNOWN);

@@ -51,6 +51,9 @@ final class Resizes {
             if (now.group().target() != from) {
                 return ChangeResult.conflict("it has " + now.group().target() + " replicas now, not " + from);
             }
+            if (now.group().paused()) {
+                return ChangeResult.conflict("it is paused");
+            }
             if (by < 0 && to < now.census().staying()) {
                 return ChangeResult.conflict("it has " + now.census().staying() + " machines, more than " + to);
             }
@@ -72,7 +75,18 @@ final class Resizes {
                                 ? delete(now, machine, forced)
                                 : ChangeResult.conflict(
                                         "Machine " + machine.key() + " has become Node " + machine.nodeName()))
-                        .orElseGet(() -> ChangeResult.conflict("it has no Machine " + instance.id())));
+                        .orElseGet(() -> now.census().passedOver()
+                                ? lowerForPassedOver(now)
+                                : ChangeResult.conflict("it has no Machine " + instance.id())));
+    }
+
+    /**
+     * Cluster API picks among marked Machines as it likes, so it can spend the lowering for an earlier one on the one that we
+     * have just marked. The earlier one then needs this lowering.
+     */
+    private ChangeResult lowerForPassedOver(FreshReads.Reading now) {
+        int to = now.group().target() - 1;
+        return outOfBounds(now.group(), to).orElseGet(() -> scale(now, to));
     }
 
     /**
@@ -122,6 +136,9 @@ final class Resizes {
     private ChangeResult delete(FreshReads.Reading now, Machine machine, boolean forced) {
         Census census = now.census();
         int to = now.group().target() - 1;
+        if (machine.deleting() && census.passedOver()) {
+            return lowerForPassedOver(now);
+        }
         if (machine.deleting() || census.leaving().contains(machine)) {
             return new ChangeResult.Done();
         }

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Taint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param replicas null while unset
  * @param machineLabels those that its selector demands
  * @param templateLabels those of its Machine template, some of which reach the Nodes
+ * @param taints those that its Machine template gives to Nodes
  * @param providerIds a MachinePool's instances
  */
 record Scalable(
@@ -34,6 +37,7 @@ record Scalable(
         int observedReplicas,
         Map<String, String> machineLabels,
         Map<String, String> templateLabels,
+        List<Taint> taints,
         InfrastructureRef infrastructure,
         List<String> providerIds) {
     static final String DEPLOYMENT = "MachineDeployment";
@@ -58,7 +62,9 @@ record Scalable(
                 Fields.uid(object),
                 object.at("/metadata/generation").asLong(),
                 object.path("metadata").hasNonNull("deletionTimestamp"),
-                spec.path("paused").asBoolean() || annotations.containsKey(config.key("paused")),
+                spec.path("paused").asBoolean()
+                        || annotations.containsKey(config.key("paused"))
+                        || reportsPaused(object),
                 labels,
                 annotations,
                 spec.path("clusterName").asText(labels.getOrDefault(config.key("cluster-name"), "")),
@@ -67,12 +73,26 @@ record Scalable(
                 object.at("/status/replicas").asInt(),
                 Fields.map(spec.at("/selector/matchLabels")),
                 Map.copyOf(templateLabels),
+                Fields.list(
+                        template.at("/spec/taints"),
+                        taint -> new Taint(
+                                Fields.text(taint.path("key")),
+                                Fields.text(taint.path("value")),
+                                Fields.text(taint.path("effect")))),
                 new InfrastructureRef(
                         Fields.text(reference.path("apiVersion")),
                         Fields.text(reference.path("apiGroup")),
                         Fields.text(reference.path("kind")),
                         new Key(key.namespace(), Fields.text(reference.path("name")))),
                 Fields.texts(spec.path("providerIDList")));
+    }
+
+    /** This is how the pause of a whole Cluster shows. */
+    private static boolean reportsPaused(JsonNode object) {
+        return Stream.of("/status/conditions", "/status/v1beta2/conditions")
+                .flatMap(path -> object.at(path).valueStream())
+                .anyMatch(condition -> condition.path("type").asText().equals("Paused")
+                        && condition.path("status").asText().equals("True"));
     }
 
     /** The name of the object's owner of this kind; empty if it has none. */

@@ -3,12 +3,15 @@ package dev.trimtab.nodes.provider.clusterapi;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
+import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.provider.TemplateNodes;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the node that a group would add, for scaling from zero. */
@@ -51,7 +54,10 @@ final class Templates {
         if (member != null) {
             copy(member.labels(), FROM_MEMBER::contains, labels);
         }
-        return TemplateNodes.of(name, labels, group.taints(), capacity, capacity);
+        Map<List<String>, Taint> taints = new LinkedHashMap<>();
+        Stream.concat(group.scalable().taints().stream(), group.taints().stream())
+                .forEach(taint -> taints.put(List.of(taint.key(), taint.effect()), taint));
+        return TemplateNodes.of(name, labels, List.copyOf(taints.values()), capacity, capacity);
     }
 
     private static void copy(Map<String, String> from, Predicate<String> wanted, Map<String, String> to) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Node;
+import dev.trimtab.model.Taint;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
@@ -17,6 +18,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterApiProviderTest {
     private static final String MARK =
@@ -226,5 +229,55 @@ class ClusterApiProviderTest {
                 spec: {providerID: 'cloud:///%1$s'}
                 status: {nodeRef: {name: %1$s}}
                 """.formatted(name, mark.isEmpty() ? "" : "cluster.x-k8s.io/delete-machine: '" + mark + "'");
+    }
+
+    @Test
+    void aPoolShrinksOnlyIfItsProviderIsKnownToRemoveTheMarkedMachine() {
+        String pool = group("MachinePool", "set", 2, "")
+                + (machine("m1", "") + machine("m2", "")).replace("MachineSet", "MachinePool");
+        management = new Management(pool);
+        assertThat(only().shrinkHold()).contains("not known to pick the one that is marked");
+        assertThat(delete("m2")).isInstanceOf(ChangeResult.Refused.class);
+        assertThat(management.writes()).isEmpty();
+        management.close();
+
+        management = new Management(
+                pool.replace("max-size: '3'", "max-size: '3', trimtab.dev/honors-delete-machine: 'true'"));
+        assertThat(delete("m2")).isInstanceOf(ChangeResult.Done.class);
+    }
+
+    @Test
+    void aMachineThatWasTakenInPlaceOfAnEarlierOneStillLowersTheCount() {
+        management = new Management(group("MachineSet", "set", 2, "")
+                + machine("m1", "trimtab/2/7")
+                + machine("m3", "")
+                + machine("m2", "").replace("metadata: {", "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', "));
+
+        assertThat(delete("m2")).isInstanceOf(ChangeResult.Done.class);
+        assertThat(management.writes()).containsExactly(LOWER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spec: {paused: true, ", "status: {conditions: [{type: Paused, status: 'True'}]}\nspec: {"})
+    void aPausedGroupDoesNotGrow(String paused) {
+        management = new Management(group("MachineSet", "set", 0, "").replace("spec: {", paused));
+
+        assertThat(only().problem()).isEqualTo("it is paused");
+        assertThat(management.provider().grow(only(), 1)).isInstanceOf(ChangeResult.Refused.class);
+        assertThat(management.writes()).isEmpty();
+    }
+
+    @Test
+    void aGroupAtZeroHasTheTaintsOfItsMachineTemplate() {
+        String capacity = "capacity.cluster-autoscaler.kubernetes.io/";
+        management = new Management(
+                group("MachineSet", "set", 0, "")
+                        .replace(
+                                "max-size: '3'", "max-size: '3', " + capacity + "cpu: '4', " + capacity + "memory: 8Gi")
+                        .replace(
+                                "spec: {",
+                                "spec: {template: {spec: {taints: [{key: gpu, value: 'yes', effect: NoSchedule, propagation: Always}]}}, "));
+
+        assertThat(only().template().taints()).containsExactly(new Taint("gpu", "yes", Taint.NO_SCHEDULE));
     }
 }
