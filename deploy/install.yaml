@@ -65,6 +65,7 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - "limitranges"
   - "namespaces"
   - "persistentvolumeclaims"
   - "persistentvolumes"
@@ -490,7 +491,6 @@ rules:
   - ""
   resources:
   - "events"
-  - "limitranges"
   - "resourcequotas"
   verbs:
   - "list"
@@ -513,6 +513,12 @@ rules:
   verbs:
   - "list"
   - "watch"
+- apiGroups:
+  - "autoscaling.k8s.io"
+  resources:
+  - "verticalpodautoscalers"
+  verbs:
+  - "patch"
 - apiGroups:
   - "autoscaling.k8s.io"
   resources:
@@ -621,6 +627,14 @@ rules:
   - "list"
   - "watch"
 - apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-outcomes"
+  resources:
+  - "configmaps"
+  verbs:
+  - "get"
+- apiGroups:
   - "coordination.k8s.io"
   resources:
   - "leases"
@@ -633,6 +647,15 @@ rules:
   resources:
   - "leases"
   verbs:
+  - "patch"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-outcomes"
+  resources:
+  - "configmaps"
+  verbs:
+  - "create"
   - "patch"
 - apiGroups:
   - ""

@@ -237,6 +237,7 @@ rules:
   - apiGroups:
       - ""
     resources:
+      - limitranges
       - namespaces
       - persistentvolumeclaims
       - persistentvolumes
@@ -314,6 +315,7 @@ rules:
       - get
       - list
       - watch
+      - patch
   - apiGroups:
       - autoscaling.k8s.io
     resources:
@@ -342,7 +344,6 @@ rules:
       - ""
     resources:
       - events
-      - limitranges
       - resourcequotas
     verbs:
       - list
@@ -652,6 +653,16 @@ rules:
       - get
       - list
       - watch
+  - apiGroups:
+      - ""
+    resourceNames:
+      - trimtab-outcomes
+    resources:
+      - configmaps
+    verbs:
+      - get
+      - create
+      - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -30,6 +30,12 @@ groups:
         annotations:
           summary: "The {{ $labels.scaler }} scaler leaves its job to another program."
           description: "`trimtab explain scaler/{{ $labels.scaler }}` names the program. Stop it, or turn this scaler off."
+      - alert: TrimtabActionFailed
+        expr: sum by (scaler) (increase(trimtab_decisions_total{reason="ExpectationFailed"}[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "An action of the {{ $labels.scaler }} scaler did not have its outcome, and is paused."
+          description: "`kubectl get events -A --field-selector reason=ExpectationFailed` says what was expected, and what happened."
       - alert: TrimtabPausedForLong
         expr: max(trimtab_paused) == 1
         for: 4h

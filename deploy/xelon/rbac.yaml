@@ -26,6 +26,7 @@ rules:
     resources: [namespaces, persistentvolumeclaims, persistentvolumes, replicationcontrollers]
     verbs: [list, watch]
   - {apiGroups: [apps], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [limitranges], verbs: [list, watch]}
   - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list, watch]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - apiGroups: [storage.k8s.io]
@@ -40,7 +41,7 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders, trimtab-outcomes], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [list, watch]}
 ---

@@ -89,6 +89,7 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-outcomes], verbs: [get, create, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -166,7 +167,7 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
-  - {apiGroups: [""], resources: [namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -187,11 +188,11 @@ metadata:
   name: trimtab-vertical
   labels: {trimtab.dev/scalers: vertical}
 rules:
-  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch]}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch, patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
-  - {apiGroups: [""], resources: [events, limitranges, resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events, resourcequotas], verbs: [list, watch]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [verticalpodautoscalercheckpoints.autoscaling.k8s.io, verticalpodautoscalers.autoscaling.k8s.io]

@@ -53,6 +53,7 @@
 "datadog-url": {"boolean":false}
 "debugging-snapshot-enabled": {"ignored":true}
 "drain-priority-config": {"boolean":false}
+"drain-tolerance": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
 "dynamic-node-delete-delay-after-taint-enabled": {"ignored":true}
 "emit-per-nodegroup-metrics": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "enable-csi-node-aware-scheduling": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
@@ -171,6 +172,7 @@
 "metrics-addr": {"ignored":true}
 "metrics-interval": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "min-checkpoints": {"ignored":true}
+"min-history-to-shrink": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "min-replica-count": {"pattern":"^[+-]?[0-9]+$","otherwise":"must be a whole number","boolean":false}
 "min-replicas": {"pattern":"^[+-]?[0-9]+$","otherwise":"must be a whole number","boolean":false}
 "min-tls-version": {"pattern":"^tls1_2$","otherwise":"is not supported: TLS 1.2 and 1.3 are served"}

@@ -20,7 +20,7 @@ rules:
 {{- end }}
 {{- if or (has "vertical" $running) (has "nodes" $running) }}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
-  - {apiGroups: [""], resources: [namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
 {{- end }}
 {{- if or (has "vertical" $acting) (has "nodes" $acting) }}
@@ -104,11 +104,12 @@ rules:
 {{- if has "vertical" $running }}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch]}
-  - {apiGroups: [""], resources: [events, limitranges, resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [apiextensions.k8s.io], resourceNames: [verticalpodautoscalercheckpoints.autoscaling.k8s.io, verticalpodautoscalers.autoscaling.k8s.io], resources: [customresourcedefinitions], verbs: [get]}
   - {apiGroups: [admissionregistration.k8s.io], resourceNames: [trimtab], resources: [mutatingwebhookconfigurations], verbs: [list, watch]}
 {{- end }}
 {{- if has "vertical" $acting }}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [create, patch, delete]}
   - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
@@ -132,9 +133,11 @@ metadata:
 rules:
   - {apiGroups: [coordination.k8s.io], resourceNames: [trimtab], resources: [leases], verbs: [get]}
   - {apiGroups: [""], resourceNames: [trimtab-pause], resources: [configmaps], verbs: [get, list, watch]}
+  - {apiGroups: [""], resourceNames: [trimtab-outcomes], resources: [configmaps], verbs: [get]}
 {{- if not .Values.observe }}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resourceNames: [trimtab], resources: [leases], verbs: [patch]}
+  - {apiGroups: [""], resourceNames: [trimtab-outcomes], resources: [configmaps], verbs: [create, patch]}
 {{- end }}
 {{- if has "nodes" $running }}
   - {apiGroups: [""], resourceNames: [trimtab-orders], resources: [configmaps], verbs: [get]}

@@ -110,13 +110,22 @@ public final class Writes {
      * @param grace replaces the pod's own grace period, unless null
      */
     public Outcome evict(Pod pod, @Nullable Duration grace) {
+        return evict(pod, grace, "");
+    }
+
+    /** Gives the answer that {@link #evict} would, and changes nothing. */
+    public Outcome dryRunEviction(Pod pod) {
+        return evict(pod, null, "?dryRun=All");
+    }
+
+    private Outcome evict(Pod pod, @Nullable Duration grace, String query) {
         ObjectNode eviction = new Kind("policy/v1", "Eviction", "evictions").blank(pod.key());
         ObjectNode options = eviction.putObject("deleteOptions");
         options.putObject("preconditions").put("uid", pod.uid());
         if (grace != null) {
             options.put("gracePeriodSeconds", grace.toSeconds());
         }
-        return send("POST", Kind.POD.path(pod.key()) + "/eviction", ApiServer.JSON, eviction);
+        return send("POST", Kind.POD.path(pod.key()) + "/eviction" + query, ApiServer.JSON, eviction);
     }
 
     private Outcome send(String method, String path, String contentType, JsonNode body) {

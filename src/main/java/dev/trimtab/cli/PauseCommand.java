@@ -1,21 +1,39 @@
 package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
+import dev.trimtab.actuation.Writes;
+import dev.trimtab.cli.flags.Checks;
+import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
+import dev.trimtab.cluster.Reply;
+import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.coordination.WorkloadPause;
+import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Workload;
 import dev.trimtab.runtime.Pause;
+import dev.trimtab.runtime.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Stores a pause in the cluster, where every replica sees it and a restart does not lose it. */
+/** Stores a pause in the cluster, where a restart does not lose it, and waits for the leader's receipt. */
 @RegisterForReflection
-@Command(name = "pause", description = "Stop everything that shrinks or evicts. Growth goes on.")
+@Command(
+        name = "pause",
+        description = "Stop everything that shrinks or evicts, in the cluster or one workload. Growth goes on.")
 final class PauseCommand implements Runnable {
     @Spec
     CommandSpec spec;
@@ -23,26 +41,85 @@ final class PauseCommand implements Runnable {
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
 
+    @Mixin
+    PauseOptions target = new PauseOptions();
+
+    @Option(names = "--for", paramLabel = "DURATION", description = "End by itself after this long, such as 2h.")
+    @Nullable
+    Duration length;
+
     @Option(
-            names = {"-n", "--namespace"},
-            defaultValue = "kube-system",
-            description = "The controller's --namespace.")
-    String namespace;
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Hold the workload at this count, within its scaler's bounds.")
+    @Nullable
+    Integer replicas;
 
     @Option(
             names = "--reason",
             defaultValue = "",
-            description = "A note for whoever finds the pause. Each hold repeats it.")
-    String reason;
+            description = "A note for whoever finds the cluster's pause. Each hold repeats it.")
+    String reason = "";
 
     @Override
     public void run() {
-        ObjectNode configMap = Pause.configMap(namespace, reason);
+        check();
+        ClusterOptions.Session session = cluster.open();
+        Optional<Leader> leader = target.leader(session.api());
+        Instant until = length == null
+                ? null
+                : Instant.now().plus(length).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
+        PrintWriter out = spec.commandLine().getOut();
+        Workload workload = target.wholeCluster() ? null : target.workload(session);
+        String said = workload == null
+                ? pauseCluster(session.api(), leader, until)
+                : pause(session.api(), workload, leader, until);
+        out.println(said + (leader.isPresent() ? "." : ". No leader has confirmed it."));
+        new Unstoppable(session.api(), workload == null ? null : workload.ref().id())
+                .find()
+                .forEach(what -> out.println("Not stopped: " + what));
+    }
 
-        Outcome outcome = ClusterOptions.writes(cluster.open().api()).patchOrCreate(Kind.CONFIG_MAP, configMap);
-        if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
-            throw new Failure("cannot write ConfigMap " + Pause.key(namespace) + ": " + outcome.problem());
+    private void check() {
+        Pause.checked(reason);
+        if (length != null) {
+            Checks.atLeast("--for", length, Duration.ofSeconds(1));
         }
-        spec.commandLine().getOut().println(Pause.read(stored).describe() + ".");
+        if (replicas != null && target.wholeCluster()) {
+            throw new BadInput("--replicas needs a workload, such as deploy/web");
+        }
+        if (replicas != null) {
+            Checks.atLeast("--replicas", replicas, 0);
+        }
+        if (!reason.isEmpty() && !target.wholeCluster()) {
+            throw new BadInput("--reason is kept only for a pause of the whole cluster");
+        }
+    }
+
+    private String pauseCluster(ApiServer api, Optional<Leader> leader, @Nullable Instant until) {
+        String namespace = target.ownNamespace(leader);
+        Key key = Pause.key(namespace);
+        Writes writes = ClusterOptions.writes(api);
+        Reply earlier = api.get(Kind.CONFIG_MAP, key);
+        if (earlier.ok() && !Pause.read(earlier.body()).inForce(Instant.now())) {
+            var _ = writes.delete(Kind.CONFIG_MAP, key, Fields.uid(earlier.body()));
+        }
+        Outcome outcome = writes.patchOrCreate(Kind.CONFIG_MAP, Pause.configMap(namespace, reason, until));
+        if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
+            throw new Failure("cannot write ConfigMap " + key + ": " + outcome.problem());
+        }
+        Pause pause = Pause.read(stored);
+        leader.ifPresent(it -> it.await(
+                receipts -> receipts.contains(Pauses.receipt(pause)), "the pause is stored in ConfigMap " + key));
+        return pause.describe();
+    }
+
+    private String pause(ApiServer api, Workload workload, Optional<Leader> leader, @Nullable Instant until) {
+        Workload annotated = PauseOptions.annotate(api, workload, Objects.toString(until, "true"), replicas);
+        WorkloadPause pause = WorkloadPause.of(annotated, Instant.EPOCH)
+                .orElseThrow(() -> new Failure("the API server did not keep the annotation on " + workload.ref()));
+        leader.ifPresent(
+                it -> it.await(receipts -> receipts.contains(Pauses.receipt(pause)), workload.ref() + " is annotated"));
+        return pause.describe();
     }
 }

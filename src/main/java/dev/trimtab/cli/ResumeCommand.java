@@ -4,19 +4,23 @@ import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Workload;
 import dev.trimtab.runtime.Pause;
+import dev.trimtab.runtime.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Instant;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Ends a pause. */
+/** Ends a pause, and waits until the leader has seen that. */
 @RegisterForReflection
-@Command(name = "resume", description = "End a pause.")
+@Command(name = "resume", description = "End the pause of the cluster, or of one workload.")
 final class ResumeCommand implements Runnable {
     @Spec
     CommandSpec spec;
@@ -24,19 +28,23 @@ final class ResumeCommand implements Runnable {
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
 
-    @Option(
-            names = {"-n", "--namespace"},
-            defaultValue = "kube-system",
-            description = "The controller's --namespace.")
-    String namespace;
+    @Mixin
+    PauseOptions target = new PauseOptions();
 
     @Override
     public void run() {
-        spec.commandLine().getOut().println(resume(cluster.open().api()));
+        ClusterOptions.Session session = cluster.open();
+        Optional<Leader> leader = target.leader(session.api());
+        spec.commandLine()
+                .getOut()
+                .println(
+                        target.wholeCluster()
+                                ? resumeCluster(session.api(), leader)
+                                : resume(session.api(), target.workload(session), leader));
     }
 
-    private String resume(ApiServer api) {
-        Key key = Pause.key(namespace);
+    private String resumeCluster(ApiServer api, Optional<Leader> leader) {
+        Key key = Pause.key(target.ownNamespace(leader));
         Reply stored = api.get(Kind.CONFIG_MAP, key);
         if (stored.notFound()) {
             return "Trimtab was not paused: there is no ConfigMap " + key + ".";
@@ -49,6 +57,21 @@ final class ResumeCommand implements Runnable {
         if (!problem.isEmpty()) {
             throw new Failure("cannot delete ConfigMap " + key + ": " + problem);
         }
-        return "Resumed, after a pause since " + Pause.read(stored.body()).since() + ".";
+        Pause pause = Pause.read(stored.body());
+        leader.ifPresent(it ->
+                it.await(receipts -> !receipts.contains(Pauses.receipt(pause)), "ConfigMap " + key + " is deleted"));
+        return "Resumed, after a pause since " + pause.since() + ".";
+    }
+
+    private static String resume(ApiServer api, Workload workload, Optional<Leader> leader) {
+        Optional<WorkloadPause> pause = WorkloadPause.of(workload, Instant.EPOCH);
+        if (pause.isEmpty()) {
+            return workload.ref() + " was not paused.";
+        }
+        PauseOptions.annotate(api, workload, null, null);
+        leader.ifPresent(it -> it.await(
+                receipts -> !receipts.contains(Pauses.receipt(pause.get())),
+                "the annotations of " + workload.ref() + " are removed"));
+        return workload.ref() + " is resumed.";
     }
 }

@@ -162,7 +162,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     private <T> Informer<T> start(Query query, Function<JsonNode, T> decoder, Table<T> table) {
-        Informer<T> informer = new Informer<>(api, query, decoder, table, timing);
+        Informer<T> informer = new Informer<>(
+                api, query, decoder, table, table.equals(view.pods()) ? view.unreadablePods() : new Table<>(), timing);
         informers.add(informer);
         informer.loop().start();
         return informer;

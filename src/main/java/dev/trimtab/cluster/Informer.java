@@ -3,14 +3,12 @@ package dev.trimtab.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.Key;
-import dev.trimtab.model.Ref;
 import dev.trimtab.model.Table;
+import dev.trimtab.model.Unreadable;
 import io.smallrye.mutiny.Multi;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,18 +18,23 @@ import org.jspecify.annotations.Nullable;
  * nothing else. Subscribers see only what comes after they subscribe, so they read the table once they have.
  */
 public final class Informer<T> implements Source {
-    /** An object that its decoder refused. */
-    public record Unreadable(Ref object, String problem) {}
 
     private final Query query;
     private final Function<JsonNode, T> decoder;
     private final Table<T> table;
-    private final Map<Key, Unreadable> unreadable = new ConcurrentHashMap<>();
+    private final Table<Unreadable> unreadable;
     private final Broadcast<Change<T>> changes = new Broadcast<>();
     private final Broadcast<Unreadable> refusals = new Broadcast<>();
     private final ListWatch loop;
 
-    Informer(ApiServer api, Query query, Function<JsonNode, T> decoder, Table<T> table, ListWatch.Timing timing) {
+    Informer(
+            ApiServer api,
+            Query query,
+            Function<JsonNode, T> decoder,
+            Table<T> table,
+            Table<Unreadable> unreadable,
+            ListWatch.Timing timing) {
+        this.unreadable = unreadable;
         this.query = query;
         this.decoder = decoder;
         this.table = table;
@@ -43,7 +46,7 @@ public final class Informer<T> implements Source {
 
             @Override
             public void remove(Key key) {
-                unreadable.remove(key);
+                unreadable.put(key, null);
                 store(key, null);
             }
         });
@@ -82,11 +85,11 @@ public final class Informer<T> implements Source {
 
     /** Whether the object exists but is left out. What belongs to such an object must not be swept away. */
     public boolean isUnreadable(Key key) {
-        return unreadable.containsKey(key);
+        return unreadable.get(key).isPresent();
     }
 
     public List<Unreadable> unreadable() {
-        return List.copyOf(unreadable.values());
+        return unreadable.all();
     }
 
     /** Calls the listener for each object that is unreadable now or becomes so. */
@@ -126,7 +129,9 @@ public final class Informer<T> implements Source {
             decoded = decoder.apply(object);
         } catch (RuntimeException e) {
             Unreadable refusal = new Unreadable(
-                    query.kind().ref(key, Fields.uid(object)), Objects.toString(e.getMessage(), e.toString()));
+                    query.kind().ref(key, Fields.uid(object)),
+                    Objects.toString(e.getMessage(), e.toString()),
+                    object.at("/spec/nodeName").asText(""));
             boolean isNew = !refusal.equals(unreadable.put(key, refusal));
             store(key, null);
             if (isNew) {
@@ -135,7 +140,7 @@ public final class Informer<T> implements Source {
             return;
         }
         store(key, decoded);
-        unreadable.remove(key);
+        unreadable.put(key, null);
     }
 
     private void store(Key key, @Nullable T after) {

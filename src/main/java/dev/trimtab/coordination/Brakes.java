@@ -11,6 +11,11 @@ public interface Brakes {
     /** Ask when deciding, and again just before a write that shrinks or evicts. */
     Optional<Brake> engaged();
 
+    /** The same for one workload, which may also have a pause of its own. */
+    default Optional<Brake> engagedFor(Optional<WorkloadPause> own) {
+        return engaged().or(() -> own.map(pause -> new Brake(CommonReason.PAUSED, pause.describe())));
+    }
+
     /** The reason and sentence of the hold that a scaler reports instead. */
     record Brake(CommonReason reason, String message) {}
 }

@@ -1,6 +1,7 @@
 package dev.trimtab.coordination;
 
 import dev.trimtab.model.Pod;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,6 +9,7 @@ import java.util.Optional;
 public final class Coordination {
     private final Disruptions disruptions;
     private final Brakes brakes;
+    private final Outcomes outcomes;
     private final Expectations expectations = new Expectations();
     private final Facts facts;
 
@@ -18,11 +20,12 @@ public final class Coordination {
         volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
     }
 
-    public Coordination(Disruptions disruptions, Brakes brakes) {
-        this(disruptions, brakes, new Facts());
+    public Coordination(Disruptions disruptions, Brakes brakes, Outcomes outcomes) {
+        this(disruptions, brakes, outcomes, new Facts());
     }
 
-    private Coordination(Disruptions disruptions, Brakes brakes, Facts facts) {
+    private Coordination(Disruptions disruptions, Brakes brakes, Outcomes outcomes, Facts facts) {
+        this.outcomes = outcomes;
         this.disruptions = disruptions;
         this.brakes = brakes;
         this.facts = facts;
@@ -30,7 +33,11 @@ public final class Coordination {
 
     /** For scalers that are only observed, whose evictions and expected pods must not move those that act. */
     public Coordination imaginary(Disruptions imagined) {
-        return new Coordination(imagined, brakes, facts);
+        return new Coordination(imagined, brakes, new Outcomes(_ -> {}, Duration.ZERO), facts);
+    }
+
+    public Outcomes outcomes() {
+        return outcomes;
     }
 
     public Disruptions disruptions() {

@@ -1,5 +1,6 @@
 package dev.trimtab.coordination;
 
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Ref;
@@ -16,14 +17,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one budget for resizes and drains together. An evicted pod counts until a Ready pod has replaced it, and for ten
- * minutes at most.
+ * The way through the {@link DisruptionGate} for all scalers, and their one budget. A pod that served counts until a
+ * Ready pod has replaced it, and for ten minutes at most.
  */
 public final class Disruptions {
     private static final Duration LONGEST_CHARGE = Duration.ofMinutes(10);
 
     /** The siblings are those that were Ready at the eviction, or have since been credited as a replacement. */
-    private record Charge(Ref.@Nullable Id controller, Instant expires, Set<String> siblings) {}
+    private record Charge(Disruption disruption, Ref.@Nullable Id controller, Instant expires, Set<String> siblings) {}
 
     private final ClusterView view;
     private final int limit;
@@ -34,24 +35,39 @@ public final class Disruptions {
         this.limit = limit;
     }
 
-    public int limit() {
-        return limit;
-    }
-
     /** How many more pods may be evicted now. */
     public synchronized int available(Instant now) {
         byPod.values().removeIf(charge -> !charge.expires().isAfter(now) || claimReplacement(charge));
         return Math.max(0, limit - byPod.size());
     }
 
-    /** Charges one pod just before its eviction, if there is room. A pod that is charged already costs nothing more. */
-    public synchronized boolean tryCharge(Pod pod, Instant now) {
-        if (byPod.containsKey(pod.uid())) {
-            return true;
+    /** The gate, told of every disruption that is under way. */
+    public synchronized DisruptionGate gate(Instant now) {
+        DisruptionGate gate = new DisruptionGate(view, now);
+        byPod.values().stream()
+                .filter(charge -> charge.expires().isAfter(now))
+                .forEach(charge -> gate.assumeLeaving(charge.disruption().pod()));
+        return gate;
+    }
+
+    /** Asks just before the write, and charges the pod unless there is an objection. One that does not serve costs nothing. */
+    public synchronized Optional<Disruption.Objection> tryCharge(Disruption disruption, Instant now) {
+        int available = available(now);
+        Optional<Disruption.Objection> objection = gate(now).objection(disruption);
+        if (objection.isPresent() || !disruption.pod().serves()) {
+            return objection;
         }
-        if (available(now) == 0) {
-            return false;
+        if (available == 0 && !byPod.containsKey(disruption.pod().uid())) {
+            return Disruption.Objection.because(
+                    CommonReason.DISRUPTION_BUDGET_SPENT,
+                    "waits while " + limit + " disrupted pods await their replacement (--max-disruptions)");
         }
+        charge(disruption, now);
+        return Optional.empty();
+    }
+
+    private void charge(Disruption disruption, Instant now) {
+        Pod pod = disruption.pod();
         Ref owner = pod.owner();
         Ref.Id controller = owner == null ? null : view.ownersOf(pod).getLast().id();
         Set<String> siblings = readyPods(controller).collect(Collectors.toCollection(HashSet::new));
@@ -59,16 +75,18 @@ public final class Disruptions {
         byPod.values().stream()
                 .filter(other -> Objects.equals(other.controller(), controller))
                 .forEach(other -> other.siblings().add(pod.uid()));
-        byPod.put(pod.uid(), new Charge(controller, now.plus(LONGEST_CHARGE), siblings));
-        return true;
+        byPod.put(pod.uid(), new Charge(disruption, controller, now.plus(LONGEST_CHARGE), siblings));
     }
 
-    /** Takes a charge back, because the eviction was refused or withheld. */
+    /** Takes a charge back, because the write was refused or withheld, or a restarted pod serves again. */
     public synchronized void refund(Pod pod) {
         byPod.remove(pod.uid());
     }
 
     private boolean claimReplacement(Charge charge) {
+        if (charge.disruption().kind() == Disruption.Kind.RESTART) {
+            return false;
+        }
         Optional<String> replacement = readyPods(charge.controller())
                 .filter(uid -> !charge.siblings().contains(uid))
                 .findFirst();
@@ -81,8 +99,6 @@ public final class Disruptions {
     private Stream<String> readyPods(Ref.@Nullable Id controller) {
         return controller == null
                 ? Stream.empty()
-                : view.podsOf(controller).stream()
-                        .filter(pod -> pod.ready() && !pod.terminating())
-                        .map(Pod::uid);
+                : view.podsOf(controller).stream().filter(Pod::serves).map(Pod::uid);
     }
 }

@@ -15,6 +15,8 @@ public enum Action {
     RESIZE,
     DRAIN,
     ROLL_BACK,
+    /** The outcome of an earlier action was judged. */
+    CHECK,
     FORECAST,
     /** An object that a scaler owns was created, changed or removed. */
     RECONCILE;

@@ -12,6 +12,17 @@ public enum CommonReason implements Reason {
     PAUSED,
     /** The one disruption budget is spent. */
     DISRUPTION_BUDGET_SPENT,
+    /** A pod's annotation asks that it be left running. */
+    OPTED_OUT,
+    /** A Job would count the loss of this pod as a failure. */
+    JOB_RUNNING,
+    POD_DISRUPTION_BUDGET,
+    /** The workload has no Ready pod to spare. */
+    TOO_FEW_READY,
+    /** An action did not lead to what it was taken for. */
+    EXPECTATION_FAILED,
+    /** The action is not repeated yet, because its expectation failed. */
+    FAILED_BEFORE,
     /** A custom resource cannot be read. */
     UNREADABLE,
     /** The program that this scaler replaces is live. */

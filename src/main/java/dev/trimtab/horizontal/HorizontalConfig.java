@@ -6,7 +6,7 @@ import java.time.Duration;
  * The settings that all autoscalers share.
  *
  * @param maxSampleAge an older sample may add replicas, but not remove any
- * @param strict whether every pod that a target's selector matches counts, also another workload's
+ * @param strict whether to follow Kubernetes' own controller where that is known to be wrong
  */
 public record HorizontalConfig(
         Duration syncPeriod,

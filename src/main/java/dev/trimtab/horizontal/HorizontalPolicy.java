@@ -2,11 +2,16 @@ package dev.trimtab.horizontal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.coordination.Attempt;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
+import dev.trimtab.coordination.Reverts;
+import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Usage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +28,9 @@ import java.util.stream.Stream;
  * <p>Different autoscalers may be evaluated at once, but each by one thread at a time.
  */
 public final class HorizontalPolicy {
+    /** A tool that enforces a manifest's count puts it back within seconds. */
+    private static final Duration RESCALE_LASTS = Duration.ofMinutes(1);
+
     /** What is remembered of one autoscaler, for as long as it and its target stay the same. */
     private static final class Memory {
         final String uid;
@@ -44,13 +52,19 @@ public final class HorizontalPolicy {
     private final HorizontalConfig config;
     private final ClusterView view;
     private final Brakes brakes;
+    private final Outcomes outcomes;
     private final Function<Ref.Id, List<Autoscaler>> byTarget;
     private final Map<Ref.Id, Memory> memories = new ConcurrentHashMap<>();
     private final Claims claims = new Claims();
 
     /** {@code byTarget} gives all HPAs and HorizontalScalers of a workload, also those that we do not act on. */
     public HorizontalPolicy(
-            HorizontalConfig config, ClusterView view, Brakes brakes, Function<Ref.Id, List<Autoscaler>> byTarget) {
+            HorizontalConfig config,
+            ClusterView view,
+            Brakes brakes,
+            Outcomes outcomes,
+            Function<Ref.Id, List<Autoscaler>> byTarget) {
+        this.outcomes = outcomes;
         this.config = config;
         this.view = view;
         this.brakes = brakes;
@@ -108,6 +122,13 @@ public final class HorizontalPolicy {
         Instant time = evaluation.outcome().time();
         Memory memory = memory(autoscaler, time);
         memory.history.rescaled(rescale.to() - rescale.from(), time);
+        reverts(autoscaler)
+                .written(
+                        autoscaler.ref(),
+                        Verdict.counted(rescale.from()),
+                        Verdict.counted(rescale.to()),
+                        RESCALE_LASTS,
+                        time);
         memory.status = evaluation.status();
     }
 
@@ -154,7 +175,12 @@ public final class HorizontalPolicy {
         Draft draft = new Draft(autoscaler, memory.status, now);
         draft.found(scale);
         memory.history.begin(scale.replicas(), now);
-        Verdict verdict = new Verdict(config, brakes, autoscaler, memory.history, scale.replicas(), draft, now);
+        Reverts reverts = reverts(autoscaler);
+        reverts.observe(Verdict.counted(scale.replicas()), now);
+        Optional<WorkloadPause> pause =
+                WorkloadPause.of(view, autoscaler.target().id(), now);
+        Verdict verdict = new Verdict(
+                config, brakes.engagedFor(pause), reverts, autoscaler, memory.history, scale.replicas(), draft, now);
         if (scale.replicas() == 0 && autoscaler.minReplicas() > 0 && !memory.status.has(Status.Type.SCALED_TO_ZERO)) {
             String message = "Scaling is off while the target has 0 replicas and minReplicas is not 0";
             draft.set(Status.Type.SCALING_ACTIVE, false, HorizontalReason.SCALING_DISABLED, message);
@@ -162,6 +188,11 @@ public final class HorizontalPolicy {
         }
         List<Autoscaler> sameTarget = byTarget.apply(autoscaler.target().id());
         PodFinder finder = new PodFinder(view, claims, config.strict(), autoscaler, draft);
+        if (pause.filter(it -> it.replicas().isPresent()).isPresent()) {
+            return finder.rivalry(sameTarget, scale)
+                    .map(problem -> notComputed(draft, problem))
+                    .orElseGet(() -> verdict.toPausedCount(pause.get()));
+        }
         if (!autoscaler.withinBounds(scale.replicas())) {
             return finder.rivalry(sameTarget, scale)
                     .map(problem -> notComputed(draft, problem))
@@ -190,6 +221,11 @@ public final class HorizontalPolicy {
                 yield notComputed(draft, problem);
             }
         };
+    }
+
+    private Reverts reverts(Autoscaler autoscaler) {
+        return new Reverts(
+                outcomes, new Attempt(Attempt.Kind.RESCALE, autoscaler.target().id()));
     }
 
     private static Evaluation notComputed(Draft draft, String problem) {

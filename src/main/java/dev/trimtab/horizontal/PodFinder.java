@@ -52,7 +52,10 @@ record PodFinder(ClusterView view, Claims claims, boolean strict, Autoscaler aut
         if (!selection.foreign().isEmpty()) {
             reportOverlap(scale, selection.foreign());
         }
-        return measure.apply(strict ? selection.matched() : selection.owned());
+        return measure.apply(
+                strict
+                        ? selection.matched()
+                        : selection.owned().stream().filter(Pod::live).toList());
     }
 
     private void reportOverlap(Scale scale, List<Pod> foreign) {

@@ -33,14 +33,33 @@ record Proposer(
         };
         return switch (proposal) {
             case Proposal.Failed(String problem) -> failed(metric, problem);
-            case Proposal.Replicas(int count, Measurement _, Instant sampled) ->
-                count < scale.replicas() && sampled.plus(config.maxSampleAge()).isBefore(now)
+            case Proposal.Replicas found -> {
+                Proposal.Replicas sound = config.strict()
+                        ? found
+                        : inItsDirection(found, metric.goal().orElseThrow());
+                yield sound.count() < scale.replicas()
+                                && sound.sampled().plus(config.maxSampleAge()).isBefore(now)
                         ? failed(
                                 metric,
                                 "a sample is older than " + Durations.format(config.maxSampleAge())
                                         + ", too old to scale down on")
-                        : proposal;
+                        : sound;
+            }
         };
+    }
+
+    /**
+     * A count is a ratio times some pods, and there are fewer of those while pods are unready and more during a rollout.
+     * Neither may turn a metric above its target into fewer replicas, or one below it into more.
+     */
+    private Proposal.Replicas inItsDirection(Proposal.Replicas found, Target target) {
+        int current = scale.replicas();
+        int count = switch (Integer.signum(Long.compare(found.measured().level(), target.amount()))) {
+            case 1 -> Math.max(found.count(), current);
+            case -1 -> Math.min(found.count(), current);
+            default -> current;
+        };
+        return current == 0 ? found : new Proposal.Replicas(count, found.measured(), found.sampled());
     }
 
     private static Proposal failed(Metric metric, String problem) {
@@ -146,7 +165,7 @@ record Proposer(
             long ready = pods.stream()
                     .filter(pod -> pod.status().phase() == PodStatus.Phase.RUNNING && pod.ready())
                     .count();
-            replicas = Proposal.ceil(ratio * (double) ready);
+            replicas = Proposal.ceil(ratio * (double) (config.strict() ? ready : Math.min(ready, scale.replicas())));
         }
         return new Proposal.Replicas(replicas, new Measurement(null, null, total.value()), total.time());
     }
@@ -154,7 +173,8 @@ record Proposer(
     private Proposal towardsAverage(Reading.Total total, Target target) {
         double value = (double) total.value();
         double each = (double) target.amount();
-        int existing = scale.existing();
+        // A rollout's extra pods are no replicas.
+        int existing = config.strict() ? scale.existing() : scale.replicas();
         int replicas = tolerance.covers(value / (each * existing)) ? existing : Proposal.ceil(value / each);
         return new Proposal.Replicas(
                 replicas,

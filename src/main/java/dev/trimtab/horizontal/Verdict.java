@@ -1,6 +1,10 @@
 package dev.trimtab.horizontal;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Reverts;
+import dev.trimtab.coordination.Setback;
+import dev.trimtab.coordination.WorkloadPause;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.Durations;
 import java.time.Instant;
 import java.util.Optional;
@@ -8,17 +12,33 @@ import java.util.Optional;
 /** The last steps of a pass: from a demand or a broken bound to a rescale, or to a hold that says what is in the way. */
 record Verdict(
         HorizontalConfig config,
-        Brakes brakes,
+        Optional<Brakes.Brake> brake,
+        Reverts reverts,
         Autoscaler autoscaler,
         History history,
         int current,
         Draft draft,
         Instant now) {
 
+    /** The bounds are the operator's own, so no pause stands in their way. */
     Evaluation toBounds() {
         return current > autoscaler.maxReplicas()
-                ? move(autoscaler.maxReplicas(), "Current number of replicas above Spec.MaxReplicas")
-                : move(autoscaler.minReplicas(), "Current number of replicas below Spec.MinReplicas");
+                ? asTold(autoscaler.maxReplicas(), "Current number of replicas above Spec.MaxReplicas")
+                : asTold(autoscaler.minReplicas(), "Current number of replicas below Spec.MinReplicas");
+    }
+
+    Evaluation toPausedCount(WorkloadPause pause) {
+        int wanted = pause.replicas().orElseThrow();
+        int replicas = Math.clamp(wanted, autoscaler.minReplicas(), autoscaler.maxReplicas());
+        String why = pause.describe() + (replicas == wanted ? "" : ". Its bounds allow only " + replicas);
+        draft.set(Status.Type.SCALING_ACTIVE, false, CommonReason.PAUSED, why);
+        return replicas == current
+                ? draft.unchanged(draft.hold(CommonReason.PAUSED, why).until(pause.until()))
+                : asTold(replicas, why);
+    }
+
+    private Evaluation asTold(int replicas, String why) {
+        return move(replicas, why, brake.filter(it -> it.reason() != CommonReason.PAUSED));
     }
 
     /** Usage that was polled before the last rescale tells nothing of the pods that are left, so it shrinks nothing more. */
@@ -46,19 +66,26 @@ record Verdict(
                     HorizontalReason.RESCALED_RECENTLY,
                     waiting(limited.replicas()) + "usage has not been polled since the last rescale"));
         }
-        return move(limited.replicas(), demand.why(current));
+        return move(limited.replicas(), demand.why(current), brake);
     }
 
-    private Evaluation move(int replicas, String why) {
-        Optional<Brakes.Brake> brake = replicas < current ? brakes.engaged() : Optional.empty();
-        if (brake.isPresent()) {
+    private Evaluation move(int replicas, String why, Optional<Brakes.Brake> onShrinking) {
+        if (replicas < current && onShrinking.isPresent()) {
             draft.set(
                     Status.Type.ABLE_TO_SCALE,
                     false,
-                    brake.get().reason(),
-                    brake.get().message());
+                    onShrinking.get().reason(),
+                    onShrinking.get().message());
             return draft.unchanged(draft.hold(
-                    brake.get().reason(), waiting(replicas) + brake.get().message()));
+                    onShrinking.get().reason(),
+                    waiting(replicas) + onShrinking.get().message()));
+        }
+        Setback setback =
+                reverts.holding(counted(current), counted(replicas), now).orElse(null);
+        if (setback != null) {
+            return draft.unchanged(
+                    draft.hold(CommonReason.FAILED_BEFORE, waiting(replicas) + "the last one " + setback.describe())
+                            .until(setback.until()));
         }
         Instant allowed = history.lastRescale().plus(config.syncPeriod());
         if (allowed.isAfter(now)) {
@@ -67,6 +94,10 @@ record Verdict(
                     .until(allowed));
         }
         return draft.rescale(replicas, why);
+    }
+
+    static String counted(int replicas) {
+        return replicas + " replicas";
     }
 
     private String waiting(int replicas) {

@@ -56,6 +56,10 @@ public record HpaStatusWriters(
                         .orElse(null));
     }
 
+    public boolean lastByUs() {
+        return own.isAfter(foreign == null ? Instant.EPOCH : foreign.time());
+    }
+
     public static Optional<Foreign> latestForeign(List<HpaStatusWriters> all) {
         return all.stream().flatMap(each -> Stream.ofNullable(each.foreign())).max(Comparator.comparing(Foreign::time));
     }

@@ -3,6 +3,7 @@ package dev.trimtab.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class ClusterView {
 
     private final LabelSets labelSets = new LabelSets();
     private final Table<Pod> pods = new Table<>();
+    private final Table<Unreadable> unreadablePods = new Table<>();
     private final Table<Node> nodes = new Table<>();
     private final Table<Namespace> namespaces = new Table<>();
     private final Table<PodDisruptionBudget> budgets = new Table<>();
@@ -29,6 +31,7 @@ public final class ClusterView {
     private final Map<WorkloadKind, Table<Workload>> workloads = new EnumMap<>(WorkloadKind.class);
 
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
+    private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
     private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
     private final Table<Pod>.Index<LabelSets.Labelled> podsByLabels =
             pods.index(pod -> new LabelSets.Labelled(pod.key().namespace(), pod.labels()), labelSets::update);
@@ -52,6 +55,11 @@ public final class ClusterView {
 
     public Table<Pod> pods() {
         return pods;
+    }
+
+    /** The pods that exist, and that {@link #pods} lacks. */
+    public Table<Unreadable> unreadablePods() {
+        return unreadablePods;
     }
 
     public Table<Node> nodes() {
@@ -99,6 +107,20 @@ public final class ClusterView {
         return podsByNode.get(nodeName);
     }
 
+    /** A pod of the node that could not be read, so that nobody knows how full the node is. */
+    public Optional<Unreadable> unreadablePodOn(String nodeName) {
+        return unreadableByNode.get(nodeName).stream()
+                .min(Comparator.comparing(pod -> pod.object().key()));
+    }
+
+    /** A pod's latest sample, unless that is more than its node has, and so a fault of the kubelet's. */
+    public Optional<PodUsage> plausibleUsage(Pod pod) {
+        Resources most = node(pod.nodeName())
+                .map(node -> node.allocatable().max(node.capacity()))
+                .orElse(Resources.NONE);
+        return Optional.ofNullable(usage.pods().get(pod.key())).filter(sample -> sample.within(most));
+    }
+
     public List<Pod> unboundPods() {
         return podsByNode.get("");
     }
@@ -132,6 +154,14 @@ public final class ClusterView {
             owner = workload(owner.id()).map(Workload::owner).orElse(null);
         }
         return chain;
+    }
+
+    /** The topmost of a pod's owners that is built in, or else its direct owner. */
+    public Optional<Ref> workloadOf(Pod pod) {
+        return ownersOf(pod).reversed().stream()
+                .filter(owner -> workload(owner.id()).isPresent())
+                .findFirst()
+                .or(() -> Optional.ofNullable(pod.owner()));
     }
 
     public List<PodDisruptionBudget> budgetsIn(String namespace) {

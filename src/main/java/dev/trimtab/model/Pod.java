@@ -23,6 +23,9 @@ public record Pod(
         PodSpec spec,
         PodStatus status) {
 
+    /** Karpenter's opt-out, on a pod or a node. */
+    public static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+
     public Ref ref() {
         return new Ref("v1", "Pod", key, uid);
     }
@@ -44,6 +47,16 @@ public record Pod(
         return ready != null && ready.isTrue();
     }
 
+    /** Whether it has neither ended nor been told to. */
+    public boolean live() {
+        return !finished() && !terminating();
+    }
+
+    /** Whether taking it out of service would cost its workload anything. */
+    public boolean serves() {
+        return ready() && live();
+    }
+
     /** Whether the scheduler has tried and found no node. */
     public boolean unschedulable() {
         Condition unscheduled = status.unscheduled();
@@ -51,6 +64,12 @@ public record Pod(
                 && !terminating()
                 && unscheduled != null
                 && unscheduled.reason().equals("Unschedulable");
+    }
+
+    /** Why the scheduler found no node, in brackets after a space; empty if it has not said. */
+    public String schedulersWord() {
+        Condition unscheduled = status.unscheduled();
+        return unscheduled == null || unscheduled.message().isEmpty() ? "" : " (" + unscheduled.message() + ")";
     }
 
     public boolean mirror() {

@@ -44,9 +44,13 @@ public record PodSpec(
     }
 
     public PodSpec withContainers(List<Container> newContainers) {
+        return withContainers(newContainers, initContainers);
+    }
+
+    PodSpec withContainers(List<Container> newContainers, List<Container> newInitContainers) {
         return new PodSpec(
                 newContainers,
-                initContainers,
+                newInitContainers,
                 podRequests,
                 podLimits,
                 overhead,

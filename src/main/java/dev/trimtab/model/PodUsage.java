@@ -10,4 +10,11 @@ public record PodUsage(Key pod, Instant timestamp, Duration window, List<Contain
     public record ContainerUsage(String name, long cpuMillis, long memoryBytes) {
         public static final long ABSENT = -1;
     }
+
+    /** Whether no container is said to use more than this. A resource that is not given sets no bound. */
+    boolean within(Resources most) {
+        return containers.stream()
+                .allMatch(container -> (!most.has(Resources.CPU) || container.cpuMillis() <= most.cpuMillis())
+                        && (!most.has(Resources.MEMORY) || container.memoryBytes() <= most.memoryBytes()));
+    }
 }

@@ -14,6 +14,7 @@ import dev.trimtab.nodes.down.ScaleDown;
 import dev.trimtab.nodes.down.SoftTaints;
 import dev.trimtab.nodes.drain.Drain;
 import dev.trimtab.nodes.drain.DrainContext;
+import dev.trimtab.nodes.drain.DrainOutcomes;
 import dev.trimtab.nodes.drain.DrainRules;
 import dev.trimtab.nodes.drain.Drains;
 import dev.trimtab.nodes.fit.storage.Storage;
@@ -51,7 +52,7 @@ public final class NodeScaler {
     private final Health health;
     private final Repairs repairs;
     private final Ordering ordering;
-    private final DrainRules rules;
+    private final DrainContext shared;
     private final Drains drains;
     private final ScaleDown scaleDown;
     private final SoftTaints softTaints;
@@ -64,9 +65,14 @@ public final class NodeScaler {
         health = new Health(config.health());
         repairs = new Repairs(config.health());
         ordering = new Ordering(config.up(), view, storage, coordination, random);
-        rules = new DrainRules(view, config.drainRules());
-        DrainContext shared = new DrainContext(
-                view, config.drain(), rules, coordination.disruptions(), coordination.brakes(), activity);
+        shared = new DrainContext(
+                view,
+                config.drain(),
+                new DrainRules(view, config.drainRules()),
+                coordination.disruptions(),
+                coordination.brakes(),
+                activity,
+                new DrainOutcomes(view, coordination.outcomes(), config.down().delayAfterFailure()));
         drains = new Drains(shared);
         scaleDown = new ScaleDown(config.down(), shared);
         softTaints = new SoftTaints(config.down().softTaintsPerInterval(), config.scanInterval());
@@ -94,6 +100,7 @@ public final class NodeScaler {
         List<Decision> decisions = new ArrayList<>();
         List<Node> nodes = view.nodes().all();
         List<Drain> started = new ArrayList<>(acting ? drains.adopt(nodes, fleet) : List.of());
+        shared.outcomes().judgeMoves(now);
         Drains.UnderWay underWay = drains.underWay(fleet);
         ClusterState cluster = health.assess(nodes, fleet, underWay.dying(), now, decisions::add);
         cluster.groups().forEach(group -> decisions.add(group.describe(now)));
@@ -116,7 +123,7 @@ public final class NodeScaler {
             boolean resizing = (acting && !changes.isEmpty())
                     || cluster.groups().stream().anyMatch(group -> Ordering.justChanged(group, now));
             Relocation relocation = new Relocation(
-                    () -> up.get().snapshot(), cluster, underWay, rules, coordination.replacementSizes());
+                    () -> up.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
             down = scaleDown.evaluate(cluster, underWay, relocation, resizing, now);
         } else {
             down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, overall.message(), now);
@@ -129,7 +136,7 @@ public final class NodeScaler {
             return new Plan(decisions, List.of(), List.of(), List.of(), status);
         }
         changes.forEach(change -> health.begin(change, now));
-        down.removals().forEach(removal -> started.add(drains.start(removal)));
+        down.removals().forEach(together -> started.addAll(drains.start(together)));
         return new Plan(decisions, changes, started, softTaints(cluster, down, now), status);
     }
 

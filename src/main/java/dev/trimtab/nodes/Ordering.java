@@ -1,5 +1,6 @@
 package dev.trimtab.nodes;
 
+import com.google.common.collect.Streams;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.coordination.NodeShapes;
@@ -47,6 +48,7 @@ final class Ordering {
     private final Storage storage;
     private final Coordination coordination;
     private final ScaleUp scaleUp;
+    private final OrderOutcomes outcomes;
     private final Fallbacks fallbacks = new Fallbacks();
 
     /** By group, what is said about the pods of an order once the provider has taken it. */
@@ -67,6 +69,7 @@ final class Ordering {
         this.storage = storage;
         this.coordination = coordination;
         this.scaleUp = new ScaleUp(config, random);
+        this.outcomes = new OrderOutcomes(view, storage, coordination.outcomes());
     }
 
     /** Whether a change has only just been sent to the group, and no reading has followed it. */
@@ -96,9 +99,19 @@ final class Ordering {
                 .map(pods -> pods.stillToCome(view))
                 .filter(pods -> pods.count() > 0)
                 .toList();
-        Stream<Pod> displaced = outgoing.stream().flatMap(name -> view.podsOn(name).stream());
+        List<Pod> displaced =
+                outgoing.stream().flatMap(name -> view.podsOn(name).stream()).toList();
+        outcomes.judge(
+                cluster,
+                Streams.concat(
+                        view.unboundPods().stream()
+                                .filter(pod -> pod.unschedulable()
+                                        && pod.status().nominatedNode().isEmpty()),
+                        displaced.stream().filter(Pod::live),
+                        expected.stream().map(ExpectedPods::shape)),
+                now);
         fallbacks.retain(Stream.concat(
-                Stream.concat(view.unboundPods().stream(), displaced).map(Pod::ref),
+                Stream.concat(view.unboundPods().stream(), displaced.stream()).map(Pod::ref),
                 expected.stream().map(ExpectedPods::source)));
         return new ScaleUpInput(
                 view,
@@ -109,7 +122,8 @@ final class Ordering {
                 outgoing,
                 coordination.replacementSizes(),
                 expected,
-                priorities);
+                priorities,
+                outcomes);
     }
 
     /** A plan reads every pod, so a cluster in which nothing waits goes without. */
@@ -143,6 +157,7 @@ final class Ordering {
 
     GroupChange.Grow place(ScaleUpOrder order, GroupState group, Instant now) {
         fallbacks.ordered(order, now);
+        outcomes.ordered(order, now);
         unanswered.put(group.id(), order.decisions());
         return new GroupChange.Grow(group.group(), order.nodes(), new Order(group.id(), order.newTarget(), now));
     }

@@ -3,6 +3,7 @@ package dev.trimtab.predictive;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDefaults;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.PodStatus;
 import dev.trimtab.model.Quantity;
@@ -34,7 +35,8 @@ public record TargetPods(@Nullable Pod next, int existing, boolean stopped) {
         Optional<Workload> workload = view.workload(target.id());
         Optional<Pod> next = workload.map(known -> known.newPod(name, now))
                 .map(pod -> newest.map(admitted -> pod.withSpec(admittedAs(pod.spec(), admitted.spec())))
-                        .orElse(pod))
+                        .orElseGet(() -> pod.withSpec(
+                                PodDefaults.in(view, target.key().namespace()).applyTo(pod.spec()))))
                 .or(() -> newest.map(pod -> new Pod(
                         new Key(pod.key().namespace(), name),
                         name,

@@ -2,13 +2,20 @@ package dev.trimtab.resizer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.coordination.Attempt;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
+import dev.trimtab.coordination.Reverts;
+import dev.trimtab.coordination.Setback;
+import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Workload;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -17,12 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The resizer's brain. If a plan resizes, write its size, and then call {@link #resized}. */
 public final class Resizer {
+    /** An add-on manager puts its own size back within minutes, and each change restarts the add-on. */
+    private static final Duration RESIZE_LASTS = Duration.ofMinutes(10);
+
     private final Brakes brakes;
+    private final Outcomes outcomes;
 
     /** When each subject was first seen or last written. A restart begins the delays again, and so shrinks nothing early. */
     private final Map<Ref.Id, Instant> delaysBegan = new ConcurrentHashMap<>();
 
-    public Resizer(Brakes brakes) {
+    public Resizer(Brakes brakes, Outcomes outcomes) {
+        this.outcomes = outcomes;
         this.brakes = brakes;
     }
 
@@ -40,6 +52,7 @@ public final class Resizer {
                     sizing.target() + " has no container " + sizing.container()));
         }
         Size size = found.get();
+        reverts(sizing).observe(size.toString(), now);
         if (count == 0 && sizing.rules() instanceof Rules.Offsets) {
             return new Plan(
                     sizing.hold(
@@ -53,7 +66,7 @@ public final class Resizer {
         };
         String cluster = count + " " + sizing.unit();
         Plan plan = correction
-                .map(it -> correct(sizing, size, it, cluster, began, now))
+                .map(it -> correct(sizing, workload, size, it, cluster, began, now))
                 .orElseGet(() -> new Plan(
                         sizing.hold(
                                 now, ResizerReason.WITHIN_RANGE, "With " + size + ", " + sizing + " suits " + cluster),
@@ -68,7 +81,14 @@ public final class Resizer {
                 plan.desired());
     }
 
-    public void resized(Sizing sizing, Instant now) {
+    public void resized(Sizing sizing, Plan plan, Instant now) {
+        reverts(sizing)
+                .written(
+                        sizing.subject(),
+                        String.valueOf(plan.current()),
+                        String.valueOf(plan.desired()),
+                        RESIZE_LASTS,
+                        now);
         delaysBegan.put(sizing.subject().id(), now);
     }
 
@@ -76,7 +96,19 @@ public final class Resizer {
         delaysBegan.remove(subject);
     }
 
-    private Plan correct(Sizing sizing, Size size, Correction correction, String cluster, Instant began, Instant now) {
+    private Reverts reverts(Sizing sizing) {
+        return new Reverts(
+                outcomes, new Attempt(Attempt.Kind.RESIZE, sizing.target().id(), sizing.container()));
+    }
+
+    private Plan correct(
+            Sizing sizing,
+            Workload workload,
+            Size size,
+            Correction correction,
+            String cluster,
+            Instant began,
+            Instant now) {
         Finding.Fault fault = correction.cause().fault();
         Size wanted = correction.wanted();
         String why = " for " + cluster + ": " + correction.cause().detail();
@@ -95,7 +127,7 @@ public final class Resizer {
                     size,
                     wanted);
         }
-        Optional<Brakes.Brake> brake = brakes.engaged();
+        Optional<Brakes.Brake> brake = brakes.engagedFor(WorkloadPause.of(workload, now));
         if (brake.isPresent()) {
             Size grown = size.raisedTo(wanted);
             if (shrinks || grown.stored().equals(size.stored())) {
@@ -106,6 +138,15 @@ public final class Resizer {
                         wanted);
             }
             wanted = grown;
+        }
+        Setback setback =
+                reverts(sizing).holding(size.toString(), wanted.toString(), now).orElse(null);
+        if (setback != null) {
+            return new Plan(
+                    sizing.hold(now, CommonReason.FAILED_BEFORE, waits + "The last one " + setback.describe())
+                            .until(setback.until()),
+                    size,
+                    wanted);
         }
         Decision resize = Decision.of(
                 now,

@@ -11,8 +11,10 @@ import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.EventLoops;
 import dev.trimtab.cluster.UsagePoller;
+import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.manifests.CrdInstaller;
@@ -47,6 +49,7 @@ public final class Controller {
     private final RateLimit limit;
     private final @Nullable Election election;
     private final Reports reports;
+    private final OutcomeStore outcomeStore;
     private final Services services;
     private final List<Wiring> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
@@ -67,7 +70,10 @@ public final class Controller {
                 config.observe() ? Authority.OBSERVER : Objects.requireNonNullElse(election, Authority.ALWAYS),
                 limit);
         Journal journal = new Journal(config.observed());
-        LiveBrakes brakes = new LiveBrakes(cluster, config.namespace());
+        Pauses pauses = new Pauses(cluster, config.namespace(), clock);
+        Brakes brakes = new LiveBrakes(cluster, pauses);
+        Outcomes outcomes = new Outcomes(journal::record);
+        outcomeStore = new OutcomeStore(api, writes, config.namespace(), outcomes, clock);
         services = new Services(
                 config,
                 identity,
@@ -78,13 +84,14 @@ public final class Controller {
                 writes,
                 journal,
                 new Pipelines(journal, platform.metrics(), clock),
-                new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes),
+                new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes, outcomes),
+                pauses,
                 new Dashboard(journal, cluster.view(), brakes, this::role, clock),
                 new InstallationOwner(cluster, Endpoint.NAME, clock),
                 Suppliers.memoize(() -> lookFor(others)),
                 Suppliers.memoize(this::serveHttps),
                 clock);
-        reports = new Reports(services, brakes);
+        reports = new Reports(services);
     }
 
     /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
@@ -97,6 +104,7 @@ public final class Controller {
         Controller controller = new Controller(config, inCluster, others, platform);
         controller.wire(wirings);
         HeapTrim.start(platform);
+        platform.every("pauses", Duration.ofSeconds(1), controller.services.pauses()::refresh);
         platform.readyWhen(controller::notServing);
         controller.standForElection();
         Host.awaitExit(controller::stop);
@@ -169,12 +177,17 @@ public final class Controller {
         Map<String, String> annotations = new Whereabouts(services.pod().orElse(null), config.http()).annotations();
         election.start(lease -> {
             annotations.forEach(lease.withObject("/metadata/annotations")::put);
+            services.pauses().addReceipts(lease);
             services.owner().claim(lease);
         });
     }
 
     private void lead() {
         LOG.info(config.observe() ? "Observing: decisions are explained, and nothing is written" : "Leading");
+        if (!config.observe()) {
+            outcomeStore.run();
+            platform.every("outcomes", Duration.ofSeconds(1), outcomeStore);
+        }
         scalers.forEach(Wiring::lead);
         if (!config.observe()) {
             platform.every(
@@ -202,6 +215,9 @@ public final class Controller {
                     return null;
                 })
                 .join();
+        if (services.writes().refusal().isEmpty()) {
+            outcomeStore.run();
+        }
         reports.close();
         if (election != null) {
             election.close();

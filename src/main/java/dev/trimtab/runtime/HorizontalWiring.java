@@ -34,7 +34,7 @@ public final class HorizontalWiring implements Wiring {
                     services.pipelines(),
                     services.writes(),
                     services.journal(),
-                    services.coordination().brakes(),
+                    services.coordination(),
                     services.metrics(),
                     services.config().metricsInterval(),
                     services.clock());

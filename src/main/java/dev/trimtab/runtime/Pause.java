@@ -5,38 +5,56 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Key;
 import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A pause, as ConfigMap {@code trimtab-pause} stores it. It lasts for as long as that exists. */
-public record Pause(Instant since, String reason) {
+/**
+ * The pause of the whole cluster, as ConfigMap {@code trimtab-pause} stores it.
+ *
+ * @param until null if it lasts for as long as the ConfigMap exists
+ */
+public record Pause(Instant since, String reason, @Nullable Instant until) {
     private static final int LONGEST_REASON = 200;
 
     public static Key key(String namespace) {
         return new Key(namespace, "trimtab-pause");
     }
 
-    /** Without a reason, that of a pause already in force is kept. */
-    public static ObjectNode configMap(String namespace, String reason) {
+    public static String checked(String reason) {
         if (reason.length() > LONGEST_REASON) {
             throw new BadInput("--reason is longer than " + LONGEST_REASON + " characters");
         }
+        return reason;
+    }
+
+    /** Without a reason, that of a pause already in force is kept. */
+    public static ObjectNode configMap(String namespace, String reason, @Nullable Instant until) {
         ObjectNode configMap = Kind.CONFIG_MAP.blank(key(namespace));
+        ObjectNode data = configMap.putObject("data").put("until", Objects.toString(until, ""));
         if (!reason.isEmpty()) {
-            configMap.putObject("data").put("reason", reason);
+            data.put("reason", reason);
         }
         return configMap;
     }
 
+    /** An end that cannot be read is none. */
     public static Pause read(JsonNode configMap) {
         return new Pause(
                 Fields.time(configMap.at("/metadata/creationTimestamp")),
-                Ascii.truncate(configMap.at("/data/reason").asText(""), LONGEST_REASON, "..."));
+                Ascii.truncate(configMap.at("/data/reason").asText(""), LONGEST_REASON, "..."),
+                WorkloadPause.end(configMap.at("/data/until").asText("")));
+    }
+
+    public boolean inForce(Instant now) {
+        return until == null || until.isAfter(now);
     }
 
     public String describe() {
         return "Paused since " + since + (reason.isEmpty() ? "" : " (" + reason + ")")
-                + ": nothing shrinks or is evicted until `trimtab resume`";
+                + ": nothing shrinks or is evicted until " + Objects.toString(until, "`trimtab resume`");
     }
 }

@@ -96,7 +96,14 @@ final class PredictiveLeader {
                 orders.ihpas());
         reconciliation =
                 new Reconciliation(orders, children, services.writes(), statuses, services.journal(), services.clock());
-        steerer = new Steerer(orders, forecasts, cluster.view(), registration::route, reconciliation, services.clock());
+        steerer = new Steerer(
+                orders,
+                forecasts,
+                cluster.view(),
+                registration::route,
+                reconciliation,
+                services.coordination().brakes(),
+                services.clock());
         EmbeddedSource embedded = new EmbeddedSource(
                 cluster.api(),
                 cluster.view(),
@@ -268,6 +275,7 @@ final class PredictiveLeader {
             publishing.trigger(Orders.idOfIhpa(key));
             return again;
         });
+        services.pauses().onChange(() -> steerer.offCourse().forEach(ihpaReconciler::wake));
         fittingReconciler.attach(reconciliation::fittingJob);
         estimatorReconciler.attach(reconciliation::estimator);
         orders.ihpas().table().keys().forEach(ihpaReconciler::wake);

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class Reports implements AutoCloseable {
     private final EventWriter events;
 
-    Reports(Services services, LiveBrakes brakes) {
+    Reports(Services services) {
         Journal journal = services.journal();
         MeterRegistry metrics = services.metrics();
         Cluster cluster = services.cluster();
@@ -38,6 +38,7 @@ final class Reports implements AutoCloseable {
         for (Scaler scaler : Scaler.values()) {
             Stream.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE)
                     .forEach(reason -> decisions(metrics, scaler, Action.HOLD, reason));
+            decisions(metrics, scaler, Action.CHECK, CommonReason.EXPECTATION_FAILED);
         }
         for (Scaler scaler : services.config().scalers()) {
             Gauge.builder(
@@ -52,7 +53,11 @@ final class Reports implements AutoCloseable {
 
         flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
         flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", services.config()::observe);
-        flag(metrics, "trimtab.paused", "1 while shrinking and evictions are paused", brakes::paused);
+        flag(
+                metrics,
+                "trimtab.paused",
+                "1 while shrinking and evictions are paused",
+                () -> services.pauses().ofCluster().isPresent());
         flag(
                 metrics,
                 "trimtab.view.stale",

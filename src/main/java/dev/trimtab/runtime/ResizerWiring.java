@@ -21,7 +21,7 @@ public final class ResizerWiring implements Wiring {
         pipeline.start(
                 services.pipelines(),
                 new OwnDeployment(services.config().namespace(), services.podName()),
-                services.coordination().brakes(),
+                services.coordination(),
                 services.writes(),
                 services.journal(),
                 services.metrics());

@@ -42,7 +42,7 @@ public final class ApiProxy {
     private static final int MOST_CONNECTIONS = 4;
 
     /** A request, with the time at which it arrived. */
-    public record Call(Instant time, String method, String path, boolean watch) {
+    public record Call(Instant time, String method, String path, boolean watch, boolean dryRun) {
         public boolean write() {
             return !method.equals("GET");
         }
@@ -139,7 +139,8 @@ public final class ApiProxy {
                 Instant.now(),
                 request.method().name(),
                 requireNonNull(request.path()),
-                "true".equals(request.getParam("watch")));
+                "true".equals(request.getParam("watch")),
+                request.params().contains("dryRun"));
         Refusal current = refusal;
         if (current.calls().test(call)) {
             injected.add(current.status());

@@ -1,5 +1,6 @@
 package dev.trimtab.simulation;
 
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.simulation.driver.Driver;
 import dev.trimtab.simulation.driver.Drivers;
@@ -7,6 +8,7 @@ import dev.trimtab.simulation.scenario.Edit;
 import dev.trimtab.simulation.scenario.Scenario;
 import dev.trimtab.simulation.scenario.Timeline;
 import dev.trimtab.simulation.scenario.Variant;
+import dev.trimtab.simulation.world.Quirks;
 import dev.trimtab.simulation.world.World;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,11 +29,11 @@ public final class Simulation {
 
     public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal) {
         time = scenario.time();
-        world = new World(scenario, variant);
-        drivers = Drivers.of(world, scenario, variant);
+        world = new World(scenario, variant, Quirks.NONE);
         edits = new ArrayDeque<>(scenario.edits());
         meter = new Meter(variant, world, time);
         this.journal = journal.andThen(meter::note);
+        drivers = Drivers.of(world, scenario, variant, new Outcomes(this.journal));
         now = time.firstStep();
     }
 

@@ -2,6 +2,7 @@ package dev.trimtab.vertical;
 
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
+import dev.trimtab.model.Durations;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
@@ -14,7 +15,10 @@ import dev.trimtab.vertical.policy.VpaStatus;
 import dev.trimtab.vertical.recommender.Advisor;
 import dev.trimtab.vertical.recommender.OomKill;
 import dev.trimtab.vertical.target.Resolution;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +95,29 @@ final class Recommending {
                                 + Quantity.bytes(kill.memoryBytes()) + "; its target is now "
                                 + Objects.toString(
                                         recommendation.target(kill.container(), Resources.MEMORY), "not set"))
-                .about(kill.pod());
+                .about(kill.pod().ref());
+    }
+
+    /** Says when shrinking can begin, while some recommended container lacks the history for it. */
+    static Optional<Decision> shrinking(Vpa vpa, Map<String, Duration> covered, Duration needed, Instant now) {
+        return covered.entrySet().stream()
+                .filter(container -> container.getValue().compareTo(needed) < 0)
+                .min(Map.Entry.<String, Duration>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(least -> {
+                    Instant from = now.plus(needed).minus(least.getValue()).truncatedTo(ChronoUnit.SECONDS);
+                    return vpa.decision(
+                                    now,
+                                    Findings.SHRINKING,
+                                    Action.HOLD,
+                                    VerticalReason.NOT_ENOUGH_HISTORY,
+                                    "Container " + least.getKey() + " is only raised: it has "
+                                            + Durations.format(least.getValue()) + " of the " + Durations.format(needed)
+                                            + " of history that --min-history-to-shrink asks for. Shrinking can begin at "
+                                            + from + " if it keeps running")
+                            .with("history", Durations.format(least.getValue()))
+                            .with("shrinkFrom", from)
+                            .until(from);
+                });
     }
 
     /** For {@code --observe}: where our target is noticeably not the one that another recommender has published. */

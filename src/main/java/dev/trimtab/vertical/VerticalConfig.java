@@ -25,7 +25,7 @@ public record VerticalConfig(
             Duration.ofMinutes(1),
             RecommenderConfig.DEFAULT,
             UpdaterConfig.DEFAULT,
-            new Sizer.Config(true, null),
+            new Sizer.Config(true, null, Duration.ofHours(24)),
             true,
             "kube-system");
 
@@ -36,8 +36,19 @@ public record VerticalConfig(
                 recommenderInterval,
                 recommender,
                 updater,
-                new Sizer.Config(false, sizes.mostBoost()),
+                new Sizer.Config(false, sizes.mostBoost(), sizes.historyToShrink()),
                 false,
+                ownNamespace);
+    }
+
+    public VerticalConfig withHistoryToShrink(Duration history) {
+        return new VerticalConfig(
+                recommenderName,
+                recommenderInterval,
+                recommender,
+                updater,
+                new Sizer.Config(sizes.fitNodes(), sizes.mostBoost(), history),
+                sizeFromDemand,
                 ownNamespace);
     }
 

@@ -1,5 +1,7 @@
 package dev.trimtab.vertical;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.NodeShapes;
 import dev.trimtab.coordination.Placements;
@@ -17,6 +19,7 @@ import dev.trimtab.vertical.admission.NodeSizes;
 import dev.trimtab.vertical.admission.Sized;
 import dev.trimtab.vertical.admission.Sizer;
 import dev.trimtab.vertical.policy.StartupBoost;
+import dev.trimtab.vertical.policy.UpdateMode;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.policy.VpaStatus;
@@ -30,13 +33,16 @@ import dev.trimtab.vertical.updater.Command;
 import dev.trimtab.vertical.updater.Plan;
 import dev.trimtab.vertical.updater.Surroundings;
 import dev.trimtab.vertical.updater.Updater;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +100,8 @@ public final class VerticalScaler {
         this.view = view;
         this.observing = ports.observing();
         this.targets = new Targets(view, vpas, ports.customOwners(), config.ownNamespace());
-        this.sizer = new Sizer(config.sizes(), view, targets, new NodeSizes(view, ports.shapes()));
+        this.sizer =
+                new Sizer(config.sizes(), view, targets, new NodeSizes(view, ports.shapes()), config.recommenderName());
         this.context = new Advisor.Context(
                 config.recommender(),
                 config.recommenderInterval(),
@@ -153,6 +160,7 @@ public final class VerticalScaler {
         if (target instanceof Resolution.Pending) {
             return new Findings(
                     vpa.status(),
+                    vpa.shrinkable(),
                     Plan.NOTHING,
                     List.of(Updating.hold(
                             vpa,
@@ -162,13 +170,20 @@ public final class VerticalScaler {
                     false);
         }
         Selector selector = target instanceof Resolution.Found found ? found.selector() : null;
-        List<Pod> pods =
-                selector == null ? List.of() : view.podsMatching(vpa.key().namespace(), selector);
+        Predicate<Pod> own = selector == null ? null : targets.ownedBy(vpa.target(), selector);
+        List<Pod> pods = selector == null
+                ? List.of()
+                : view.podsMatching(vpa.key().namespace(), selector).stream()
+                        .filter(own)
+                        .toList();
+        Set<String> shrinkable = vpa.shrinkable();
         List<Decision> decisions = new ArrayList<>();
         VpaStatus status = vpa.status();
         boolean killed = false;
         if (recommendsFor(vpa)) {
-            Advisor.Advice advice = startAdvisor(vpa).advise(vpa, selector, pods, now);
+            Advisor advisor = startAdvisor(vpa);
+            Advisor.Advice advice = advisor.advise(vpa, own, pods, now);
+            shrinkable = shrinkable(vpa, advisor, advice, decisions, now);
             status = Recommending.status(vpa, target, !pods.isEmpty(), advice.recommendation(), now);
             killed = !advice.kills().isEmpty();
             decisions.add(Recommending.explain(vpa, target, !pods.isEmpty(), advice, view.usage(), now));
@@ -187,12 +202,27 @@ public final class VerticalScaler {
                     VerticalReason.OTHER_RECOMMENDER,
                     "Recommender " + vpa.recommender() + " makes the recommendations"));
         }
-        // The webhook goes by the stored status, so a pod evicted for a new target would come back with the old one.
+        // The webhook goes by what is stored, so a pod evicted for a new target would come back with the old one.
         if (!observing && !status.recommendation().hasTargetsOf(vpa.status().recommendation())) {
-            return new Findings(status, Plan.NOTHING, decisions, killed);
+            return new Findings(status, shrinkable, Plan.NOTHING, decisions, killed);
         }
-        Plan plan = update(vpa.withStatus(status), pods, decisions, now);
-        return new Findings(Updating.status(status, plan, now), plan, decisions, killed);
+        Set<String> agreed = observing ? shrinkable : Sets.intersection(shrinkable, vpa.shrinkable());
+        Plan plan = update(vpa.withStatus(status).withShrinkable(agreed), pods, decisions, now);
+        return new Findings(Updating.status(status, plan, now), shrinkable, plan, decisions, killed);
+    }
+
+    /** A VPA that only recommends lowers nothing, and so is not annotated. */
+    private Set<String> shrinkable(
+            Vpa vpa, Advisor advisor, Advisor.Advice advice, List<Decision> decisions, Instant now) {
+        Duration needed = config.sizes().historyToShrink();
+        if (needed.isZero() || vpa.update().mode() == UpdateMode.OFF) {
+            return vpa.shrinkable();
+        }
+        Map<String, Duration> covered =
+                Maps.toMap(advice.recommendation().containers().keySet(), advisor.history()::covered);
+        Recommending.shrinking(vpa, covered, needed, now).ifPresent(decisions::add);
+        return Set.copyOf(Maps.filterValues(covered, history -> history.compareTo(needed) >= 0)
+                .keySet());
     }
 
     /** Tells what became of a command, with the time of its pass, and returns the decisions that announce it. */

@@ -122,10 +122,8 @@ class CommandsIT {
     @Test
     @Order(3)
     void aPauseStopsShrinkingButNotGrowth() {
-        assertThat(succeed("pause", "--reason", "incident")).contains("Paused since");
-        cluster.await(
-                "the pause is seen",
-                () -> assertThat(controller.metric("trimtab_paused")).isOne());
+        assertThat(succeed("pause", "-n", "default", "--reason", "incident")).contains("Paused since");
+        assertThat(controller.metric("trimtab_paused")).isOne();
         cluster.simulate("Deployment", "web", "total-cpu=10m");
         cluster.simulate("Deployment", "api", "total-cpu=400m");
         cluster.await("api grows", () -> assertThat(cluster.replicas("api")).isEqualTo(4));
@@ -140,6 +138,64 @@ class CommandsIT {
 
     @Test
     @Order(4)
+    void oneWorkloadIsHeldAtACountOrForATime() {
+        assertThat(succeed("pause", "hs/api", "-n", "default", "--replicas=2"))
+                .startsWith("Deployment default/api is paused at 2 replicas");
+        cluster.await("api is held", () -> assertThat(cluster.replicas("api")).isEqualTo(2));
+        assertThat(succeed("resume", "deploy/api", "-n", "default")).contains("is resumed");
+        cluster.await(
+                "api follows its load",
+                () -> assertThat(cluster.replicas("api")).isEqualTo(4));
+
+        succeed("pause", "deploy/api", "-n", "default", "--for=12s");
+        cluster.simulate("Deployment", "api", "total-cpu=10m");
+        cluster.await(
+                "api says why it stays",
+                () -> assertThat(explanation("deploy", "api"))
+                        .contains("1 replicas waits: Deployment default/api is paused"));
+        cluster.await(
+                "the pause ends by itself",
+                () -> assertThat(cluster.replicas("api")).isOne());
+    }
+
+    @Test
+    @Order(5)
+    void aPauseHoldsAGeneratedHpaAndNamesWhatItCannotStop() {
+        cluster.apply(TestCluster.deployment("shop", 3, "{}")
+                + TestCluster.deployment("addon", 1, "{}")
+                        .replace("image: app", "image: addon-resizer, command: [/pod_nanny]")
+                + """
+                ---
+                {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: plain}, spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: addon}, maxReplicas: 2}}
+                ---
+                {apiVersion: ihpa.ake.cyberagent.co.jp/v1beta2, kind: IntelligentHorizontalPodAutoscaler, metadata: {name: shop}, spec: {metricProvider: {name: embedded}, template: {spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}, maxReplicas: 5}}}}
+                """);
+        cluster.awaitReadyPods("default", "app=addon", 1);
+        awaitMinimumOfShop(1);
+
+        assertThat(succeed("pause"))
+                .containsPattern("Not stopped: .* HorizontalPodAutoscalers: default/plain\n")
+                .contains("Pod default/addon-");
+        awaitMinimumOfShop(3);
+        succeed("resume");
+        awaitMinimumOfShop(1);
+    }
+
+    @Test
+    @Order(8)
+    void withoutALeaderAPauseFailsAndStoresNothing() {
+        controller.stop();
+        Child pause = cluster.launch(Map.of(), "pause");
+        assertThat(pause.awaitExit(Duration.ofMinutes(1))).isOne();
+        assertThat(pause.log()).contains("Is Trimtab running?");
+        assertThat(cluster.get("ConfigMap", "kube-system/trimtab-pause").isMissingNode())
+                .isTrue();
+
+        assertThat(succeed("pause", "--wait=false")).contains("No leader has confirmed it");
+    }
+
+    @Test
+    @Order(6)
     void anUnreachableApiServerIsOneLineAndStatusOne() {
         int closed = cluster.sandbox().workspace().freePort();
         Path kubeconfig = cluster.sandbox().plane().writeKubeconfig("dead", "https://127.0.0.1:" + closed, "token");
@@ -152,7 +208,7 @@ class CommandsIT {
     }
 
     @Test
-    @Order(5)
+    @Order(7)
     void theDashboardShipsInTheProgram() {
         assertThat(List.of("/", "/assets/app.js", "/assets/uplot.js", "/assets/uplot.css", "/health-check"))
                 .allSatisfy(path ->
@@ -162,6 +218,15 @@ class CommandsIT {
                         .get("/api/workload?kind=Deployment&namespace=default&name=web")
                         .body())
                 .contains("history", "0.3");
+    }
+
+    private static void awaitMinimumOfShop(int replicas) {
+        cluster.await(
+                "the generated HPA's minimum",
+                () -> assertThat(cluster.get("hpa", "ihpa-shop")
+                                .at("/spec/minReplicas")
+                                .asInt())
+                        .isEqualTo(replicas));
     }
 
     private static String explanation(String kind, String name) {

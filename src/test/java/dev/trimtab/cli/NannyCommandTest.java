@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.model.Resources;
 import dev.trimtab.resizer.AddOn;
 import dev.trimtab.resizer.Plan;
@@ -42,7 +43,7 @@ class NannyCommandTest {
         assertThat(cases).hasSize(40);
         for (JsonNode vector : cases) {
             Sizing sizing = config(Fields.texts(vector.path("flags"))).sizing();
-            Plan plan = new Resizer(Brakes.RELEASED)
+            Plan plan = new Resizer(Brakes.RELEASED, new Outcomes(_ -> {}))
                     .check(
                             sizing,
                             AddOn.deployment(sizing.container(), vector.path("current")),

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DisruptionsTest {
@@ -21,9 +25,9 @@ class DisruptionsTest {
         Pod a = pod("a", true);
         Pod b = pod("b", true);
         Pod c = pod("c", true);
-        assertThat(budget.tryCharge(a, NOW)).isTrue();
-        assertThat(budget.tryCharge(b, NOW)).isTrue();
-        assertThat(budget.tryCharge(c, NOW)).isFalse();
+        assertThat(charge(a)).isEmpty();
+        assertThat(charge(b)).isEmpty();
+        assertThat(charge(c)).contains(CommonReason.DISRUPTION_BUDGET_SPENT);
 
         pod("d", false);
         assertThat(budget.available(NOW)).isZero();
@@ -35,7 +39,7 @@ class DisruptionsTest {
 
     @Test
     void aPodThatIsNeverReplacedCountsForTenMinutes() {
-        budget.tryCharge(pod("a", true), NOW);
+        charge(pod("a", true));
         assertThat(budget.available(NOW.plusSeconds(599))).isOne();
         assertThat(budget.available(NOW.plusSeconds(600))).isEqualTo(2);
     }
@@ -43,11 +47,31 @@ class DisruptionsTest {
     @Test
     void retryingOnePodCostsOnceAndARefusalNothing() {
         Pod a = pod("a", true);
-        budget.tryCharge(a, NOW);
-        budget.tryCharge(a, NOW);
+        charge(a);
+        charge(a);
         assertThat(budget.available(NOW)).isOne();
         budget.refund(a);
         assertThat(budget.available(NOW)).isEqualTo(2);
+    }
+
+    @Test
+    void aPodThatDoesNotServeCostsNothing() {
+        assertThat(charge(pod("a", false))).isEmpty();
+        assertThat(budget.available(NOW)).isEqualTo(2);
+    }
+
+    @Test
+    void podsThatAreChargedCountAsGoneBeforeTheViewShowsIt() {
+        List<Pod> pods = Stream.of("a", "b", "c").map(name -> pod(name, true)).toList();
+        assertThat(pods.stream()
+                        .map(pod -> budget.tryCharge(new Disruption(pod, Disruption.Kind.DRAIN, 0.5), NOW)
+                                .isEmpty()))
+                .containsExactly(true, false, false);
+    }
+
+    private Optional<CommonReason> charge(Pod pod) {
+        return budget.tryCharge(new Disruption(pod, Disruption.Kind.DRAIN, 1), NOW)
+                .map(Disruption.Objection::reason);
     }
 
     private Pod pod(String name, boolean ready) {

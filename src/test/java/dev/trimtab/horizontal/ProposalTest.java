@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.model.PodStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -70,15 +71,17 @@ class ProposalTest {
     }
 
     @Test
-    void aFailedPodIsIgnoredButMustStillHaveARequest() {
+    void aFailedPodIsIgnoredAlsoWithoutARequest() {
         PodStatus failed = new PodStatus(PodStatus.Phase.FAILED, null, null, null, null, null, "", List.of());
         Rig rig = rig(2, CPU_50).load(200);
         rig.pod("web", 9000, failed);
         assertThat(rig.proposed()).isEqualTo(4);
         rig.podSpec = "{containers: [{name: main}]}";
         rig.pod("web", 0, failed);
+        assertThat(rig.proposed()).isEqualTo(4);
+        rig.pod("web", 0, rig.running(Duration.ofHours(1), "True", Duration.ofHours(1)));
         rig.pass();
-        assertThat(rig.last.outcome().message()).contains("missing request for cpu in container main of Pod web-3");
+        assertThat(rig.last.outcome().message()).contains("missing request for cpu in container main of Pod web-4");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.PodSpecs;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Condition;
@@ -46,6 +47,9 @@ final class Rig {
     String podSpec = REQUESTS;
     Instant now = START;
     int replicas;
+    /** The pods that a rollout has added. */
+    int surge;
+
     Evaluation last;
 
     /** The spec is YAML on one line, without braces or {@code scaleTargetRef}. */
@@ -68,10 +72,12 @@ final class Rig {
     }
 
     void restart(HorizontalConfig config) {
+        Outcomes outcomes = new Outcomes(_ -> {});
         policy = new HorizontalPolicy(
                 config,
                 view,
                 () -> brakes.engaged(),
+                outcomes,
                 target -> Stream.concat(Stream.of(autoscaler), others.stream())
                         .filter(it -> it.target().id().equals(target))
                         .toList());
@@ -140,7 +146,7 @@ final class Rig {
     }
 
     Scale scale() {
-        return new Scale(autoscaler.target(), replicas, replicas, selector);
+        return new Scale(autoscaler.target(), replicas, replicas + surge, selector);
     }
 
     /** Polls, evaluates, carries out any rescale, and lets a sync period go by. Returns the replicas. */

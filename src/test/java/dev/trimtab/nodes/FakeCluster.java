@@ -29,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** An API server, scheduler and ReplicaSet controller in memory, with a cache that can fall behind. Nodes have 4 cores. */
@@ -45,6 +47,12 @@ public final class FakeCluster {
 
     /** While set, the view shows no change. */
     public boolean frozen;
+
+    /** A rule of the scheduler's that the scaler does not know. */
+    public BiPredicate<Pod, Node> refuses = (_, _) -> false;
+
+    /** The pods whose eviction an admission webhook denies. */
+    public Predicate<Pod> guarded = _ -> false;
 
     public Duration stopTime = Duration.ofSeconds(5);
 
@@ -171,14 +179,24 @@ public final class FakeCluster {
                 pod.status()));
     }
 
+    Optional<String> refusalToEvict(Pod pod) {
+        if (guarded.test(pod)) {
+            return Optional.of("an admission webhook denied the request");
+        }
+        return allowed(pod.labels().getOrDefault("app", "")) < 1
+                ? Optional.of("Cannot evict pod as it would violate the pod's disruption budget")
+                : Optional.empty();
+    }
+
     Optional<String> evict(Pod given, Duration grace) {
         Pod pod = truth.pods()
                 .get(given.key())
                 .filter(found -> !found.terminating())
                 .orElse(null);
         if (pod != null) {
-            if (allowed(pod.labels().getOrDefault("app", "")) < 1) {
-                return Optional.of("Cannot evict pod as it would violate the pod's disruption budget");
+            Optional<String> refusal = refusalToEvict(pod);
+            if (refusal.isPresent()) {
+                return refusal;
             }
             evictions.add(new Eviction(pod, grace, clock.get()));
             terminate(pod, stopTime);
@@ -200,7 +218,8 @@ public final class FakeCluster {
         sorted(truth.unboundPods(), Pod::key).forEach(this::schedule);
         budgets.keySet().forEach(app -> {
             Key key = new Key("default", app);
-            truth.budgets().put(key, new PodDisruptionBudget(key, Selector.parse("app=" + app), allowed(app)));
+            truth.budgets()
+                    .put(key, new PodDisruptionBudget(key, Selector.parse("app=" + app), allowed(app), 0, false));
         });
         if (!frozen) {
             sync();
@@ -248,9 +267,12 @@ public final class FakeCluster {
         }
         Condition refused = new Condition("False", "Unschedulable", "", pod.created());
         store(sorted(truth.nodes().all(), node -> node.ref().key()).stream()
-                .filter(node -> node.has("Ready") && !node.cordoned())
-                .filter(node ->
-                        node.taints().stream().noneMatch(taint -> taint.effect().equals(Taint.NO_SCHEDULE)))
+                .filter(node -> node.has("Ready") && !refuses.test(pod, node))
+                .filter(node -> !node.cordoned()
+                        || pod.spec()
+                                .placement()
+                                .tolerates(new Taint("node.kubernetes.io/unschedulable", "", Taint.NO_SCHEDULE)))
+                .filter(node -> node.taints().stream().noneMatch(pod.spec().placement()::keptOffBy))
                 .filter(node -> requested(node) + pod.requests().cpuMillis()
                         <= node.allocatable().cpuMillis())
                 .min(Comparator.comparingInt(node -> node.taints().size()))

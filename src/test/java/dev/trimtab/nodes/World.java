@@ -8,6 +8,7 @@ import dev.trimtab.cli.flags.NodesFlags;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Failure;
@@ -110,7 +111,9 @@ public final class World {
     public void restart() {
         cluster.frozen = false;
         cluster.sync();
+        Outcomes.Saved stored = coordination.outcomes().save(now);
         coordination = newCoordination();
+        coordination.outcomes().restore(stored);
         scaler = newScaler();
         scaler.inherit(List.copyOf(storedOrders.values()));
     }
@@ -221,7 +224,9 @@ public final class World {
     }
 
     private Coordination newCoordination() {
-        return new Coordination(new Disruptions(cluster.view, maxDisruptions), () -> Optional.ofNullable(brake));
+        Outcomes outcomes = new Outcomes(decisions::add);
+        return new Coordination(
+                new Disruptions(cluster.view, maxDisruptions), () -> Optional.ofNullable(brake), outcomes);
     }
 
     private NodeScaler newScaler() {
@@ -255,8 +260,13 @@ public final class World {
         }
 
         @Override
-        public ChangeResult delete(NodeGroup group, Instance instance) {
-            return call("delete", () -> requireNonNull(groups.get(group.id())).delete(List.of(instance)));
+        public Optional<String> refusalToEvict(Pod pod) {
+            return cluster.refusalToEvict(pod);
+        }
+
+        @Override
+        public ChangeResult delete(NodeGroup group, List<Instance> instances) {
+            return call("delete", () -> requireNonNull(groups.get(group.id())).delete(instances));
         }
     }
 }

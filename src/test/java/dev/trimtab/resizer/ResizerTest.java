@@ -5,6 +5,7 @@ import static dev.trimtab.resizer.AddOn.size;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
@@ -12,6 +13,7 @@ import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,7 @@ class ResizerTest {
     private static final Rules EXACT = new Rules.Offsets(0, 0);
     private static final Brakes PAUSED = () -> Optional.of(new Brakes.Brake(CommonReason.PAUSED, "Paused"));
 
-    private Resizer resizer = new Resizer(Brakes.RELEASED);
+    private Resizer resizer = new Resizer(Brakes.RELEASED, new Outcomes(_ -> {}));
 
     @Test
     void r2_aWobblingCountCausesOneWriteEvenAcrossARestart() {
@@ -38,13 +40,13 @@ class ResizerTest {
         Map<Integer, String> writes = new LinkedHashMap<>();
         for (int minute = 0; minute <= 180; minute++) {
             if (minute == 17) {
-                resizer = new Resizer(Brakes.RELEASED);
+                resizer = new Resizer(Brakes.RELEASED, new Outcomes(_ -> {}));
             }
             Instant now = START.plus(Duration.ofMinutes(minute));
             Plan plan =
                     resizer.check(sizing, AddOn.deployment(size), minute < 30 && minute / 2 % 2 == 1 ? 17 : 15, now);
             if (plan.resizes()) {
-                resizer.resized(sizing, now);
+                resizer.resized(sizing, plan, now);
                 size = plan.desired();
                 writes.put(minute, size.toString());
             }
@@ -140,7 +142,7 @@ class ResizerTest {
 
     @Test
     void underTheBrakesWhatIsShortGrowsAndNothingShrinks() {
-        resizer = new Resizer(PAUSED);
+        resizer = new Resizer(PAUSED, new Outcomes(_ -> {}));
         Sizing sizing = sizing("cpu: 100m, memory: 500Mi", "", EXACT, Duration.ZERO);
         assertThat(check(sizing, "cpu: 500m, memory: 100Mi", 5).desired()).isEqualTo(size("cpu: 500m, memory: 500Mi"));
         assertThat(check(sizing, "cpu: 500m, memory: 500Mi", 5).decision().reason())
@@ -189,5 +191,23 @@ class ResizerTest {
                 "nodes",
                 Duration.ZERO,
                 downDelay);
+    }
+
+    @Test
+    void aSizeThatIsAlwaysSetBackIsWrittenLessAndLessOften() {
+        Sizing sizing = sizing("cpu: 1", "", LINEAR, Duration.ZERO);
+        List<Integer> writes = new ArrayList<>();
+        for (int minute = 0; minute < 600; minute++) {
+            Instant now = START.plus(Duration.ofMinutes(minute));
+            Plan plan = resizer.check(sizing, AddOn.deployment(size("cpu: 2")), 3, now);
+            if (plan.resizes()) {
+                resizer.resized(sizing, plan, now);
+                writes.add(minute);
+            }
+        }
+        assertThat(writes)
+                .hasSizeBetween(5, 9)
+                .filteredOn(minute -> minute > 200)
+                .hasSizeLessThan(2);
     }
 }

@@ -47,12 +47,10 @@ class SizesAndNodesTest {
     }
 
     @Test
-    void n9_uncoordinatedTheReplacementWaitsForANode() {
-        Outcome outcome =
-                Play.uncoordinated(drainAfterGrowth("2000m")).simulation.finish();
-
-        assertThat(outcome.evictions()).isOne();
-        assertThat(outcome.pendingPodHours()).isPositive();
+    void n9_uncoordinatedThePodIsEvictedInVain() {
+        Play play = Play.uncoordinated(drainAfterGrowth("2000m")).until("1h");
+        assertThat(play.simulation.finish().evictions()).isOne();
+        assertThat(play.taken(Scaler.NODES, Action.CHECK).getFirst().message()).contains("is Pending");
     }
 
     private static String largerThanANode(String moreGroups) {

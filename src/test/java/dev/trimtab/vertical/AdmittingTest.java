@@ -8,6 +8,7 @@ import dev.trimtab.coordination.NodeShapes;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDefaults;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Resources;
 import dev.trimtab.vertical.admission.LimitRanges;
@@ -142,8 +143,9 @@ class AdmittingTest {
         LimitRanges ranges = LimitRanges.in(small.view, "default");
         PodSpec given = Pods.read(random.pod()).spec();
         Pod pod = small.newPod()
-                .withSpec(given.withContainers(
-                        given.containers().stream().map(ranges::withDefaults).toList()));
+                .withSpec(given.withContainers(given.containers().stream()
+                        .map(PodDefaults.in(small.view, "default")::applyTo)
+                        .toList()));
 
         Sized sized = small.scaler.admit(pod).orElseThrow().sized();
 

@@ -3,14 +3,15 @@ package dev.trimtab.vertical;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Disruption;
 import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.coordination.NodeShapes;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
 import dev.trimtab.model.Resources;
-import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.VpaStatus;
 import dev.trimtab.vertical.updater.Command;
 import dev.trimtab.vertical.updater.UpdaterConfig;
@@ -138,7 +139,7 @@ class EvictingTest {
                 Duration.ofMinutes(10),
                 false,
                 true);
-        Rehearsal limited = new Rehearsal(VerticalConfig.DEFAULT.with(slow), false, 50);
+        Rehearsal limited = new Rehearsal(Rehearsal.AT_ONCE.with(slow), false, 50);
 
         assertThat(limited.deploy(10, SMALL)
                         .fixed("Recreate", "{cpu: 500m}")
@@ -150,12 +151,17 @@ class EvictingTest {
     @Test
     void brakesAndTheSharedBudgetHoldEvictions() {
         Rehearsal tight =
-                new Rehearsal(VerticalConfig.DEFAULT, false, 1).deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}");
+                new Rehearsal(Rehearsal.AT_ONCE, false, 1).deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}");
         tight.brake = Optional.of(new Brakes.Brake(CommonReason.PAUSED, "paused"));
         assertThat(tight.run(2).reasons()).contains("Paused");
 
         tight.brake = Optional.empty();
-        tight.coordination.disruptions().tryCharge(tight.newPod(), tight.now);
+        Pod other = tight.view
+                .workload(Rehearsal.REPLICA_SET.id())
+                .orElseThrow()
+                .newPod("other", tight.now)
+                .withStatus(tight.pods().getFirst().status());
+        tight.coordination.disruptions().tryCharge(new Disruption(other, Disruption.Kind.DRAIN, 1), tight.now);
         assertThat(tight.run(2).reasons()).contains("DisruptionBudgetSpent");
         assertThat(tight.commands).isEmpty();
     }
@@ -173,7 +179,7 @@ class EvictingTest {
     void aRefusedEvictionIsNotRepeatedWithinTheInterval() {
         AtomicInteger calls = new AtomicInteger();
         cluster.api =
-                _ -> new Command.Result.Failed("call " + calls.incrementAndGet(), VerticalReason.POD_DISRUPTION_BUDGET);
+                _ -> new Command.Result.Failed("call " + calls.incrementAndGet(), CommonReason.POD_DISRUPTION_BUDGET);
 
         cluster.deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}").run(3);
 

@@ -163,7 +163,7 @@ class RecommendingTest {
 
     @Test
     void anObserverSaysWhereItDisagrees() {
-        Rehearsal observer = new Rehearsal(VerticalConfig.DEFAULT, true, 50);
+        Rehearsal observer = new Rehearsal(Rehearsal.AT_ONCE, true, 50);
         observer.cpu = 500;
         observer.deploy(2, HAMSTER)
                 .vpa(

@@ -5,6 +5,7 @@ import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Condition;
@@ -42,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 /** The brain on a virtual clock, with Deployment {@code app} whose evicted pods are replaced at once. */
 public final class Rehearsal {
     public static final Key APP = new Key("default", "app");
+    /** Most rules are easier to see where shrinking needs no history. */
+    static final VerticalConfig AT_ONCE = VerticalConfig.DEFAULT.withHistoryToShrink(Duration.ZERO);
+
     static final Ref REPLICA_SET = new Ref("apps/v1", "ReplicaSet", new Key("default", "app-1"), "");
 
     final ClusterView view = new ClusterView();
@@ -54,6 +58,7 @@ public final class Rehearsal {
     Optional<Brakes.Brake> brake = Optional.empty();
     Optional<String> webhookProblem = Optional.empty();
     boolean webhookWorks = true;
+    boolean becomesReady = true;
     Function<Command, Command.Result> api = _ -> Command.Result.DONE;
     /** Millicores of each pod; negative for no metrics. */
     long cpu = -1;
@@ -62,11 +67,12 @@ public final class Rehearsal {
     private int created;
 
     Rehearsal() {
-        this(VerticalConfig.DEFAULT, false, 50);
+        this(AT_ONCE, false, 50);
     }
 
     Rehearsal(VerticalConfig config, boolean observing, int maxDisruptions) {
-        coordination = new Coordination(new Disruptions(view, maxDisruptions), () -> brake);
+        coordination =
+                new Coordination(new Disruptions(view, maxDisruptions), () -> brake, new Outcomes(decisions::add));
         Storage storage = new Storage();
         Surroundings.Ports ports = new Surroundings.Ports(
                 new SchedulerPlacements(view, _ -> Optional.of(storage)), BoostJson::restore, () -> webhookProblem);
@@ -222,7 +228,7 @@ public final class Rehearsal {
         for (Vpa vpa : vpas.all()) {
             Findings findings = scaler.pass(vpa, now);
             decisions.addAll(findings.answers());
-            vpas.put(vpa.key(), vpa.withStatus(findings.status()));
+            vpas.put(vpa.key(), vpa.withStatus(findings.status()).withShrinkable(findings.shrinkable()));
             for (Command command : findings.plan().commands()) {
                 Command.Result result = api.apply(command);
                 decisions.addAll(scaler.report(vpa, command, result, now));
@@ -261,7 +267,7 @@ public final class Rehearsal {
                         .withStatus(new PodStatus(
                                 PodStatus.Phase.RUNNING,
                                 now,
-                                new Condition("True", "", "", now),
+                                new Condition(becomesReady ? "True" : "False", "", "", now),
                                 null,
                                 null,
                                 null,

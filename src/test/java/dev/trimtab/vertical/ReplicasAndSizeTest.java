@@ -15,8 +15,8 @@ class ReplicasAndSizeTest {
 
     @Test
     void h4_underACpuTargetTheRequestHoldsWhereUsagePerPodWouldShrinkIt() {
-        Rehearsal together = underHpa(VerticalConfig.DEFAULT, "cpu", 2, 40);
-        Rehearsal apart = underHpa(VerticalConfig.DEFAULT.uncoordinated(), "cpu", 2, 40);
+        Rehearsal together = underHpa(Rehearsal.AT_ONCE, "cpu", 2, 40);
+        Rehearsal apart = underHpa(Rehearsal.AT_ONCE.uncoordinated(), "cpu", 2, 40);
 
         assertThat(hours(together, 48).advice().target().cpuMillis()).isEqualTo(1000);
         assertThat(hours(apart, 2).advice().target().cpuMillis()).isEqualTo(587);
@@ -24,7 +24,7 @@ class ReplicasAndSizeTest {
 
     @Test
     void belowTheFloorTheRequestGrowsOnceThePeakHasHeldFiveMinutes() {
-        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "cpu", 2, 4);
+        Rehearsal cluster = underHpa(Rehearsal.AT_ONCE, "cpu", 2, 4);
 
         assertThat(cluster.run(5).advice().target().cpuMillis()).isEqualTo(1000);
         assertThat(cluster.run(3).requests("cpu")).containsOnly("2500m");
@@ -32,7 +32,7 @@ class ReplicasAndSizeTest {
 
     @Test
     void aboveTheCeilingTheRequestShrinksOnlyWithADayOfHistory() {
-        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "cpu", 16, 40);
+        Rehearsal cluster = underHpa(Rehearsal.AT_ONCE, "cpu", 16, 40);
 
         assertThat(hours(cluster, 23).advice().target().cpuMillis()).isEqualTo(1000);
         assertThat(hours(cluster, 2).advice().target().cpuMillis()).isEqualTo(500);
@@ -40,7 +40,7 @@ class ReplicasAndSizeTest {
 
     @Test
     void underAMemoryTargetOnlyAnOomKillMovesTheRequest() {
-        Rehearsal cluster = underHpa(VerticalConfig.DEFAULT, "memory", 2, 40);
+        Rehearsal cluster = underHpa(Rehearsal.AT_ONCE, "memory", 2, 40);
         assertThat(cluster.run(10).advice().target()).hasToString("cpu 587m, memory 500Mi");
 
         cluster.oomKill(cluster.pods().getFirst());

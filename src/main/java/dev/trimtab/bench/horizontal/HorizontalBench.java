@@ -5,6 +5,7 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.HorizontalConfig;
 import dev.trimtab.horizontal.HorizontalPolicy;
@@ -44,7 +45,11 @@ public record HorizontalBench(int scalers, int replicas) {
         Map<Ref.Id, List<Autoscaler>> byTarget = autoscalers.stream()
                 .collect(Collectors.groupingBy(it -> it.target().id()));
         HorizontalPolicy policy = new HorizontalPolicy(
-                HorizontalConfig.DEFAULTS, view, Brakes.RELEASED, target -> byTarget.getOrDefault(target, List.of()));
+                HorizontalConfig.DEFAULTS,
+                view,
+                Brakes.RELEASED,
+                new Outcomes(_ -> {}),
+                target -> byTarget.getOrDefault(target, List.of()));
         Journal journal = new Journal(Set.of());
         SplittableRandom random = new SplittableRandom(1);
         long[] nanos = new long[POLLS];

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.nodes.NodeScaler;
 import dev.trimtab.nodes.NodesConfig;
 import dev.trimtab.nodes.Plan;
@@ -72,7 +73,8 @@ public final class NodesBench {
         ThreadMXBean thread = ManagementFactory.getThreadMXBean();
         Plan plan = null;
         for (int run = -WARM_UP_RUNS; run < runs; run++) {
-            Coordination coordination = new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED);
+            Coordination coordination =
+                    new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
             NodeScaler scaler = new NodeScaler(config, cluster.view(), new Storage(), coordination, new Random(1));
             long cpuStart = thread.getCurrentThreadCpuTime();
             long start = System.nanoTime();

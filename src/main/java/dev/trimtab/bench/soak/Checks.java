@@ -33,6 +33,10 @@ final class Checks {
                 history(seen.checkpoints(), seen.end()),
                 work(seen),
                 Check.of(
+                        "rest",
+                        seen.lateActions() == 0,
+                        seen.lateActions() + " evictions, rescales and changes to nodes after everything had settled"),
+                Check.of(
                         "crashes",
                         seen.crashes().isEmpty(),
                         seen.crashes().size() + " replicas crashed" + listed(seen.crashes())),

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkpoints each version of the VPA's checkpoint, oldest first
  * @param marked the nodes with a taint, cordon or drain record at the end
  * @param unsettled what had not returned to its lowest size at the end
+ * @param lateActions evictions, rescales and changes to nodes once it had all settled
  * @param crashes the last words of replicas that ended for no good reason
  * @param faults how often each fault took effect
  * @param heap live bytes of one leader at even intervals; null if it is no JVM that can be asked
@@ -21,6 +22,7 @@ record Evidence(
         List<Saved> checkpoints,
         List<String> marked,
         List<String> unsettled,
+        int lateActions,
         List<String> crashes,
         Map<String, Integer> faults,
         @Nullable List<Long> heap,
@@ -29,7 +31,7 @@ record Evidence(
     /**
      * The workloads' side.
      *
-     * @param fewestReady of any workload with a budget, at any moment
+     * @param fewestReady of any workload with a budget, or the slow one without, at any moment
      * @param deletions of pods by the controller, past the Eviction API
      * @param keepers how many pods the workload that must never be evicted has had
      */

@@ -32,6 +32,7 @@ final class Replicas {
             "--horizontal-pod-autoscaler-initial-readiness-delay=1s",
             "--recommender-interval=3s",
             "--updater-interval=3s",
+            "--min-history-to-shrink=0",
             "--scan-interval=2s",
             "--scale-down-utilization-threshold=0.7",
             "--scale-down-unneeded-time=4s",

@@ -11,10 +11,21 @@ final class Shop {
     static final List<String> SCALED = List.of("web", "api");
     static final String SIZED = "store";
     static final String KEEPER = "keeper";
+    static final String JOB = "keeper-job";
+    /** Four replicas without a budget, slow to become Ready, and resized as often as the store. */
+    static final String SLOW = "slow";
+
+    static final int SLOW_REPLICAS = 4;
+
+    /** Resized too, though its pods never become Ready. */
+    private static final String BROKEN = "broken";
+
+    private static final List<String> RESIZED = List.of(SIZED, SLOW, BROKEN);
+
     static final List<String> BUDGETED = List.of("web", "api", SIZED);
     static final int FEWEST_REPLICAS = 3;
 
-    /** Each budget allows one pod to be missing. */
+    /** Each budget allows one pod to be missing, and the workload without one keeps half of its four. */
     static final int FEWEST_READY = FEWEST_REPLICAS - 1;
 
     private static final int MOST_REPLICAS = 15;
@@ -30,15 +41,33 @@ final class Shop {
 
     void install() {
         SCALED.forEach(name -> kube.apply(deployment(name, FEWEST_REPLICAS, "600m", true) + scaler(name)));
-        kube.apply(deployment(SIZED, FEWEST_REPLICAS, "100m", true) + """
-                ---
+        kube.apply(deployment(SIZED, FEWEST_REPLICAS, "100m", true));
+        kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s"));
+        kube.apply(deployment(BROKEN, 2, "10m", true).replace("start-delay: 2s", "ready: 'false'"));
+        RESIZED.forEach(name -> kube.apply("""
                 apiVersion: autoscaling.k8s.io/v1
                 kind: VerticalPodAutoscaler
-                metadata: {namespace: default, name: store}
+                metadata: {namespace: default, name: %1$s}
                 spec:
-                  targetRef: {apiVersion: apps/v1, kind: Deployment, name: store}
+                  targetRef: {apiVersion: apps/v1, kind: Deployment, name: %1$s}
                   updatePolicy: {updateMode: Recreate}
-                """);
+                """.formatted(name)));
+        kube.apply(deployment("roamer", 1, "10m", true) + "      tolerations: [{operator: Exists}]\n");
+        kube.apply(deployment("spread", 2, "10m", true)
+                + "      topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,"
+                + " whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: spread}}}]\n");
+        kube.apply("""
+                apiVersion: batch/v1
+                kind: Job
+                metadata: {namespace: default, name: batch}
+                spec:
+                  backoffLimit: 0
+                  template:
+                    metadata:
+                      labels: {app: %s}
+                      annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: on-completion}
+                    spec: {restartPolicy: Never, containers: [{name: main, image: app}]}
+                """.formatted(JOB));
         kube.apply(deployment(KEEPER, 1, "50m", false));
         BUDGETED.forEach(name -> kube.apply("""
                 apiVersion: policy/v1
@@ -79,12 +108,18 @@ final class Shop {
                     Behaviour.PREFIX + "total-cpu",
                     replicas.get(i) * MILLICORES_A_REPLICA + "m");
         }
-        kube.annotate("Deployment", SIZED, Behaviour.PREFIX + "cpu", millicores + "m");
-        kube.patch("VerticalPodAutoscaler", SIZED, """
+        resize(SIZED, millicores);
+        resize(SLOW, millicores / 10);
+        resize(BROKEN, millicores / 10);
+    }
+
+    private void resize(String name, int millicores) {
+        kube.annotate("Deployment", name, Behaviour.PREFIX + "cpu", millicores + "m");
+        kube.patch("VerticalPodAutoscaler", name, """
                 spec:
                   resourcePolicy:
-                    containerPolicies: [{containerName: main, minAllowed: {cpu: %dm}, maxAllowed: {cpu: %dm}}]
-                """.formatted(millicores, millicores + 50));
+                    containerPolicies: [{containerName: main, minAllowed: {cpu: %1$dm}, maxAllowed: {cpu: %1$dm}}]
+                """.formatted(millicores));
     }
 
     private static String deployment(String name, int replicas, String cpu, boolean evictable) {

@@ -1,5 +1,6 @@
 package dev.trimtab.bench.soak;
 
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Failure;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Soak {
     private static final Duration LONGEST_PACE = Duration.ofSeconds(40);
+    private static final Duration LEAST_REST = Duration.ofSeconds(15);
     private static final int MOST_HEAP_SAMPLES = 15;
     private static final Duration SETTLED_FOR = Duration.ofSeconds(5);
 
@@ -108,9 +110,12 @@ public final class Soak {
         calm = true;
         disturbances.join();
         settle();
+        int settledAt = witness.actions();
+        rest(Comparators.max(pace.multipliedBy(2), LEAST_REST), () -> false);
+        int lateActions = witness.actions() - settledAt;
         over = true;
         supervisor.join();
-        return new Result(Checks.of(evidence()), faults.details());
+        return new Result(Checks.of(evidence(lateActions)), faults.details());
     }
 
     private void supervise() {
@@ -171,7 +176,7 @@ public final class Soak {
         return unsettled;
     }
 
-    private Evidence evidence() {
+    private Evidence evidence(int lateActions) {
         sandbox.plane().requireAlive();
         return new Evidence(
                 witness.pods(),
@@ -179,6 +184,7 @@ public final class Soak {
                 witness.checkpoints(),
                 witness.markedNodes(),
                 unsettled(),
+                lateActions,
                 replicas.crashes(),
                 faults.counts(),
                 heap.samples(),

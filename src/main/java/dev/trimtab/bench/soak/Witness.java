@@ -7,6 +7,7 @@ import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Nodes;
 import dev.trimtab.cluster.decode.Pods;
+import dev.trimtab.model.Key;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Taint;
@@ -31,6 +32,7 @@ final class Witness {
     private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS);
     private final AtomicInteger evictions = new AtomicInteger();
     private final AtomicInteger deletions = new AtomicInteger();
+    private final AtomicInteger actions = new AtomicInteger();
     private final AtomicInteger rescales = new AtomicInteger();
 
     /** Waits until the workloads are up, since only a fall from there counts. */
@@ -41,7 +43,7 @@ final class Witness {
         notePods();
         pods.listen(_ -> notePods());
         sandbox.cluster()
-                .watch(Query.all(Kind.VPA_CHECKPOINT), Witness::saved)
+                .watch(Query.named(Kind.VPA_CHECKPOINT, new Key(Shop.NAMESPACE, Shop.SIZED + "-main")), Witness::saved)
                 .listen(change -> checkpoints.add(change.latest()));
         proxy.onAnswer(this::noteWrite);
     }
@@ -64,13 +66,22 @@ final class Witness {
 
     /** The workloads that do not have just the pods that the lowest load calls for. */
     List<String> unsettled() {
-        return Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.KEEPER))
+        return Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.KEEPER, Shop.JOB, Shop.SLOW))
                 .filter(app -> {
-                    int wanted = app.equals(Shop.KEEPER) ? 1 : Shop.FEWEST_REPLICAS;
+                    int wanted = switch (app) {
+                        case Shop.KEEPER, Shop.JOB -> 1;
+                        case Shop.SLOW -> Shop.SLOW_REPLICAS;
+                        default -> Shop.FEWEST_REPLICAS;
+                    };
                     return ready(app).count() != wanted || of(app).count() != wanted;
                 })
                 .map(app -> app + " has " + ready(app).count() + " ready pods of " + of(app).count())
                 .toList();
+    }
+
+    /** Evictions, rescales and changes to nodes so far. */
+    int actions() {
+        return actions.get();
     }
 
     Evidence.Pods pods() {
@@ -82,8 +93,8 @@ final class Witness {
     }
 
     private void notePods() {
-        Shop.BUDGETED.forEach(
-                app -> fewestReady.accumulateAndGet((int) ready(app).count(), Math::min));
+        Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.SLOW))
+                .forEach(app -> fewestReady.accumulateAndGet((int) ready(app).count(), Math::min));
         of(Shop.KEEPER).forEach(pod -> keepers.add(pod.uid()));
     }
 
@@ -91,7 +102,10 @@ final class Witness {
         if (!call.write() || status / 100 != 2) {
             return;
         }
-        if (call.path().endsWith("/eviction")) {
+        if (call.path().matches(".*/(eviction|scale|nodes/[^/]+)") && !call.dryRun()) {
+            actions.incrementAndGet();
+        }
+        if (call.path().endsWith("/eviction") && !call.dryRun()) {
             evictions.incrementAndGet();
         } else if (call.path().endsWith("/scale")) {
             rescales.incrementAndGet();

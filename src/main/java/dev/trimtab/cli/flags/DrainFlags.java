@@ -52,6 +52,13 @@ final class DrainFlags {
     int minReplicas;
 
     @Option(
+            names = "--drain-tolerance",
+            paramLabel = "FRACTION",
+            defaultValue = "0.5",
+            description = "The part of a workload's pods that may be out of service when a drain evicts one.")
+    double tolerance;
+
+    @Option(
             names = "--cordon-node-before-terminating",
             defaultValue = "true",
             description = "Cordon a node as well as tainting it.")
@@ -108,6 +115,7 @@ final class DrainFlags {
                 skipCustomControllers,
                 Checks.atLeast("--min-replica-count", minReplicas, 0),
                 expendableBelow,
+                Checks.between("--drain-tolerance", tolerance, 0, 1),
                 host);
     }
 

@@ -29,7 +29,7 @@ final class ScaleDownFlags {
     @Option(
             names = "--scale-down-delay-after-failure",
             defaultValue = "3m",
-            description = "How long no node is removed after a removal has failed.")
+            description = "How long a node whose removal has failed is left alone at first.")
     Duration afterFailure;
 
     @Option(names = "--scale-down-delay-type-local", description = "Those delays hold only the group that caused them.")

@@ -103,6 +103,13 @@ public final class VerticalFlags implements ScalerFlags {
                     "Cap pods to the largest node, and evict only into room. It is off while another program is seen to add nodes.")
     boolean fitNodes = true;
 
+    @Option(
+            names = "--min-history-to-shrink",
+            paramLabel = "DURATION",
+            defaultValue = "24h",
+            description = "Until a container has this much history, its requests and limits are only raised.")
+    Duration historyToShrink = Duration.ofHours(24);
+
     public VerticalFlags(PrometheusFlags prometheus) {
         this.prometheus = prometheus;
     }
@@ -146,8 +153,8 @@ public final class VerticalFlags implements ScalerFlags {
         Checks.atLeast("--recommender-interval", interval, Duration.ofMillis(100));
         RecommenderConfig estimates = recommender.config();
         UpdaterConfig updates = updater.config(gates);
-        Sizer.Config sizes =
-                new Sizer.Config(fitNodes, mostBoost == null || mostBoost.signum() <= 0 ? null : mostBoost);
+        Sizer.Config sizes = new Sizer.Config(
+                fitNodes, mostBoost == null || mostBoost.signum() <= 0 ? null : mostBoost, historyToShrink);
         return own -> new VerticalConfig(recommenderName, interval, estimates, updates, sizes, sizeFromDemand, own);
     }
 

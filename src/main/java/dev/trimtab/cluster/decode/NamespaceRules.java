@@ -19,10 +19,17 @@ public final class NamespaceRules {
     }
 
     public static PodDisruptionBudget budget(JsonNode budget) {
+        JsonNode status = budget.path("status");
+        boolean current = status.path("observedGeneration").asLong()
+                >= budget.at("/metadata/generation").asLong();
+        int desired = status.path("desiredHealthy").asInt();
         return new PodDisruptionBudget(
                 Fields.key(budget),
-                Fields.selector(budget.path("spec").path("selector")),
-                budget.path("status").path("disruptionsAllowed").asInt());
+                Fields.selector(budget.at("/spec/selector")),
+                current ? status.path("disruptionsAllowed").asInt() : 0,
+                desired,
+                budget.at("/spec/unhealthyPodEvictionPolicy").asText().equals("AlwaysAllow")
+                        || (desired > 0 && status.path("currentHealthy").asInt() >= desired));
     }
 
     public static LimitRange limitRange(JsonNode range) {

@@ -41,6 +41,7 @@ public final class Pods {
                 name -> name.startsWith("vpa")
                         || name.startsWith("cluster-autoscaler.kubernetes.io/")
                         || name.startsWith("trimtab.dev/")
+                        || name.equals(Pod.DO_NOT_DISRUPT)
                         || name.equals("kubernetes.io/config.mirror")
                         || name.equals("kubernetes.io/config.source"));
     }

@@ -6,7 +6,7 @@ import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.cluster.UsagePoller;
-import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Coordination;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.HorizontalConfig;
@@ -64,13 +64,18 @@ public final class HorizontalPipelines {
             Pipelines pipelines,
             Writes writes,
             Journal journal,
-            Brakes brakes,
+            Coordination coordination,
             MeterRegistry metrics,
             Duration pollInterval,
             InstantSource clock) {
         Duration syncPeriod = config.policy().syncPeriod();
         HorizontalPass.Parts parts = new HorizontalPass.Parts(
-                new HorizontalPolicy(config.policy(), cluster.view(), brakes, autoscalers::targeting),
+                new HorizontalPolicy(
+                        config.policy(),
+                        cluster.view(),
+                        coordination.brakes(),
+                        coordination.outcomes(),
+                        autoscalers::targeting),
                 new Scales(cluster, writes),
                 new Feeds(new Adapters(cluster.api(), cluster.discovery(), clock)::read, syncPeriod),
                 () -> usage.requireCurrent(pipelines.workers()),

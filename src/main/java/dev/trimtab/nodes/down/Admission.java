@@ -1,35 +1,45 @@
 package dev.trimtab.nodes.down;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.decision.CommonReason;
+import dev.trimtab.model.Pod;
+import dev.trimtab.nodes.drain.DrainContext;
+import dev.trimtab.nodes.drain.DrainRules;
 import dev.trimtab.nodes.drain.Drains;
+import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lets nodes that have passed every gate begin their drains, as far as the brakes and the budgets allow. */
 final class Admission {
     private final DownConfig config;
+    private final DrainRules rules;
+    private final DisruptionGate disruptions;
     private final Brakes.@Nullable Brake brake;
     private final boolean resizing;
     private int removals;
     private int drains;
     private int disruptionsLeft;
 
-    Admission(
-            DownConfig config,
-            Drains.UnderWay underWay,
-            Brakes.@Nullable Brake brake,
-            boolean resizing,
-            int disruptionsLeft) {
-        this.resizing = resizing;
+    Admission(DownConfig config, DrainContext shared, Drains.UnderWay underWay, boolean resizing, Instant now) {
         this.config = config;
-        this.brake = brake;
+        this.rules = shared.rules();
+        this.brake = shared.brakes().engaged().orElse(null);
+        this.resizing = resizing;
         this.removals = underWay.active();
         this.drains = underWay.movingPods().size();
-        this.disruptionsLeft = disruptionsLeft;
+        this.disruptionsLeft = shared.disruptions().available(now);
+        this.disruptions = shared.disruptions().gate(now);
     }
 
-    Verdict admit(Candidate candidate) {
-        boolean drain = !candidate.moving.isEmpty();
+    /** Nodes that go together take one turn. */
+    Verdict admit(List<Candidate> together) {
+        List<Pod> moving = together.stream()
+                .flatMap(candidate -> candidate.moving.stream())
+                .toList();
+        boolean drain = !moving.isEmpty();
         if (brake != null) {
             return Verdict.blocked(brake.reason(), "is due for removal. " + brake.message());
         }
@@ -49,9 +59,19 @@ final class Admission {
                     CommonReason.DISRUPTION_BUDGET_SPENT,
                     "is due for removal, and waits until earlier evictions have been replaced (--max-disruptions)");
         }
+        for (Pod pod : moving) {
+            Disruption.Objection objection =
+                    disruptions.tooFewReady(rules.eviction(pod)).orElse(null);
+            if (objection != null) {
+                together.forEach(candidate -> candidate.overdrawsBudget = true);
+                return Verdict.blocked(
+                                objection.reason(), "is due for removal, but pod " + pod.key() + " " + objection.why())
+                        .by(pod);
+            }
+        }
         removals++;
         drains += drain ? 1 : 0;
-        disruptionsLeft -= candidate.moving.size();
+        disruptionsLeft -= moving.size();
         return Verdict.PASS;
     }
 }

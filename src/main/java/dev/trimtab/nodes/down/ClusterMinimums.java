@@ -50,11 +50,7 @@ final class ClusterMinimums implements Gate {
                     "is unneeded, but its group may not shrink: "
                             + Objects.requireNonNullElse(group.shrinkHold(), "a change of its size is under way"));
         }
-        if (group.options().zeroOrMaxNodeScaling()) {
-            return Verdict.blocked(
-                    KeepReason.ATOMIC_SCALE_DOWN_FAILED,
-                    "is unneeded, but its group must lose all nodes or none, which Trimtab does not do");
-        }
+
         if (staying.getOrDefault(group.id(), 0) <= group.min()) {
             return Verdict.blocked(
                             KeepReason.NODE_GROUP_MIN_SIZE_REACHED,

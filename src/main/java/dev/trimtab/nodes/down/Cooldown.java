@@ -57,12 +57,7 @@ final class Cooldown implements Gate {
                                 Activity.Kind.DELETE,
                                 group,
                                 config.delayAfterDelete(),
-                                "a removal (--scale-down-delay-after-delete)"),
-                        after(
-                                Activity.Kind.FAILURE,
-                                group,
-                                config.delayAfterFailure(),
-                                "a failed removal (--scale-down-delay-after-failure)"))
+                                "a removal (--scale-down-delay-after-delete)"))
                 .flatMap(Optional::stream)
                 .max(Comparator.comparing(blocked -> requireNonNull(blocked.until())))
                 .map(Verdict.class::cast)

@@ -2,9 +2,11 @@ package dev.trimtab.nodes.down;
 
 import com.google.common.base.Suppliers;
 import dev.trimtab.coordination.ReplacementSizes;
+import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
+import dev.trimtab.nodes.drain.DrainContext;
 import dev.trimtab.nodes.drain.DrainRules;
 import dev.trimtab.nodes.drain.Drains;
 import dev.trimtab.nodes.fit.NodeInfo;
@@ -25,6 +27,8 @@ public final class Relocation {
     record Stranded(Pod pod, String why) {}
 
     private final Supplier<Snapshot> snapshot;
+    private final ClusterView view;
+    private final DrainRules rules;
     private final ReplacementSizes sizes;
     private final Predicate<NodeInfo> receives;
 
@@ -38,13 +42,16 @@ public final class Relocation {
             Supplier<Snapshot> planned,
             ClusterState cluster,
             Drains.UnderWay underWay,
-            DrainRules rules,
+            DrainContext shared,
             ReplacementSizes sizes) {
+        this.view = shared.view();
+        this.rules = shared.rules();
         this.sizes = sizes;
         Set<String> destinations = cluster.nodes().stream()
                 .filter(node -> cluster.readiness(node) == Readiness.READY && node.deletion() == null)
                 .map(Node::name)
-                .filter(name -> !underWay.nodes().contains(name))
+                .filter(name -> !underWay.nodes().contains(name)
+                        && view.unreadablePodOn(name).isEmpty())
                 .collect(Collectors.toSet());
         this.receives = node -> destinations.contains(node.name());
         this.snapshot = Suppliers.memoize(() -> {
@@ -52,7 +59,7 @@ public final class Relocation {
             real.nodes().stream().filter(NodeInfo::template).forEach(real::removeNode);
             underWay.outgoing().stream()
                     .flatMap(name -> real.node(name).stream())
-                    .forEach(node -> keepRoomForEvicted(real, node, rules));
+                    .forEach(node -> keepRoomForEvicted(real, node));
             return real;
         });
     }
@@ -78,27 +85,40 @@ public final class Relocation {
         List<Pod> pods = new ArrayList<>();
         moving.forEach(pod -> pods.add(replacement(pod, sizes)));
         cluster.fork();
-        cluster.node(node.name()).ifPresent(info -> {
-            info.pods().stream()
-                    .filter(pod -> !pod.bound() && !DrainRules.daemon(pod))
-                    .forEach(pods::add);
-            cluster.removeNode(info);
-        });
+        // The scheduler places the pods while the emptied node is still there, and counts it when it spreads them.
+        Optional<NodeInfo> emptied = cluster.node(node.name());
+        emptied.ifPresent(info -> info.pods().stream()
+                .filter(pod -> !DrainRules.daemon(pod) && !pod.mirror())
+                .forEach(pod -> {
+                    cluster.remove(pod, info);
+                    if (!pod.bound()) {
+                        pods.add(pod);
+                    }
+                }));
         for (Pod pod : pods) {
-            Optional<NodeInfo> place = cluster.findPlace(pod, receives);
+            Predicate<NodeInfo> allowed =
+                    receives.and(other -> !other.name().equals(node.name()) && !mustPreempt(pod, other));
+            Optional<NodeInfo> place = cluster.findPlace(pod, allowed);
             if (place.isEmpty()) {
-                Stranded stranded = new Stranded(pod, cluster.whyNoPlace(pod, receives));
+                Stranded stranded = new Stranded(pod, cluster.whyNoPlace(pod, allowed));
                 cluster.revert();
                 return Optional.of(stranded);
             }
             cluster.place(pod, place.get());
         }
+        emptied.ifPresent(cluster::removeNode);
         cluster.commit();
         return Optional.empty();
     }
 
+    /** The simulation counts the room of expendable pods as free, which it is not for a pod that never preempts. */
+    private boolean mustPreempt(Pod pod, NodeInfo node) {
+        return !pod.spec().preempts()
+                && view.podsOn(node.name()).stream().anyMatch(other -> rules.expendable(other) && other.live());
+    }
+
     /** Some controllers create the next pod only when the last has gone, so that nothing is pending for it yet. */
-    private void keepRoomForEvicted(Snapshot cluster, NodeInfo node, DrainRules rules) {
+    private void keepRoomForEvicted(Snapshot cluster, NodeInfo node) {
         for (Pod pod : node.pods()) {
             if (rules.awaitsReplacement(pod)) {
                 Pod next = replacement(pod, sizes);

@@ -3,12 +3,12 @@ package dev.trimtab.nodes.down;
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
-import dev.trimtab.nodes.drain.Budgets;
 import dev.trimtab.nodes.drain.DrainContext;
 import dev.trimtab.nodes.drain.Drains;
 import dev.trimtab.nodes.drain.Removal;
@@ -17,8 +17,10 @@ import dev.trimtab.nodes.health.GroupState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,9 +31,11 @@ public final class ScaleDown {
      * One evaluation.
      *
      * @param decisions one for each node that is not being drained
+     * @param removals those of one list go together
      * @param unneeded the Nodes whose clocks run, by name
      */
-    public record Result(List<Decision> decisions, List<Removal> removals, Set<String> unneeded, boolean inCooldown) {}
+    public record Result(
+            List<Decision> decisions, List<List<Removal>> removals, Set<String> unneeded, boolean inCooldown) {}
 
     private final DownConfig config;
     private final DrainContext shared;
@@ -70,28 +74,31 @@ public final class ScaleDown {
                 cooldown,
                 new GroupAboveMinimum(),
                 new Underused(config, utilization, shared.rules(), now),
-                new PodsFitElsewhere(shared.rules(), new Budgets(shared.view()), relocation, rechecks, now),
+                new PodsFitElsewhere(shared, new DisruptionGate(shared.view(), now), relocation, rechecks, now),
                 clock,
                 floors);
-        Admission admission = new Admission(
-                config, underWay, brake, resizing, shared.disruptions().available(now));
-
+        Admission admission = new Admission(config, shared, underWay, resizing, now);
         List<Decision> decisions = new ArrayList<>();
-        List<Removal> removals = new ArrayList<>();
+        List<List<Removal>> removals = new ArrayList<>();
         List<Candidate> candidates = candidates(cluster, underWay, decisions, now);
+        Map<String, List<Candidate>> allOrNone = new LinkedHashMap<>();
         for (Candidate candidate : candidates) {
             List<DownReport.Held> refusals = refusals(gates, candidate);
-            if (refusals.isEmpty() && admission.admit(candidate) instanceof Verdict.Blocked blocked) {
-                refusals.add(new DownReport.Held("admission", blocked));
-            }
-            if (refusals.isEmpty()) {
-                floors.take(candidate);
-                removals.add(removal(candidate));
-                decisions.add(DownReport.removing(removals.getLast(), now));
-            } else {
+            if (!refusals.isEmpty()) {
                 decisions.add(DownReport.kept(candidate.node, candidate.group, refusals, now));
+            } else if (candidate.options().zeroOrMaxNodeScaling()) {
+                floors.take(candidate);
+                allOrNone
+                        .computeIfAbsent(candidate.group.id(), _ -> new ArrayList<>())
+                        .add(candidate);
+            } else if (conclude(List.of(candidate), admission.admit(List.of(candidate)), removals, decisions, now)) {
+                floors.take(candidate);
             }
         }
+        allOrNone
+                .values()
+                .forEach(due ->
+                        conclude(due, wholeGroup(due).orElseGet(() -> admission.admit(due)), removals, decisions, now));
         clocks = clock.clocks();
         overdrawing = names(candidates, candidate -> candidate.overdrawsBudget);
         return new Result(
@@ -159,6 +166,34 @@ public final class ScaleDown {
             }
         }
         return refusals;
+    }
+
+    private static Optional<Verdict> wholeGroup(List<Candidate> due) {
+        GroupState group = due.getFirst().group;
+        int size = Math.max(group.target(), group.nodes().size());
+        return due.size() == size
+                ? Optional.empty()
+                : Optional.of(Verdict.blocked(
+                        KeepReason.ATOMIC_SCALE_DOWN_FAILED,
+                        "is unneeded, but its group loses all nodes or none, and only " + due.size() + " of its " + size
+                                + " can go"));
+    }
+
+    /** Returns whether the nodes go. */
+    private static boolean conclude(
+            List<Candidate> together,
+            Verdict verdict,
+            List<List<Removal>> removals,
+            List<Decision> decisions,
+            Instant now) {
+        if (verdict instanceof Verdict.Blocked blocked) {
+            together.forEach(candidate -> decisions.add(DownReport.kept(
+                    candidate.node, candidate.group, List.of(new DownReport.Held("admission", blocked)), now)));
+            return false;
+        }
+        removals.add(together.stream().map(ScaleDown::removal).toList());
+        removals.getLast().forEach(removal -> decisions.add(DownReport.removing(removal, now)));
+        return true;
     }
 
     private static Removal removal(Candidate candidate) {

@@ -23,7 +23,7 @@ record Underused(DownConfig config, Utilization utilization, DrainRules rules, I
         if (Marks.scaleDownDisabled(candidate.node)) {
             return Verdict.blocked(
                     KeepReason.SCALE_DOWN_DISABLED_ANNOTATION,
-                    "unremovable: it is annotated " + Marks.SCALE_DOWN_DISABLED);
+                    "unremovable: it is annotated " + Marks.keptBy(candidate.node));
         }
         if (rules.runsOn(candidate.node)) {
             return Verdict.blocked(

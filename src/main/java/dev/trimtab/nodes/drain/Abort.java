@@ -8,22 +8,33 @@ import java.util.Optional;
 final class Abort extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** A drain that was called off starts no cool-down. */
-    final boolean failure;
-
-    Abort(String why) {
-        this(why, true);
+    /** What would make another drain fail in the same way, and so is left alone for a while. */
+    enum Blame {
+        /** The drain was called off. */
+        NOBODY,
+        /** A fault that may pass, such as a write that was refused. */
+        NODE,
+        /** The node's pods, some of which were evicted in vain. */
+        PODS,
+        /** The provider. */
+        GROUP
     }
 
-    Abort(String why, boolean failure) {
+    final Blame blame;
+
+    Abort(String why) {
+        this(why, Blame.NODE);
+    }
+
+    Abort(String why, Blame blame) {
         super(why, null, false, false);
-        this.failure = failure;
+        this.blame = blame;
     }
 
     static void ifBraked(Brakes brakes) {
         Optional<Brakes.Brake> brake = brakes.engaged();
         if (brake.isPresent()) {
-            throw new Abort(brake.get().message(), false);
+            throw new Abort(brake.get().message(), Blame.NOBODY);
         }
     }
 

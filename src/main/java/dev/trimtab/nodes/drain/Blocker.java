@@ -1,5 +1,6 @@
 package dev.trimtab.nodes.drain;
 
+import dev.trimtab.coordination.Disruption;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.model.Pod;
 import java.time.Instant;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Blocker(
         Pod pod, Rule rule, String why, @Nullable Instant until) {
-    /** Cluster Autoscaler's names, but for the last. */
+    /** Cluster Autoscaler's names, but for the last two. */
     public enum Rule implements Reason {
         CONTROLLER_NOT_FOUND,
         MIN_REPLICAS_REACHED,
@@ -22,7 +23,17 @@ public record Blocker(
         NOT_SAFE_TO_EVICT_ANNOTATION,
         LOCAL_STORAGE_REQUESTED,
         NOT_ENOUGH_PDB,
-        RUNS_THE_LEADER
+        RUNS_THE_LEADER,
+        PAUSED
+    }
+
+    static Blocker of(Pod pod, Disruption.Objection objection) {
+        Rule rule = switch (objection.reason()) {
+            case PAUSED -> Rule.PAUSED;
+            case POD_DISRUPTION_BUDGET -> Rule.NOT_ENOUGH_PDB;
+            default -> Rule.NOT_SAFE_TO_EVICT_ANNOTATION;
+        };
+        return new Blocker(pod, rule, objection.why(), objection.until());
     }
 
     public String describe() {

@@ -1,5 +1,6 @@
 package dev.trimtab.nodes.drain;
 
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.group.Instance;
@@ -7,6 +8,7 @@ import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.Fleet;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What must still be true of a node, by a fresh read, for its drain to go on. Each check throws {@link Abort}. */
@@ -15,7 +17,7 @@ final class Checks {
 
     static Node untouched(Node node) {
         if (Marks.scaleDownDisabled(node)) {
-            throw new Abort("it has been annotated " + Marks.SCALE_DOWN_DISABLED, false);
+            throw new Abort("it has been annotated " + Marks.keptBy(node), Abort.Blame.NOBODY);
         }
         return node;
     }
@@ -41,10 +43,11 @@ final class Checks {
 
     /** Sorts the node's pods, of which only those that were planned for may need a place. */
     static Occupants onlyPlannedPods(DrainContext context, List<Pod> pods, Set<String> planned, Instant now) {
-        Occupants occupants = context.rules().sort(pods, new Budgets(context.view()), now);
+        Occupants occupants = context.rules().sort(pods, new DisruptionGate(context.view(), now), now);
         Blocker blocker = occupants.blocker();
         if (blocker != null) {
-            throw new Abort(blocker.describe());
+            throw new Abort(
+                    blocker.describe(), blocker.rule() == Blocker.Rule.PAUSED ? Abort.Blame.NOBODY : Abort.Blame.NODE);
         }
         for (Pod pod : occupants.moving()) {
             if (!planned.contains(pod.uid())) {
@@ -54,18 +57,46 @@ final class Checks {
         return occupants;
     }
 
-    /** The group, if it can spare this very machine. */
-    static NodeGroup sparing(Fleet fleet, String id, Node node, Instance instance) {
+    /** Pods that tolerate the taint, or name the node, can come at any time. */
+    static void empty(DrainContext context, List<Pod> pods, Removal removal, Instant now) {
+        Optional<Pod> newcomer = pods.stream()
+                .filter(pod ->
+                        context.rules().needsPlace(pod) && !removal.moving().contains(pod.uid()))
+                .findFirst();
+        if (newcomer.isPresent() && !removal.moving().isEmpty()) {
+            throw new Abort("pod " + newcomer.get().key() + " arrived after the removal was planned", Abort.Blame.PODS);
+        }
+        Occupants occupants = onlyPlannedPods(context, pods, Set.of(), now);
+        if (!occupants.empty()) {
+            throw new Abort("pod " + occupants.leaving().getFirst().key() + " has not ended");
+        }
+    }
+
+    /** Asks the API server about each pod, which knows of admission rules and budgets that we do not. */
+    static void evictable(List<Pod> pods, NodeApi api) {
+        for (Pod pod : pods) {
+            Optional<String> refusal = api.refusalToEvict(pod);
+            if (refusal.isPresent()) {
+                throw new Abort("the API server would not evict pod " + pod.key() + ": " + refusal.get());
+            }
+        }
+    }
+
+    /** The group, if it can spare these very machines. */
+    static NodeGroup sparing(Fleet fleet, String id, List<Removal> removals) {
         NodeGroup group = fleet.group(id).orElseThrow(() -> new Abort("group " + id + " is no longer managed"));
         String hold = group.problem() == null ? group.shrinkHold() : group.problem();
         if (hold != null) {
             throw new Abort("group " + id + " may not shrink: " + hold);
         }
-        Instance current = group.members().get(node.name());
-        if (current == null || !current.id().equals(instance.id()) || current.state() == Instance.State.UNKNOWN) {
-            throw new Abort("the provider no longer reports instance " + instance.id() + " as running behind it");
+        for (Removal removal : removals) {
+            Instance instance = removal.instance();
+            Instance current = group.members().get(removal.node().name());
+            if (current == null || !current.id().equals(instance.id()) || current.state() == Instance.State.UNKNOWN) {
+                throw new Abort("the provider no longer reports instance " + instance.id() + " as running behind it");
+            }
         }
-        if (group.target() <= group.min()) {
+        if (group.target() - removals.size() < group.min()) {
             throw new Abort("group " + id + " has reached its minimum of " + group.min());
         }
         return group;

@@ -3,9 +3,11 @@ package dev.trimtab.nodes.drain;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.group.ProviderError;
 import dev.trimtab.nodes.health.Activity;
 import dev.trimtab.nodes.health.Fleet;
 import java.time.Duration;
@@ -44,23 +46,25 @@ public final class Drain {
     private final Node node;
     private final String group;
 
+    private Convoy convoy;
     private volatile Stage stage;
     private volatile @Nullable String calledOff;
     private boolean resumed;
 
-    private Drain(DrainContext context, Node node, String group, Stage stage) {
+    private Drain(DrainContext context, Node node, String group, Stage stage, Convoy convoy) {
+        this.convoy = convoy;
         this.context = context;
         this.node = node;
         this.group = group;
         this.stage = stage;
     }
 
-    static Drain of(DrainContext context, Removal removal) {
-        return new Drain(context, removal.node(), removal.group(), new Stage.Planned(removal));
+    static Drain of(DrainContext context, Removal removal, Convoy convoy) {
+        return new Drain(context, removal.node(), removal.group(), new Stage.Planned(removal), convoy);
     }
 
     static Drain found(DrainContext context, Node node, String group) {
-        return new Drain(context, node, group, new Stage.Found());
+        return new Drain(context, node, group, new Stage.Found(), new Convoy(List.of()));
     }
 
     public Node node() {
@@ -80,7 +84,10 @@ public final class Drain {
         } catch (Abort | Failure e) {
             Abort cause = e instanceof Abort abort ? abort : new Abort(Objects.toString(e.getMessage()));
             if (stage.reversible()) {
-                return new Progress(decisions, become(giveUp(cause, now), now));
+                Stage next = convoy.giveUp(node)
+                        .<Stage>map(result -> new Stage.Called(ownRemoval(), result))
+                        .orElseGet(() -> giveUp(cause, now));
+                return new Progress(decisions, become(next, now));
             }
             decisions.add(DrainReport.waiting(node, "The node's marks cannot be read or changed: " + cause.why(), now));
             return new Progress(decisions, now.plus(SLOW_POLL));
@@ -90,6 +97,7 @@ public final class Drain {
     private @Nullable Instant advance(NodeApi api, Supplier<Fleet> fleet, Instant now, Consumer<Decision> report) {
         if (stage.reversible()) {
             checkNotCalledOff();
+            convoy.checkWhole();
         }
         return switch (stage) {
             case Stage.Planned(Removal removal) -> taint(removal, api, now, report);
@@ -113,6 +121,11 @@ public final class Drain {
 
     private Instant taint(Removal removal, NodeApi api, Instant now, Consumer<Decision> report) {
         DrainConfig config = context.config();
+        List<Pod> moving = context.view().podsOn(node.name()).stream()
+                .filter(pod -> removal.moving().contains(pod.uid()))
+                .toList();
+        context.outcomes().begun(node, now);
+        Checks.evictable(moving, api);
         api.edit(node, fresh -> Marks.forDrain(Checks.untouched(fresh), group, config.cordon(), now));
         report.accept(waiting("The node is tainted, and its pods will be read again before any is evicted", now));
         return become(new Stage.Tainted(removal, now.plus(config.delayAfterTaint())), now);
@@ -140,25 +153,46 @@ public final class Drain {
             report.accept(waiting("The node is empty, and its deletion waits for annotation " + delay.get(), now));
             return now.plus(POLL);
         }
-        if (!api.edit(node, fresh -> Marks.inPhase(Checks.stillMarked(fresh), DrainRecord.Phase.DELETING, now))) {
-            throw new Abort("its phase could not be recorded");
+        if (!convoy.arrive(node)) {
+            report.accept(waiting(
+                    "The node is empty, and waits for the rest of its group, which loses all nodes or none", now));
+            return now.plus(POLL);
         }
-        // Pods that tolerate the taint, or name the node, can come at any time.
-        Occupants occupants = Checks.onlyPlannedPods(context, api.podsOn(node), Set.of(), now);
-        if (!occupants.empty()) {
-            throw new Abort("pod " + occupants.leaving().getFirst().key() + " has not ended");
+        return become(
+                new Stage.Called(removal, convoy.delete(() -> prepareDeletion(removal, api, fleet, now), api)), now);
+    }
+
+    /** Records the phase on each node of the convoy, and takes a last look at it. */
+    private NodeGroup prepareDeletion(Removal removal, NodeApi api, Supplier<Fleet> fleet, Instant now) {
+        for (Removal member : convoy.members()) {
+            if (!api.edit(
+                    member.node(),
+                    fresh -> Marks.inPhase(Checks.stillMarked(fresh), DrainRecord.Phase.DELETING, now))) {
+                throw new Abort("its phase could not be recorded");
+            }
+            Checks.empty(context, api.podsOn(member.node()), member, now);
         }
-        NodeGroup sparing = Checks.sparing(fleet.get(), group, node, removal.instance());
+        NodeGroup sparing = Checks.sparing(fleet.get(), group, convoy.members());
         checkNotCalledOff();
         stage = new Stage.Called(removal, new ChangeResult.Unknown("the call to the provider failed"));
-        return become(new Stage.Called(removal, api.delete(sparing, removal.instance())), now);
+        return sparing;
+    }
+
+    private Removal ownRemoval() {
+        return convoy.members().stream()
+                .filter(member -> member.node().equals(node))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A step of its own, since the call may have taken minutes. */
     private Instant takeAnswer(
             Removal removal, ChangeResult result, NodeApi api, Instant now, Consumer<Decision> report) {
         if (result instanceof ChangeResult.Refused || result instanceof ChangeResult.Withheld) {
-            return become(giveUp(new Abort("the provider did not delete it: " + result.problem()), now), now);
+            Abort.Blame blame = result instanceof ChangeResult.Refused(ProviderError error) && !error.conflict()
+                    ? Abort.Blame.GROUP
+                    : Abort.Blame.NODE;
+            return become(giveUp(new Abort("the provider did not delete it: " + result.problem(), blame), now), now);
         }
         context.activity().note(Activity.Kind.DELETE, group, now);
         boolean accepted = result instanceof ChangeResult.Done;
@@ -196,13 +230,15 @@ public final class Drain {
             return now.plus(POLL);
         }
         resumed = true;
-        return become(
-                instance(fleet)
-                        .filter(instance -> instance.state() != Instance.State.DELETING)
-                        .<Stage>map(instance -> new Stage.Emptied(
-                                new Removal(node, group, instance, Removal.Cause.EMPTY, Set.of()), now))
-                        .orElse(new Stage.Deleting(now.plus(context.config().doubt()))),
-                now);
+        Instance running = instance(fleet)
+                .filter(instance -> instance.state() != Instance.State.DELETING)
+                .orElse(null);
+        if (running == null) {
+            return become(new Stage.Deleting(now.plus(context.config().doubt())), now);
+        }
+        Removal removal = new Removal(node, group, running, Removal.Cause.EMPTY, Set.of());
+        convoy = new Convoy(List.of(removal));
+        return become(new Stage.Emptied(removal, now), now);
     }
 
     private @Nullable Instant awaitEnd(Stage.Deleting deleting, Fleet fleet, Instant now, Consumer<Decision> report) {
@@ -215,11 +251,13 @@ public final class Drain {
             stage = new Stage.Deleting(deleting.deadline());
         }
         if (!exists && (!running || overdue)) {
+            context.outcomes().removed(node, group);
             stage = new Stage.Over();
             return null;
         }
         if (overdue && (reading == null || (running && reading.problem() == null))) {
-            return become(new Stage.Undoing(new Abort("the provider has not deleted its machine")), now);
+            return become(
+                    new Stage.Undoing(new Abort("the provider has not deleted its machine", Abort.Blame.GROUP)), now);
         }
         if (exists) {
             report.accept(waiting(
@@ -234,10 +272,8 @@ public final class Drain {
     private @Nullable Instant undo(@Nullable Abort cause, NodeApi api, Instant now, Consumer<Decision> report) {
         boolean changed =
                 api.edit(node, fresh -> Marks.cleared(fresh, context.config().cordon()));
+        context.outcomes().rolledBack(node, group, cause, now);
         if (cause != null) {
-            if (cause.failure) {
-                context.activity().note(Activity.Kind.FAILURE, group, now);
-            }
             report.accept(DrainReport.rolledBack(node, group, cause.why(), now));
         } else if (changed) {
             report.accept(DrainReport.cleanedUp(node, now));
@@ -253,7 +289,7 @@ public final class Drain {
     private void checkNotCalledOff() {
         String why = calledOff;
         if (why != null) {
-            throw new Abort(why, false);
+            throw new Abort(why, Abort.Blame.NOBODY);
         }
         Abort.ifBraked(context.brakes());
     }
@@ -270,7 +306,7 @@ public final class Drain {
     }
 
     private Node readAfresh(NodeApi api) {
-        return api.read(node).orElseThrow(() -> new Abort("the Node has been deleted or replaced", false));
+        return api.read(node).orElseThrow(() -> new Abort("the Node has been deleted or replaced", Abort.Blame.NOBODY));
     }
 
     private Optional<Instance> instance(Fleet fleet) {

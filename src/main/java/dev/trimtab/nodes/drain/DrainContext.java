@@ -12,4 +12,5 @@ public record DrainContext(
         DrainRules rules,
         Disruptions disruptions,
         Brakes brakes,
-        Activity activity) {}
+        Activity activity,
+        DrainOutcomes outcomes) {}

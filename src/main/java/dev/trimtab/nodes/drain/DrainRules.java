@@ -1,5 +1,7 @@
 package dev.trimtab.nodes.drain;
 
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
@@ -22,6 +24,7 @@ public final class DrainRules {
     /**
      * Which pods keep their node.
      *
+     * @param tolerance the share of a workload's pods that drains may have out of service at once
      * @param host this process's host name, which is its pod's name, or its node's on the host network
      */
     public record Config(
@@ -31,6 +34,7 @@ public final class DrainRules {
             boolean skipCustomControllers,
             int minReplicas,
             int expendableBelow,
+            double tolerance,
             String host) {}
 
     private final ClusterView view;
@@ -78,11 +82,15 @@ public final class DrainRules {
                 .isPresent();
     }
 
+    public Disruption eviction(Pod pod) {
+        return new Disruption(pod, Disruption.Kind.DRAIN, config.tolerance());
+    }
+
     public boolean runsOn(Node node) {
         return node.name().equals(config.host());
     }
 
-    public Occupants sort(List<Pod> pods, Budgets budgets, Instant now) {
+    public Occupants sort(List<Pod> pods, DisruptionGate gate, Instant now) {
         List<Pod> moving = new ArrayList<>();
         List<Pod> leaving = new ArrayList<>();
         List<Pod> daemons = new ArrayList<>();
@@ -96,9 +104,10 @@ public final class DrainRules {
                 blockers.add(new Blocker(
                         pod, Blocker.Rule.RUNS_THE_LEADER, "is the Trimtab process that would drain it", null));
             } else if (expendable(pod) && !daemon(pod) && !pod.mirror()) {
+                gate.veto(eviction(pod)).ifPresent(objection -> blockers.add(Blocker.of(pod, objection)));
                 expendable.add(pod);
             } else if (!pod.mirror()) {
-                blocker(pod, budgets, now).ifPresent(blockers::add);
+                blocker(pod, gate, now).ifPresent(blockers::add);
                 (daemon(pod) ? daemons : pod.terminating() ? leaving : moving).add(pod);
             }
         }
@@ -112,26 +121,17 @@ public final class DrainRules {
                         .orElse(null));
     }
 
-    private Optional<Blocker> blocker(Pod pod, Budgets budgets, Instant now) {
+    private Optional<Blocker> blocker(Pod pod, DisruptionGate gate, Instant now) {
         String safeToEvict = pod.annotations().getOrDefault(PREFIX + "safe-to-evict", "");
+        Disruption eviction = eviction(pod);
         return controllerFault(pod)
+                .or(() -> gate.veto(eviction).map(objection -> Blocker.of(pod, objection)))
                 .or(() -> daemon(pod) || safeToEvict.equals("true")
                         ? Optional.empty()
                         : notReplicated(pod)
-                                .or(() -> youngSystemPod(pod, budgets, now))
-                                .or(() -> blocks(
-                                        safeToEvict.equals("false"),
-                                        pod,
-                                        Blocker.Rule.NOT_SAFE_TO_EVICT_ANNOTATION,
-                                        "is annotated " + PREFIX + "safe-to-evict: \"false\""))
-                                .or(() -> systemPod(pod, budgets) ? Optional.empty() : localStorage(pod))
-                                .or(() -> budgets.exhaustedFor(pod)
-                                        .filter(_ -> !pod.terminating())
-                                        .map(budget -> new Blocker(
-                                                pod,
-                                                Blocker.Rule.NOT_ENOUGH_PDB,
-                                                "has no disruption left in PodDisruptionBudget " + budget.key(),
-                                                null))));
+                                .or(() -> youngSystemPod(pod, gate, now))
+                                .or(() -> localStorage(pod)))
+                .or(() -> gate.budget(eviction).filter(_ -> !daemon(pod)).map(objection -> Blocker.of(pod, objection)));
     }
 
     private Optional<Blocker> controllerFault(Pod pod) {
@@ -164,12 +164,12 @@ public final class DrainRules {
                 "has a controller that is not known to replace its pods");
     }
 
-    private boolean systemPod(Pod pod, Budgets budgets) {
-        return config.skipSystemPods() && pod.key().namespace().equals("kube-system") && !budgets.cover(pod);
+    private boolean systemPod(Pod pod, DisruptionGate gate) {
+        return config.skipSystemPods() && pod.key().namespace().equals("kube-system") && !gate.hasBudget(pod);
     }
 
-    private Optional<Blocker> youngSystemPod(Pod pod, Budgets budgets, Instant now) {
-        if (!systemPod(pod, budgets)) {
+    private Optional<Blocker> youngSystemPod(Pod pod, DisruptionGate gate, Instant now) {
+        if (!systemPod(pod, gate)) {
             return Optional.empty();
         }
         return Optional.of(pod.created().plus(config.systemPodTimeout()))

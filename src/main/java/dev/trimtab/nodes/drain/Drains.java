@@ -47,10 +47,14 @@ public final class Drains {
         this.context = context;
     }
 
-    public Drain start(Removal removal) {
-        Drain drain = Drain.of(context, removal);
-        byNode.put(removal.node().name(), drain);
-        return drain;
+    /** Their machines are deleted in one call, or not at all. */
+    public List<Drain> start(List<Removal> together) {
+        Convoy convoy = new Convoy(together);
+        List<Drain> started = together.stream()
+                .map(removal -> Drain.of(context, removal, convoy))
+                .toList();
+        started.forEach(drain -> byNode.put(drain.node().name(), drain));
+        return started;
     }
 
     /** Forgets the drains that are over, and takes up each marked Node that has none. */

@@ -1,5 +1,7 @@
 package dev.trimtab.nodes.drain;
 
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Failure;
@@ -14,8 +16,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Empties one node, band by band. Within a band no pod waits for another. */
@@ -53,12 +57,18 @@ final class Evictions {
     private final SequencedMap<DrainConfig.Band, List<Evictee>> bands =
             new TreeMap<>(Comparator.comparingInt(DrainConfig.Band::priority));
 
+    private final Set<String> planned;
+
+    /** Those that we evicted, and that need another node. */
+    private final List<Pod> moved = new ArrayList<>();
+
     private Instant lastProgress;
 
     Evictions(DrainContext context, Node node, Occupants occupants, Instant now) {
         this.context = context;
         this.node = node;
         this.lastProgress = now;
+        this.planned = occupants.moving().stream().map(Pod::uid).collect(Collectors.toSet());
         DrainConfig config = context.config();
         boolean daemons = occupants.empty() ? config.evictDaemonsOfEmpty() : config.evictDaemonsOfOccupied();
         occupants.moving().forEach(pod -> add(pod, true));
@@ -69,6 +79,8 @@ final class Evictions {
 
     /** Evicts what is due, and returns what is waited for: nothing once the node is empty. Throws if it never will be. */
     Optional<Decision> advance(NodeApi api, Instant now, Consumer<Decision> report) {
+        checkNoneCameBack(now);
+        context.outcomes().awaitingPlace(moved, now);
         while (!bands.isEmpty()) {
             DrainConfig.Band band = bands.firstEntry().getKey();
             List<Evictee> left = bands.firstEntry().getValue();
@@ -92,24 +104,56 @@ final class Evictions {
             }
             bands.pollFirstEntry();
         }
-        return Optional.empty();
+        // Until they have a node, this one may be the only place for them.
+        return context.outcomes()
+                .awaitingPlace(moved, now)
+                .map(pod -> DrainReport.waiting(
+                        node,
+                        "The node is empty, and waits until the replacement of pod " + pod.key() + " has another",
+                        now));
+    }
+
+    /** Whose fault it is if the drain ends here. */
+    private Abort.Blame blame() {
+        return moved.isEmpty() ? Abort.Blame.NODE : Abort.Blame.PODS;
+    }
+
+    private void checkNoneCameBack(Instant now) {
+        for (Pod pod : context.view().podsOn(node.name())) {
+            if (context.rules().needsPlace(pod)
+                    && !planned.contains(pod.uid())
+                    && moved.stream()
+                            .anyMatch(gone -> pod.owner() != null && Objects.equals(gone.owner(), pod.owner()))) {
+                String why = "pod " + pod.key() + " has come back to the node in place of one that was evicted";
+                context.outcomes().cameBack(pod, why, now);
+                throw new Abort(why, Abort.Blame.PODS);
+            }
+        }
     }
 
     private void evict(Evictee evictee, DrainConfig.Band band, NodeApi api, Instant now, Consumer<Decision> report) {
-        Pod pod = evictee.pod;
+        Pod pod = current(evictee.pod).orElse(evictee.pod);
         Abort.ifBraked(context.brakes());
-        if (evictee.required && !context.disruptions().tryCharge(pod, now)) {
-            evictee.waitsFor = "waits until earlier evictions have been replaced (--max-disruptions)";
-            if (lastProgress.plus(BUDGET_PATIENCE).isBefore(now)) {
-                throw new Abort("pod " + pod.key() + " still " + evictee.waitsFor);
-            }
+        Disruption.Objection objection = evictee.required
+                ? context.disruptions()
+                        .tryCharge(context.rules().eviction(pod), now)
+                        .orElse(null)
+                : null;
+        if (objection != null && objection.reason() != CommonReason.POD_DISRUPTION_BUDGET) {
+            await(evictee, objection, now);
             return;
         }
-        Optional<String> refusal =
-                tryEviction(pod, Collections.min(List.of(pod.spec().terminationGrace(), band.grace())), api);
+        int placed = context.outcomes().placedLike(pod);
+        Optional<String> refusal = objection != null
+                ? Optional.of("it " + objection.why())
+                : tryEviction(pod, Collections.min(List.of(pod.spec().terminationGrace(), band.grace())), api);
         if (refusal.isEmpty()) {
             evictee.evicted = now;
             lastProgress = now;
+            if (evictee.required) {
+                moved.add(pod);
+                context.outcomes().evicted(pod, placed, now);
+            }
             report.accept(DrainReport.evicted(pod, node, now));
             return;
         }
@@ -122,7 +166,19 @@ final class Evictions {
                         .plus(context.config().maxEvictionTime())
                         .isAfter(now)) {
             report.accept(DrainReport.notEvicted(pod, node, refusal.get(), now));
-            throw new Abort("pod " + pod.key() + " " + evictee.waitsFor);
+            throw new Abort("pod " + pod.key() + " " + evictee.waitsFor, blame());
+        }
+    }
+
+    /** Replacements become Ready in time. An opt-out or a pause that has come since the plan ends the drain. */
+    private void await(Evictee evictee, Disruption.Objection objection, Instant now) {
+        evictee.waitsFor = objection.why();
+        String why = "pod " + evictee.pod.key() + " " + objection.why();
+        if (objection.reason() == CommonReason.PAUSED || objection.reason() == CommonReason.OPTED_OUT) {
+            throw new Abort(why, Abort.Blame.NOBODY);
+        }
+        if (lastProgress.plus(BUDGET_PATIENCE).isBefore(now)) {
+            throw new Abort(why, blame());
         }
     }
 
@@ -137,20 +193,21 @@ final class Evictions {
         }
     }
 
-    private static void checkPatience(Evictee evictee, DrainConfig.Band band, Instant now) {
+    private void checkPatience(Evictee evictee, DrainConfig.Band band, Instant now) {
         Duration patience = band.grace().plus(HEADROOM);
         if (evictee.evicted != null && evictee.evicted.plus(patience).isBefore(now)) {
-            throw new Abort("pod " + evictee.pod.key() + " has not ended within " + Durations.format(patience));
+            throw new Abort(
+                    "pod " + evictee.pod.key() + " has not ended within " + Durations.format(patience), blame());
         }
     }
 
     /** The view may be wrong here, since the pods are read afresh before the machine is deleted. */
     private boolean gone(Pod pod, Instant now) {
-        return context.view()
-                .pods()
-                .get(pod.key())
-                .filter(current -> current.uid().equals(pod.uid()) && !DrainRules.over(current, now))
-                .isEmpty();
+        return current(pod).filter(found -> !DrainRules.over(found, now)).isEmpty();
+    }
+
+    private Optional<Pod> current(Pod pod) {
+        return context.view().pods().get(pod.key()).filter(found -> found.uid().equals(pod.uid()));
     }
 
     private Evictee add(Pod pod, boolean required) {

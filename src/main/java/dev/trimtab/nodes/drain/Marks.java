@@ -1,6 +1,7 @@
 package dev.trimtab.nodes.drain;
 
 import dev.trimtab.model.Node;
+import dev.trimtab.model.Pod;
 import dev.trimtab.model.Taint;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,7 +19,12 @@ public final class Marks {
     private Marks() {}
 
     public static boolean scaleDownDisabled(Node node) {
-        return "true".equals(node.annotations().get(SCALE_DOWN_DISABLED));
+        return "true".equals(node.annotations().get(keptBy(node)));
+    }
+
+    /** The annotation that keeps a node, if one does. */
+    public static String keptBy(Node node) {
+        return "true".equals(node.annotations().get(Pod.DO_NOT_DISRUPT)) ? Pod.DO_NOT_DISRUPT : SCALE_DOWN_DISABLED;
     }
 
     public static boolean ofDrain(Node node) {

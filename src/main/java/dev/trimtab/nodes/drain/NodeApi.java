@@ -30,5 +30,8 @@ public interface NodeApi {
     /** Returns the API server's refusal, or nothing if the pod is on its way out or has gone. */
     Optional<String> evict(Pod pod, Duration grace);
 
-    ChangeResult delete(NodeGroup group, Instance instance);
+    /** The same as a dry run, which evicts nothing. */
+    Optional<String> refusalToEvict(Pod pod);
+
+    ChangeResult delete(NodeGroup group, List<Instance> instances);
 }

@@ -1,6 +1,8 @@
 package dev.trimtab.nodes.fit;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the rules for one pod, prepared once to be asked about many nodes. It follows later changes to its snapshot. */
@@ -20,5 +22,10 @@ public final class Fit {
             }
         }
         return null;
+    }
+
+    /** With one more rule, which is asked first. */
+    Fit and(Filter filter) {
+        return new Fit(Stream.concat(Stream.of(filter), Arrays.stream(filters)).toList());
     }
 }

@@ -3,6 +3,8 @@ package dev.trimtab.nodes.fit;
 /** The rules by which a node can refuse a pod. */
 public enum Rule {
     NOT_MODELLED("the pod uses %s, which cannot be simulated"),
+    /** Seen on a real node, and given in words. */
+    LEARNT("%s"),
     RESOURCES("Insufficient %s"),
     POD_COUNT("Too many pods"),
     CORDON("the node is cordoned"),

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -36,6 +37,9 @@ public final class Snapshot {
     private final Claims claims;
     private final Rules rules;
     private final Rover rover = new Rover(nodes);
+
+    private Function<Pod, Map<String, String>> refusals = _ -> Map.of();
+    private Function<NodeInfo, String> groups = _ -> "";
 
     private Snapshot(ClusterView view, Storage storage) {
         this.storage = storage;
@@ -84,12 +88,29 @@ public final class Snapshot {
 
     /** The rules for a pod that is on no node of the snapshot. Remove a pod before asking where else it fits. */
     public Fit fit(Pod pod) {
-        return rules.of(pod, profiles.of(pod));
+        Fit fit = rules.of(pod, profiles.of(pod));
+        Map<String, String> byGroup = refusals.apply(pod);
+        return byGroup.isEmpty()
+                ? fit
+                : fit.and(node -> Optional.ofNullable(byGroup.get(groups.apply(node)))
+                        .map(why -> new Misfit(Rule.LEARNT, why))
+                        .orElse(null));
+    }
+
+    /** Adds what is known beyond the rules: for a pod, the groups of nodes that refuse it, each with its reason. */
+    public void refuseAlso(Function<Pod, Map<String, String>> refusalsByGroup, Function<NodeInfo, String> groupOfNode) {
+        refusals = refusalsByGroup;
+        groups = groupOfNode;
     }
 
     /** The pods in classes, such that the {@link #fit} of one member holds for all. Order is kept. */
     public Collection<List<Pod>> classes(Collection<Pod> pods) {
-        return Alike.classes(pods, profiles, rules);
+        return Alike.classes(pods, profiles, rules).stream()
+                .flatMap(alike -> alike.stream()
+                        .collect(Collectors.groupingBy(refusals, LinkedHashMap::new, Collectors.toList()))
+                        .values()
+                        .stream())
+                .toList();
     }
 
     /** An allowed node that the pod fits. Successive calls fill nodes one after another, beginning with the last. */

@@ -1,9 +1,12 @@
 package dev.trimtab.nodes.group;
 
+import com.google.common.collect.Maps;
+import dev.trimtab.coordination.Attempt;
 import dev.trimtab.model.Node;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +51,18 @@ public record NodeGroup(
         return instances.stream()
                 .filter(instance -> !registered.contains(instance.id()))
                 .toList();
+    }
+
+    /** Changes when the provider describes a new node otherwise. Providers copy Kubernetes' own labels from the nodes of the day. */
+    public String templateFingerprint() {
+        return template == null
+                ? ""
+                : Attempt.fingerprint(
+                        template.allocatable(),
+                        template.taints(),
+                        new TreeMap<>(Maps.filterKeys(
+                                template.labels(),
+                                key -> !key.contains("kubernetes.io/") || key.startsWith("node-r"))));
     }
 
     public NodeGroup withTarget(int newTarget) {

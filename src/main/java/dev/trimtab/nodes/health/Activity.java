@@ -7,12 +7,11 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** When each group last grew, lost a node, or failed to lose one. Passes and drains share it. */
+/** When each group last grew or lost a node. Passes and drains share it. */
 public final class Activity {
     public enum Kind {
         ADD,
-        DELETE,
-        FAILURE
+        DELETE
     }
 
     private record Entry(Kind kind, Optional<String> group) {}

@@ -204,8 +204,8 @@ public final class NodeController {
         readAgain();
     }
 
-    private ChangeResult delete(NodeGroup group, Instance instance) {
-        ChangeResult result = calls.delete(group, List.of(instance));
+    private ChangeResult delete(NodeGroup group, List<Instance> instances) {
+        ChangeResult result = calls.delete(group, instances);
         readAgain();
         return result;
     }

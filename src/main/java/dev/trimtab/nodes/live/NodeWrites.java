@@ -32,9 +32,9 @@ final class NodeWrites implements NodeApi {
 
     private final ApiServer api;
     private final Writes writes;
-    private final BiFunction<NodeGroup, Instance, ChangeResult> deletion;
+    private final BiFunction<NodeGroup, List<Instance>, ChangeResult> deletion;
 
-    NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, Instance, ChangeResult> deletion) {
+    NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, List<Instance>, ChangeResult> deletion) {
         this.api = api;
         this.writes = writes;
         this.deletion = deletion;
@@ -78,7 +78,15 @@ final class NodeWrites implements NodeApi {
 
     @Override
     public Optional<String> evict(Pod pod, Duration grace) {
-        Outcome outcome = writes.evict(pod, grace);
+        return refusal(pod, writes.evict(pod, grace));
+    }
+
+    @Override
+    public Optional<String> refusalToEvict(Pod pod) {
+        return refusal(pod, writes.dryRunEviction(pod));
+    }
+
+    private Optional<String> refusal(Pod pod, Outcome outcome) {
         if (outcome.failedWith(0)) {
             throw new Failure(outcome.problem());
         }
@@ -88,8 +96,8 @@ final class NodeWrites implements NodeApi {
     }
 
     @Override
-    public ChangeResult delete(NodeGroup group, Instance instance) {
-        return deletion.apply(group, instance);
+    public ChangeResult delete(NodeGroup group, List<Instance> instances) {
+        return deletion.apply(group, instances);
     }
 
     private <T> List<T> list(Query query, Function<JsonNode, T> decoder) {

@@ -25,6 +25,7 @@ final class Report {
     private static final class Served {
         private final Decision pattern;
         private final List<Decision> decisions = new ArrayList<>();
+        private final List<Pod> pods = new ArrayList<>();
         private int waiting;
         private int expected;
 
@@ -58,6 +59,7 @@ final class Report {
         if (future != null && future.orderedNow()) {
             Served order = servedBy(future.group());
             order.waiting++;
+            order.pods.add(pod);
             order.decisions.add(about(pod.ref(), order.pattern));
         } else if (future != null && !displaced) {
             waitsFor(pod, future.group());
@@ -75,6 +77,13 @@ final class Report {
                 pod.ref(),
                 ScaleUpReason.WAITING_FOR_NODE,
                 "It waits for a node that is on order in group " + group.id()));
+    }
+
+    void onTrial(Pod pod, String node) {
+        add(hold(
+                pod.ref(),
+                ScaleUpReason.WAITING_FOR_NODE,
+                "Node " + node + " has come for it, and no other is added until it is clear whether that takes it"));
     }
 
     void unserved(PodClass pods, Refusal refusal) {
@@ -95,6 +104,7 @@ final class Report {
             if (future != null && future.orderedNow()) {
                 Served order = servedBy(future.group());
                 order.expected++;
+                order.pods.add(seat.pod());
                 if (order.decisions.isEmpty()
                         || !order.decisions.getLast().subject().equals(source)) {
                     order.decisions.add(triggered(source, "expected pods", future.group()));
@@ -131,7 +141,11 @@ final class Report {
             why.add("the group is below its minimum of " + candidate.group().min());
         }
         return new ScaleUpOrder(
-                candidate.group(), candidate.ordered(), String.join(" and ", why), List.copyOf(order.decisions));
+                candidate.group(),
+                candidate.ordered(),
+                String.join(" and ", why),
+                List.copyOf(order.pods),
+                List.copyOf(order.decisions));
     }
 
     private Served servedBy(Candidate candidate) {

@@ -41,7 +41,11 @@ public final class ScaleUp {
 
     public ScaleUpPlan plan(ScaleUpInput input, Instant now) {
         List<Candidate> candidates = candidates(input, now);
-        Seating seating = seating(input, candidates, pod -> !config.expendable(pod));
+        // A pod that never preempts cannot have the room of expendable ones. Those that can are nominated by the
+        // scheduler.
+        boolean roomIsTaken = input.view().unboundPods().stream()
+                .anyMatch(pod -> pod.unschedulable() && !pod.spec().preempts() && !config.expendable(pod));
+        Seating seating = seating(input, candidates, pod -> roomIsTaken || !config.expendable(pod));
         Report report = new Report(now, seating);
         List<NodeShapes.Shape> shapes = shapes(candidates, seating.headroom());
         Growth growth = new Growth(
@@ -62,7 +66,8 @@ public final class ScaleUp {
         List<PodClass> unserved =
                 seat(Stream.concat(pending.stream(), displaced.stream()).toList(), seating);
         bookings.recover(unserved, candidates, seating);
-        unserved.forEach(pods -> pods.waiting().removeIf(pod -> excused(pod, filters, candidates, report)));
+        unserved.forEach(pods -> pods.waiting()
+                .removeIf(pod -> onTrial(pod, input.lessons(), report) || excused(pod, filters, candidates, report)));
         growth.serve(unserved);
         Map<PodClass, Refusal> refusals = Refusal.of(unserved, input.groups(), candidates, seating);
 
@@ -114,7 +119,21 @@ public final class ScaleUp {
                 .filter(node -> !replaced.contains(node.name()))
                 .toList();
         Snapshot snapshot = Snapshot.of(input.view(), input.storage(), nodes, takesRoom);
-        return new Seating(snapshot, new Headroom(config, nodes, candidates), candidates, input.draining());
+        Map<String, String> groups = new HashMap<>();
+        candidates.forEach(
+                candidate -> candidate.group().members().keySet().forEach(name -> groups.put(name, candidate.id())));
+        snapshot.refuseAlso(
+                input.lessons()::refusals,
+                node -> node.template() ? Template.groupOf(node) : groups.getOrDefault(node.name(), ""));
+        Set<String> closed = new HashSet<>(input.draining());
+        input.view().unreadablePods().scan().forEach(pod -> closed.add(pod.node()));
+        return new Seating(snapshot, new Headroom(config, nodes, candidates), candidates, closed);
+    }
+
+    private static boolean onTrial(Pod pod, Lessons lessons, Report report) {
+        Optional<String> node = lessons.onTrial(pod);
+        node.ifPresent(name -> report.onTrial(pod, name));
+        return node.isPresent();
     }
 
     private Priorities.Ranking ranking(ScaleUpInput input, Report report, Instant now) {
@@ -152,7 +171,9 @@ public final class ScaleUp {
                 .toList();
         List<PodClass> unserved = seat(podsOf(all, true), seating);
         bookings.recover(unserved, candidates, seating);
-        unserved.forEach(pods -> pods.waiting().removeIf(pod -> bookings.stillArriving(pod, candidates) != null));
+        unserved.forEach(pods -> pods.waiting()
+                .removeIf(pod -> bookings.stillArriving(pod, candidates) != null
+                        || input.lessons().onTrial(pod).isPresent()));
         growth.serve(unserved);
         Map<Key, Refusal> refused = new HashMap<>();
         Refusal.of(unserved, input.groups(), candidates, seating)

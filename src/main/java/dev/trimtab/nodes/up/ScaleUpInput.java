@@ -24,4 +24,5 @@ public record ScaleUpInput(
         Set<String> draining,
         ReplacementSizes sizes,
         List<ExpectedPods> expected,
-        Priorities priorities) {}
+        Priorities priorities,
+        Lessons lessons) {}

@@ -29,11 +29,11 @@ final class Seating {
     private final Map<Key, Seat> seats = new LinkedHashMap<>();
 
     /** The fullest nodes come first, so that waiting and expected pods keep no idle node in use. */
-    Seating(Snapshot snapshot, Headroom headroom, List<Candidate> candidates, Set<String> draining) {
+    Seating(Snapshot snapshot, Headroom headroom, List<Candidate> candidates, Set<String> closed) {
         this.snapshot = snapshot;
         this.headroom = headroom;
         snapshot.nodes().stream()
-                .filter(node -> !draining.contains(node.name()))
+                .filter(node -> !closed.contains(node.name()))
                 .sorted(Comparator.comparingLong(node -> -node.requestedCpuMillis()))
                 .forEach(nodes::add);
         for (Candidate candidate : candidates) {

@@ -15,9 +15,15 @@ import java.util.Map;
 record Template(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits) {
     private static final String HOSTNAME = "kubernetes.io/hostname";
 
+    private static final String OF_GROUP = " of ";
+
+    static String groupOf(NodeInfo added) {
+        return added.name().substring(added.name().indexOf(OF_GROUP) + OF_GROUP.length());
+    }
+
     /** The name has a character that no real node's can have. */
     NodeInfo addTo(Snapshot snapshot, String group, int ordinal) {
-        String name = "new node " + ordinal + " of " + group;
+        String name = "new node " + ordinal + OF_GROUP + group;
         return snapshot.addNode(copy(node, name, node.cordoned(), node.taints()), overhead, attachLimits);
     }
 

@@ -4,6 +4,7 @@ import dev.trimtab.model.Condition;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Placement;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDefaults;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Taint;
@@ -46,8 +47,14 @@ final class Templates {
             "NodeWithImpairedVolumes");
     private static final String STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
 
+    /** How the provider describes a group's new nodes, and since when. Older nodes show what it no longer makes. */
+    private record Description(String fingerprint, Instant since) {}
+
+    private record Remembered(Template template, Instant sampleCreated) {}
+
     private final ScaleUpConfig config;
-    private final Map<String, Template> remembered = new HashMap<>();
+    private final Map<String, Remembered> remembered = new HashMap<>();
+    private final Map<String, Description> descriptions = new HashMap<>();
 
     Templates(ScaleUpConfig config) {
         this.config = config;
@@ -55,10 +62,10 @@ final class Templates {
 
     /** By group id. A group that has none cannot grow. */
     Map<String, Template> of(ScaleUpInput input, Instant now) {
-        remembered
-                .keySet()
-                .retainAll(
-                        input.groups().stream().map(state -> state.group().id()).collect(Collectors.toSet()));
+        Set<String> ids =
+                input.groups().stream().map(state -> state.group().id()).collect(Collectors.toSet());
+        remembered.keySet().retainAll(ids);
+        descriptions.keySet().retainAll(ids);
         Map<String, Template> templates = new HashMap<>();
         for (GroupStanding state : input.groups()) {
             find(state.group(), input, now)
@@ -72,15 +79,55 @@ final class Templates {
                 .sorted()
                 .flatMap(name -> input.view().node(name).stream())
                 .toList();
-        members.stream()
-                .filter(node -> usable(node, input) && settled(node, now))
-                .findFirst()
-                .ifPresent(sample -> remembered.put(group.id(), fromMember(sample, input, false, now)));
+        Instant described = describedSince(group, now);
+        Optional<Node> current = members.stream()
+                .filter(node -> usable(node, input)
+                        && settled(node, now)
+                        && !node.created().isBefore(described))
+                .findFirst();
+        current.ifPresent(sample ->
+                remembered.put(group.id(), new Remembered(fromMember(sample, input, false, now), sample.created())));
         return Optional.ofNullable(remembered.get(group.id()))
+                .filter(known -> !known.sampleCreated().isBefore(described))
+                .map(known ->
+                        current.isPresent() ? known.template() : withDaemonSetsOfToday(known.template(), input, now))
                 .or(() -> Optional.ofNullable(group.template()).map(node -> build(node, List.of(), true, input, now)))
                 .or(() -> members.stream()
                         .max(Comparator.comparing(node -> usable(node, input)))
                         .map(sample -> fromMember(sample, input, true, now)));
+    }
+
+    private Instant describedSince(NodeGroup group, Instant now) {
+        if (group.template() != null) {
+            descriptions.merge(
+                    group.id(),
+                    new Description(group.templateFingerprint(), Instant.MIN),
+                    (before, seen) -> before.fingerprint().equals(seen.fingerprint())
+                            ? before
+                            : new Description(seen.fingerprint(), now));
+        }
+        return Optional.ofNullable(descriptions.get(group.id()))
+                .map(Description::since)
+                .orElse(Instant.MIN);
+    }
+
+    private Template withDaemonSetsOfToday(Template old, ScaleUpInput input, Instant now) {
+        Template renewed =
+                build(old.node(), old.overhead().stream().filter(Pod::mirror).toList(), true, input, now);
+        return new Template(renewed.node(), renewed.overhead(), old.attachLimits());
+    }
+
+    /** As admission will leave it: like the DaemonSet's newest pod, or else with the defaults filled in. */
+    private static Pod admitted(Workload daemonSet, ScaleUpInput input, Instant now) {
+        Pod blank = daemonSet.newPod(daemonSet.ref().key().name() + "-template", now);
+        PodSpec defaulted =
+                PodDefaults.in(input.view(), blank.key().namespace()).applyTo(blank.spec());
+        Pod pod = blank.withSpec(input.view().podsControlledBy(daemonSet.ref().id()).stream()
+                .filter(Pod::live)
+                .max(Comparator.comparing(Pod::created).thenComparing(Pod::key))
+                .map(Pod::spec)
+                .orElse(defaulted));
+        return pod.withSpec(input.sizes().of(pod));
     }
 
     private static boolean usable(Node node, ScaleUpInput input) {
@@ -128,7 +175,7 @@ final class Templates {
             if ((allDaemonSets || critical || config.forceDaemonSets())
                     && !present.contains(daemonSet.ref().id())
                     && runsOn(spec.placement(), node)) {
-                overhead.add(daemonSet.newPod(daemonSet.ref().key().name() + "-template", now));
+                overhead.add(admitted(daemonSet, input, now));
             }
         }
         return new Template(

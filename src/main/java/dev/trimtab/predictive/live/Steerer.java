@@ -1,9 +1,13 @@
 package dev.trimtab.predictive.live;
 
 import dev.trimtab.api.predictive.StatusCondition;
+import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.WorkloadPause;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Workload;
 import dev.trimtab.predictive.PredictiveReason;
 import dev.trimtab.predictive.TargetPods;
 import dev.trimtab.predictive.live.children.Reconciliation;
@@ -14,8 +18,10 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Twin;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -29,6 +35,7 @@ public final class Steerer {
     private final ClusterView view;
     private final Supplier<Optional<Route>> route;
     private final Reconciliation reconciliation;
+    private final Brakes brakes;
     private final InstantSource clock;
     private final Map<Key, Applied> applied = new ConcurrentHashMap<>();
 
@@ -38,7 +45,9 @@ public final class Steerer {
             ClusterView view,
             Supplier<Optional<Route>> route,
             Reconciliation reconciliation,
+            Brakes brakes,
             InstantSource clock) {
+        this.brakes = brakes;
         this.orders = orders;
         this.forecasts = forecasts;
         this.view = view;
@@ -100,12 +109,39 @@ public final class Steerer {
         return route.get()
                 .flatMap(way -> forecasts
                         .verdict(ihpa.header().ref())
-                        .map(verdict -> Steering.of(ihpa, way == Route.MIN_REPLICAS, verdict, () -> pods(ihpa))));
+                        .map(verdict -> Steering.of(ihpa, way == Route.MIN_REPLICAS, verdict, () -> pods(ihpa))))
+                .map(steering -> underPause(ihpa, steering));
+    }
+
+    private Steering underPause(Ihpa ihpa, Steering steering) {
+        Ref.Id target = ihpa.scaling().target().id();
+        Optional<WorkloadPause> own = WorkloadPause.of(view, target, clock.instant());
+        OptionalInt fixed = own.map(WorkloadPause::replicas).orElse(OptionalInt.empty());
+        if (fixed.isPresent()) {
+            return steering.fixedAt(fixed.getAsInt(), ihpa);
+        }
+        boolean paused = own.isPresent()
+                || brakes.engaged()
+                        .filter(brake -> brake.reason() == CommonReason.PAUSED)
+                        .isPresent();
+        return paused
+                ? steering.holding(view.workload(target)
+                        .map(Workload::replicas)
+                        .orElseGet(() -> pods(ihpa).existing()))
+                : steering;
+    }
+
+    /** The IHPAs whose HPA has yet to be told of a pause, or of its end. */
+    public List<Key> offCourse() {
+        return orders.ihpas().all().stream()
+                .filter(ihpa -> applied(ihpa).isPresent() && offCourse(ihpa))
+                .map(ihpa -> ihpa.header().key())
+                .toList();
     }
 
     /** For when the external metrics API goes: takes the twins out, which would fail and so block scaling down. */
     public void release(Ihpa ihpa) {
-        var _ = reconciliation.ihpa(ihpa, new Steering(Map.of(), ihpa.scaling().minReplicas()));
+        var _ = reconciliation.ihpa(ihpa, Steering.none(ihpa));
     }
 
     private TargetPods pods(Ihpa ihpa) {

@@ -54,7 +54,7 @@ public final class Subjects {
     }
 
     /** Where the API server keeps such objects, if we know. */
-    static Optional<Kind> served(Ref.Id id) {
+    public static Optional<Kind> served(Ref.Id id) {
         return find(id.kind())
                 .map(Known::kind)
                 .filter(kind -> !kind.apiVersion().isEmpty());

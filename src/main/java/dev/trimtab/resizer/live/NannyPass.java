@@ -11,6 +11,7 @@ import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Workloads;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
@@ -21,6 +22,7 @@ import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.pipeline.Pass;
 import dev.trimtab.pipeline.Pipeline;
 import dev.trimtab.pipeline.Pipelines;
+import dev.trimtab.reporting.DecisionLog;
 import dev.trimtab.reporting.Gauges;
 import dev.trimtab.resizer.Formula;
 import dev.trimtab.resizer.Plan;
@@ -52,7 +54,8 @@ public final class NannyPass implements Pass<Key> {
     private final Map<String, Integer> outcomeCounts = new HashMap<>();
 
     /** The sidecar has no right to read the pause, and every count that it uses is current. */
-    private final Resizer resizer = new Resizer(Brakes.RELEASED);
+    private final Resizer resizer =
+            new Resizer(Brakes.RELEASED, new Outcomes(decision -> DecisionLog.write(decision, false)));
 
     private volatile boolean started;
     private volatile long activeNanos;
@@ -128,7 +131,7 @@ public final class NannyPass implements Pass<Key> {
             if (!outcome.done()) {
                 return ResourcePatch.failure(current, outcome, now);
             }
-            resizer.resized(current, now);
+            resizer.resized(current, plan, now);
         }
         return plan.decision();
     }

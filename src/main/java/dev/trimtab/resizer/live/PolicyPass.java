@@ -8,7 +8,7 @@ import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Workloads;
-import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Coordination;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Reason;
@@ -65,7 +65,7 @@ final class PolicyPass implements Pass<Key> {
             Informer<Policy> policies,
             ClusterView view,
             OwnDeployment own,
-            Brakes brakes,
+            Coordination coordination,
             Writes writes,
             Journal journal,
             MeterRegistry metrics) {
@@ -84,7 +84,7 @@ final class PolicyPass implements Pass<Key> {
                 .toList();
         this.view = view;
         this.own = own;
-        this.resizer = new Resizer(brakes);
+        this.resizer = new Resizer(coordination.brakes(), coordination.outcomes());
         this.writes = writes;
         this.journal = journal;
         this.status = new PolicyStatus(writes);
@@ -115,7 +115,7 @@ final class PolicyPass implements Pass<Key> {
             Outcome outcome =
                     ResourcePatch.write(writes, sizing, requireNonNull(workload), requireNonNull(plan.desired()));
             if (outcome instanceof Outcome.Done(JsonNode object)) {
-                resizer.resized(sizing, now);
+                resizer.resized(sizing, plan, now);
                 pending.put(
                         key,
                         Workloads.read(WorkloadKind.named(workload.ref().kind()).orElseThrow(), object));

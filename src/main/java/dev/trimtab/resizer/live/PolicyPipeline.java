@@ -6,7 +6,7 @@ import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
-import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Coordination;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
@@ -49,11 +49,11 @@ public final class PolicyPipeline {
     public void start(
             Pipelines pipelines,
             OwnDeployment own,
-            Brakes brakes,
+            Coordination coordination,
             Writes writes,
             Journal journal,
             MeterRegistry metrics) {
-        PolicyPass pass = new PolicyPass(policies, view, own, brakes, writes, journal, metrics);
+        PolicyPass pass = new PolicyPass(policies, view, own, coordination, writes, journal, metrics);
         Pipeline<Key> pipeline = pipelines
                 .<Key>of(Scaler.RESIZER, "ResizePolicy controller")
                 .needs(List.of(policies, nodes))

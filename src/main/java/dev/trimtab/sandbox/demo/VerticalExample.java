@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 record VerticalExample(Stage stage) implements Example {
     @Override
     public List<String> flags() {
-        return List.of("--recommender-interval=2s", "--updater-interval=8s");
+        return List.of("--recommender-interval=2s", "--updater-interval=8s", "--min-history-to-shrink=10s");
     }
 
     @Override

@@ -19,7 +19,8 @@ import java.util.List;
  * @param resource as RBAC names it, without the group: {@code pods/eviction}
  * @param body what was sent; missing for Secrets
  */
-public record AuditEntry(Instant time, String user, String verb, String resource, Key key, int code, JsonNode body) {
+public record AuditEntry(
+        Instant time, String user, String verb, String resource, Key key, int code, boolean dryRun, JsonNode body) {
     static final String LOG = "audit.log";
 
     static List<AuditEntry> readAll(Path log) {
@@ -49,6 +50,7 @@ public record AuditEntry(Instant time, String user, String verb, String resource
                                 : ""),
                 new Key(object.path("namespace").asText(), object.path("name").asText()),
                 event.at("/responseStatus/code").asInt(),
+                event.path("requestURI").asText().contains("dryRun="),
                 event.path("requestObject"));
     }
 }

@@ -3,6 +3,7 @@ package dev.trimtab.simulation.driver;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.predictive.live.objects.Ihpa;
 import dev.trimtab.resizer.Resizer;
@@ -21,14 +22,14 @@ public final class Drivers {
     private Drivers() {}
 
     /** In the order in which they act within a step. */
-    public static List<Driver> of(World world, Scenario scenario, Variant variant) {
+    public static List<Driver> of(World world, Scenario scenario, Variant variant, Outcomes outcomes) {
         Settings settings = variant.settings();
         Coordination shared =
-                new Coordination(new Disruptions(world.view(), settings.maxDisruptions()), Brakes.RELEASED);
+                new Coordination(new Disruptions(world.view(), settings.maxDisruptions()), Brakes.RELEASED, outcomes);
         Supplier<Coordination> coordination = () -> variant.coordinated()
                 ? shared
-                : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED);
-        HorizontalDriver horizontal = new HorizontalDriver(world, variant);
+                : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED, outcomes);
+        HorizontalDriver horizontal = new HorizontalDriver(world, variant, outcomes);
         shared.provideReplicaTargets(horizontal);
 
         List<Driver> drivers = new ArrayList<>();
@@ -41,7 +42,7 @@ public final class Drivers {
         }
         drivers.add(horizontal.every(settings.horizontal().syncPeriod()));
         if (settings.scalers().contains(Scaler.RESIZER)) {
-            drivers.add(new ResizerDriver(world, variant.objects().sizings(), new Resizer(Brakes.RELEASED)));
+            drivers.add(new ResizerDriver(world, variant.objects().sizings(), new Resizer(Brakes.RELEASED, outcomes)));
         }
         if (settings.scalers().contains(Scaler.VERTICAL)) {
             VerticalConfig config = variant.coordinated()

@@ -3,6 +3,7 @@ package dev.trimtab.simulation.driver;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
@@ -41,13 +42,14 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
     private final Map<Ref.Id, Entry> entries = new LinkedHashMap<>();
     private final ListMultimap<Ref.Id, Declared> byTarget = ArrayListMultimap.create();
 
-    HorizontalDriver(World world, Variant variant) {
+    HorizontalDriver(World world, Variant variant, Outcomes outcomes) {
         this.world = world;
         this.runsScalers = variant.settings().scalers().contains(Scaler.HORIZONTAL);
         this.policy = new HorizontalPolicy(
                 variant.settings().horizontal(),
                 world.view(),
                 Brakes.RELEASED,
+                outcomes,
                 target ->
                         byTarget.get(target).stream().map(Declared::autoscaler).toList());
         variant.objects().autoscalers().forEach(declared -> put(declared, _ -> Optional.empty()));

@@ -97,8 +97,13 @@ final class NodesDriver implements Driver, NodeApi {
     }
 
     @Override
-    public ChangeResult delete(NodeGroup group, Instance instance) {
-        world.cloud().delete(group.id(), instance);
+    public Optional<String> refusalToEvict(Pod pod) {
+        return world.refusalToEvict(pod);
+    }
+
+    @Override
+    public ChangeResult delete(NodeGroup group, List<Instance> instances) {
+        instances.forEach(instance -> world.cloud().delete(group.id(), instance));
         return new ChangeResult.Done();
     }
 }

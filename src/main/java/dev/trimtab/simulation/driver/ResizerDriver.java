@@ -33,7 +33,7 @@ record ResizerDriver(World world, List<Sizing> sizings, Resizer resizer) impleme
                                         ? container.withResources(size.requests(), size.limits())
                                         : container)
                                 .toList()));
-                resizer.resized(sizing, now);
+                resizer.resized(sizing, plan, now);
                 world.settle();
             }
             journal.accept(plan.decision());

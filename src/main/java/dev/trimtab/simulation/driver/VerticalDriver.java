@@ -2,6 +2,7 @@ package dev.trimtab.simulation.driver;
 
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Placements;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Table;
@@ -10,7 +11,6 @@ import dev.trimtab.simulation.world.World;
 import dev.trimtab.vertical.Findings;
 import dev.trimtab.vertical.VerticalConfig;
 import dev.trimtab.vertical.VerticalScaler;
-import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.updater.Command;
 import java.time.Instant;
@@ -58,7 +58,7 @@ final class VerticalDriver implements Driver {
     private boolean pass(Key key, Consumer<Decision> journal) {
         Vpa before = vpas.get(key).orElseThrow();
         Findings findings = scaler.pass(before, now);
-        Vpa vpa = before.withStatus(findings.status());
+        Vpa vpa = before.withStatus(findings.status()).withShrinkable(findings.shrinkable());
         vpas.put(key, vpa);
         findings.answers().forEach(journal);
         for (Command command : findings.plan().commands()) {
@@ -73,8 +73,7 @@ final class VerticalDriver implements Driver {
             return Command.Result.DONE;
         }
         return world.evict(command.pod())
-                .<Command.Result>map(
-                        refusal -> new Command.Result.Failed(refusal, VerticalReason.POD_DISRUPTION_BUDGET))
+                .<Command.Result>map(refusal -> new Command.Result.Failed(refusal, CommonReason.POD_DISRUPTION_BUDGET))
                 .orElse(Command.Result.DONE);
     }
 }

@@ -8,6 +8,7 @@ import dev.trimtab.cluster.decode.NamespaceRules;
 import dev.trimtab.cluster.decode.Workloads;
 import dev.trimtab.horizontal.live.Declared;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.LimitRange;
 import dev.trimtab.model.Namespace;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Selector;
@@ -35,6 +36,7 @@ public record Manifests(
         List<Deployed> workloads,
         List<Budget> budgets,
         List<Namespace> namespaces,
+        List<LimitRange> limitRanges,
         List<Declared> autoscalers,
         List<Vpa> vpas,
         List<Ihpa> ihpas,
@@ -57,7 +59,7 @@ public record Manifests(
     public record Deployed(Workload workload, Portion surge, Portion unavailable) {}
 
     /** A PodDisruptionBudget. Its portion is {@code minAvailable}, or else {@code maxUnavailable}. */
-    public record Budget(Key key, Selector selector, Portion portion, boolean minimum) {}
+    public record Budget(Key key, Selector selector, Portion portion, boolean minimum, boolean alwaysAllow) {}
 
     static Ref.Id idOf(Field object) {
         Field metadata = object.at("metadata");
@@ -70,6 +72,7 @@ public record Manifests(
 
     static Manifests read(Collection<Field> objects, Gates gates) {
         Manifests all = new Manifests(
+                new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
@@ -113,6 +116,7 @@ public record Manifests(
         Field spec = field.at("spec");
         switch (id.kind()) {
             case "Namespace" -> namespaces.add(NamespaceRules.namespace(object));
+            case "LimitRange" -> limitRanges.add(spec.decoding(() -> NamespaceRules.limitRange(object)));
             case "Deployment", "StatefulSet", "DaemonSet" ->
                 workloads.add(
                         deployed(field, object, WorkloadKind.named(id.kind()).orElseThrow()));
@@ -124,7 +128,8 @@ public record Manifests(
                         spec.at("selector")
                                 .decoding(() -> NamespaceRules.budget(object).selector()),
                         Portion.read(spec.at(minimum ? "minAvailable" : "maxUnavailable")),
-                        minimum));
+                        minimum,
+                        object.at("/spec/unhealthyPodEvictionPolicy").asText().equals("AlwaysAllow")));
             }
             case "HorizontalPodAutoscaler", "HorizontalScaler" -> {
                 Kind kind = id.kind().equals(Kind.HPA.kind()) ? Kind.HPA : Kind.HORIZONTAL_SCALER;

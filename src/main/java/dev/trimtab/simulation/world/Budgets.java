@@ -14,10 +14,17 @@ final class Budgets {
     private record Guard(Manifests.Budget budget, List<App> apps) {
         /** Negative while the budget is already broken. */
         int spare() {
+            return apps.stream().mapToInt(App::ready).sum() - desired();
+        }
+
+        int desired() {
             int expected = apps.stream().mapToInt(app -> app.replicas).sum();
             int portion = budget.portion().roundedUp(expected);
-            return apps.stream().mapToInt(App::ready).sum()
-                    - (budget.minimum() ? portion : Math.max(0, expected - portion));
+            return budget.minimum() ? portion : Math.max(0, expected - portion);
+        }
+
+        boolean evictsUnready() {
+            return budget.alwaysAllow() || (desired() > 0 && spare() >= 0);
         }
     }
 
@@ -49,7 +56,14 @@ final class Budgets {
             Key key = guard.budget().key();
             store.view
                     .budgets()
-                    .put(key, new PodDisruptionBudget(key, guard.budget().selector(), Math.max(0, guard.spare())));
+                    .put(
+                            key,
+                            new PodDisruptionBudget(
+                                    key,
+                                    guard.budget().selector(),
+                                    Math.max(0, guard.spare()),
+                                    guard.desired(),
+                                    guard.evictsUnready()));
         }
     }
 
@@ -59,7 +73,7 @@ final class Budgets {
             return Optional.of("the pod has more than one PodDisruptionBudget");
         }
         return covering.stream()
-                .filter(guard -> guard.spare() < (replica.pod.ready() ? 1 : 0))
+                .filter(guard -> guard.spare() < 1 && (replica.pod.ready() || !guard.evictsUnready()))
                 .findFirst()
                 .map(guard -> "PodDisruptionBudget " + guard.budget().key() + " allows no disruption");
     }

@@ -86,7 +86,7 @@ public final class Cloud {
         groups.values()
                 .forEach(group -> group.machines.forEach((name, up) -> {
                     if (!up.isAfter(store.now) && store.view.node(name).isEmpty()) {
-                        Node template = group.pool.template();
+                        Node template = store.quirks.booted().apply(group.pool.template());
                         Map<String, String> labels = new HashMap<>(template.labels());
                         labels.put("kubernetes.io/hostname", name);
                         store.put(

@@ -24,9 +24,7 @@ record Scheduler(Store store, Kubelets kubelets, Storage storage) {
         List<Pod> waiting = store.worthScheduling ? store.view.unboundPods() : List.of();
         if (!waiting.isEmpty()) {
             Snapshot snapshot = Snapshot.of(store.view, storage);
-            List<NodeInfo> nodes = snapshot.nodes().stream()
-                    .filter(node -> !node.node().cordoned())
-                    .toList();
+            List<NodeInfo> nodes = snapshot.nodes();
             waiting.stream().sorted(QUEUE).forEach(pod -> place(store.of(pod), snapshot, nodes));
         }
         store.worthScheduling = false;
@@ -36,7 +34,7 @@ record Scheduler(Store store, Kubelets kubelets, Storage storage) {
         Pod pod = replica.pod;
         Fit fit = snapshot.fit(pod);
         Optional<NodeInfo> best = nodes.stream()
-                .filter(node -> fit.on(node) == null)
+                .filter(node -> fit.on(node) == null && !store.quirks.refuses().test(pod, node.node()))
                 .min(Comparator.comparingDouble(node -> penalty(replica, node)));
         if (best.isPresent()) {
             snapshot.place(pod, best.get());

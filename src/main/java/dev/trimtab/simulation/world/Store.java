@@ -7,6 +7,7 @@ import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Node;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDefaults;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
@@ -32,7 +33,10 @@ final class Store {
     /** Whether the scheduler could come to another answer than last time. */
     boolean worthScheduling = true;
 
-    Store(Instant now) {
+    final Quirks quirks;
+
+    Store(Instant now, Quirks quirks) {
+        this.quirks = quirks;
         this.now = now;
     }
 
@@ -52,7 +56,7 @@ final class Store {
                 blank.annotations(),
                 blank.owner(),
                 node,
-                blank.spec(),
+                PodDefaults.in(view, blank.key().namespace()).applyTo(blank.spec()),
                 blank.status()));
         Replica replica = new Replica(app, pod);
         app.pods.add(replica);

@@ -28,8 +28,11 @@ public final class World {
     private final Budgets budgets;
     private int evictions;
 
-    public World(Scenario scenario, Variant variant) {
-        store = new Store(scenario.time().firstStep());
+    public World(Scenario scenario, Variant variant, Quirks quirks) {
+        store = new Store(scenario.time().firstStep(), quirks);
+        variant.objects()
+                .limitRanges()
+                .forEach(range -> store.view.limitRanges().put(range.key(), range));
         variant.objects()
                 .namespaces()
                 .forEach(namespace -> store.view.namespaces().put(Key.clusterWide(namespace.name()), namespace));
@@ -113,10 +116,15 @@ public final class World {
         }
     }
 
+    /** What an eviction would answer. */
+    public Optional<String> refusalToEvict(Pod pod) {
+        return Optional.ofNullable(store.replicas.get(pod.key())).flatMap(budgets::objection);
+    }
+
     /** Returns the refusal, or nothing if the pod has gone. */
     public Optional<String> evict(Pod pod) {
         Replica replica = store.replicas.get(pod.key());
-        Optional<String> refusal = Optional.ofNullable(replica).flatMap(budgets::objection);
+        Optional<String> refusal = refusalToEvict(pod);
         if (replica != null && refusal.isEmpty()) {
             store.delete(replica);
             budgets.publish(replica.app);

@@ -96,6 +96,32 @@ final class Draft {
         }
     }
 
+    /** Lifts the target and its upper bound. The lower bound stays, or a smaller sibling would be due for no gain. */
+    void atLeast(Container container, Resources floor) {
+        for (String resource : floor.names()) {
+            Quantity target = target(container, resource);
+            Quantity least = floor.orZero(resource);
+            if (target != null && target.compareTo(least) < 0) {
+                recommended.computeIfPresent(
+                        container.name(),
+                        (_, advice) -> new ContainerRecommendation(
+                                advice.target().with(resource, least),
+                                advice.lowerBound(),
+                                advice.upperBound().has(resource)
+                                        ? advice.upperBound()
+                                                .with(
+                                                        resource,
+                                                        advice.upperBound()
+                                                                .orZero(resource)
+                                                                .max(least))
+                                        : advice.upperBound(),
+                                advice.uncappedTarget()));
+                notes.computeIfAbsent(container.name(), _ -> new ArrayList<>())
+                        .add(resource + " not lowered without more history");
+            }
+        }
+    }
+
     /** Settles on another request. A boost gives way first, and bounds move in proportion with the target. */
     void settle(Container container, String resource, String note, @Nullable Quantity request) {
         Quantity target = target(container, resource);

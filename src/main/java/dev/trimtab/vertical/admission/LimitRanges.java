@@ -39,17 +39,6 @@ public record LimitRanges(List<LimitRange> ranges) {
                         .orElse(null));
     }
 
-    /** A template's container as the API server hands it to webhooks: with requests and limits defaulted. */
-    public Container withDefaults(Container container) {
-        Resources requests =
-                items(CONTAINER).map(LimitRange.Item::defaultRequests).reduce(Resources.NONE, Resources::overriddenBy);
-        Resources limits =
-                items(CONTAINER).map(LimitRange.Item::defaultLimits).reduce(Resources.NONE, Resources::overriddenBy);
-        return container.withResources(
-                requests.overriddenBy(container.limits()).overriddenBy(container.requests()),
-                limits.overriddenBy(container.limits()));
-    }
-
     /** Why the API server would refuse this pod's CPU or memory, quotas apart. */
     public Optional<String> refusal(PodSpec spec) {
         return ContainerPolicy.RESOURCES.stream()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
+import dev.trimtab.model.PodDefaults;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.PodStatus;
 import dev.trimtab.model.Quantity;
@@ -20,11 +21,15 @@ import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.target.Targets;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sizes pods from their VPA's status. It keeps no state, so any thread may ask. */
@@ -34,15 +39,21 @@ public final class Sizer {
      *
      * @param fitNodes whether a pod is kept within the largest node
      * @param mostBoost the highest CPU request that a startup boost may give, if there is one
+     * @param historyToShrink how much history a container needs before our own recommendation may lower anything
      */
-    public record Config(boolean fitNodes, @Nullable Quantity mostBoost) {}
+    public record Config(boolean fitNodes, @Nullable Quantity mostBoost, Duration historyToShrink) {}
+
+    /** Replicas are sized alike, so a few speak for the rest. */
+    private static final int SIBLINGS_ASKED = 16;
 
     private final Config config;
     private final ClusterView view;
     private final Targets targets;
     private final NodeSizes nodes;
+    private final String recommender;
 
-    public Sizer(Config config, ClusterView view, Targets targets, NodeSizes nodes) {
+    public Sizer(Config config, ClusterView view, Targets targets, NodeSizes nodes, String recommender) {
+        this.recommender = recommender;
         this.config = config;
         this.view = view;
         this.targets = targets;
@@ -51,7 +62,7 @@ public final class Sizer {
 
     /** A pod that is being created, with its startup boost. */
     public Sized admit(Vpa vpa, Pod pod) {
-        return size(vpa, pod, null, true);
+        return size(vpa, pod, null, true, () -> family(pod, null));
     }
 
     public Config config() {
@@ -62,9 +73,19 @@ public final class Sizer {
         return nodes;
     }
 
-    /** A pod that takes the quota of {@code old}, if given: its replacement, or itself after a resize. */
+    /** The size that a running pod is measured against. {@code pod} is its replacement, or itself for a resize. */
+    public Sized due(Vpa vpa, Pod pod, Pod running) {
+        return size(vpa, pod, running, false, () -> List.of(running));
+    }
+
+    /** A running pod after a resize. */
+    public Sized resized(Vpa vpa, Pod pod, Pod running) {
+        return size(vpa, pod, running, false, () -> List.of(pod));
+    }
+
+    /** A replacement as admission will size it, which takes the quota of {@code old}, if given. */
     public Sized instead(Vpa vpa, Pod pod, @Nullable Pod old, boolean boost) {
-        return size(vpa, pod, old, boost);
+        return size(vpa, pod, old, boost, () -> family(pod, old));
     }
 
     /** The pod that its controller would create in place of this one, as it would reach the webhook. */
@@ -73,11 +94,11 @@ public final class Sizer {
         Optional<PodSpec> template = Optional.ofNullable(owner)
                 .flatMap(it -> view.workload(it.id()))
                 .map(workload -> workload.template().spec());
-        LimitRanges ranges = LimitRanges.in(view, pod.key().namespace());
+        PodDefaults defaults = PodDefaults.in(view, pod.key().namespace());
         // A container that the template lacks was injected, and will be again.
         List<Container> containers = pod.spec().containers().stream()
                 .map(container -> template.flatMap(spec -> spec.container(container.name()))
-                        .map(ranges::withDefaults)
+                        .map(defaults::applyTo)
                         .map(fresh -> container.withResources(fresh.requests(), fresh.limits()))
                         .orElse(container))
                 .toList();
@@ -101,7 +122,41 @@ public final class Sizer {
         return new Quotas(quotas, pod, siblings, replicas, released);
     }
 
-    private Sized size(Vpa vpa, Pod pod, @Nullable Pod released, boolean boost) {
+    /** A new pod, and those of its controller that may have been raised already. */
+    private List<Pod> family(Pod pod, @Nullable Pod old) {
+        Ref owner = pod.owner();
+        Stream<Pod> siblings = owner == null
+                ? Stream.empty()
+                : view.podsControlledBy(owner.id()).stream().limit(SIBLINGS_ASKED);
+        // A StatefulSet's older pods come from an older template.
+        Predicate<Pod> sameRevision = other -> Objects.equals(
+                other.labels().get("controller-revision-hash"), pod.labels().get("controller-revision-hash"));
+        return Stream.concat(
+                        Stream.of(pod),
+                        Stream.concat(Stream.ofNullable(old), siblings)
+                                .filter(other -> !other.finished() && !StartupBoost.isOn(other))
+                                .filter(sameRevision))
+                .toList();
+    }
+
+    private void onlyRaise(Vpa vpa, Pod pod, Draft draft, Supplier<List<Pod>> floors) {
+        if (config.historyToShrink().isZero() || !vpa.recommender().equals(recommender)) {
+            return;
+        }
+        for (Container container : pod.spec().containers()) {
+            if (!vpa.shrinkable().contains(container.name())) {
+                draft.atLeast(
+                        container,
+                        floors.get().stream()
+                                .flatMap(other -> other.spec().container(container.name()).stream())
+                                .map(Container::requests)
+                                .reduce(Resources.NONE, Resources::max));
+            }
+        }
+    }
+
+    /** Without enough history, no container gets less than it has in one of the pods that {@code floors} gives. */
+    private Sized size(Vpa vpa, Pod pod, @Nullable Pod released, boolean boost, Supplier<List<Pod>> floors) {
         LimitRanges ranges = LimitRanges.in(view, pod.key().namespace());
         Draft draft = new Draft(
                 pod.spec(),
@@ -110,6 +165,7 @@ public final class Sizer {
                         ? Recommendation.NONE
                         : vpa.status().recommendation());
         PolicyCaps.apply(draft, ranges);
+        onlyRaise(vpa, pod, draft, floors);
         if (boost) {
             pod.spec()
                     .containers()

@@ -8,27 +8,37 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Brakes;
+import dev.trimtab.coordination.WorkloadPause;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Pod;
 import dev.trimtab.vertical.policy.StartupBoost;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.updater.Command;
+import java.time.Instant;
+import java.util.Optional;
 
 /** Carries out the updater's commands. */
 final class Commands {
     private final Writes writes;
     private final Brakes brakes;
+    private final ClusterView view;
 
-    Commands(Writes writes, Brakes brakes) {
+    Commands(Writes writes, Brakes brakes, ClusterView view) {
+        this.view = view;
         this.writes = writes;
         this.brakes = brakes;
     }
 
-    Command.Result carryOut(Command command) {
+    /** A plan's commands go one after another, so a pause may have come since it was made. */
+    Command.Result carryOut(Command command, Instant now) {
+        Optional<Brakes.Brake> brake =
+                brakes.engagedFor(WorkloadPause.of(view, command.pod(), now)).filter(_ -> !command.harmless());
+        if (brake.isPresent()) {
+            return new Command.Result.Failed(brake.get().message(), brake.get().reason());
+        }
         return switch (command) {
-            case Command.Evict evict ->
-                brakes.engaged()
-                        .<Command.Result>map(brake -> new Command.Result.Failed(brake.message(), brake.reason()))
-                        .orElseGet(() -> resultOf(writes.evict(evict.pod(), null), true));
+            case Command.Evict evict -> resultOf(writes.evict(evict.pod(), null), true);
             case Command.Resize resize -> resize(resize);
         };
     }
@@ -64,7 +74,7 @@ final class Commands {
             return outcome.done() ? Command.Result.DONE : new Command.Result.Withheld();
         }
         if (eviction && reply.code() == 429 && reply.problem().contains("disruption budget")) {
-            return new Command.Result.Failed(reply.problem(), VerticalReason.POD_DISRUPTION_BUDGET);
+            return new Command.Result.Failed(reply.problem(), CommonReason.POD_DISRUPTION_BUDGET);
         }
         if (eviction && (reply.notFound() || reply.conflict())) {
             return new Command.Result.Failed("it has gone already", VerticalReason.AWAITING_REPLACEMENT);

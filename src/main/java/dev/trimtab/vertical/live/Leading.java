@@ -123,7 +123,7 @@ public final class Leading {
                         .transformToUniAndMerge(this::afterReplicas)
                         .onItem()
                         .transformToIterable(_ -> advisors(Advisor::sampleDue)))
-                .on(unblocking(cluster.budgets(), VerticalReason.POD_DISRUPTION_BUDGET))
+                .on(unblocking(cluster.budgets(), CommonReason.POD_DISRUPTION_BUDGET))
                 .on(unblocking(cluster.quotas(), VerticalReason.QUOTA_EXCEEDED))
                 .on(unblocking(cluster.limitRanges(), VerticalReason.REPLACEMENT_REFUSED))
                 .on(unblocking(cluster.nodes(), VerticalReason.NO_ROOM))

@@ -50,7 +50,7 @@ record MemoryEviction(Ref pod, Instant time, Map<String, Long> bytesByContainer)
     List<OomKill> kills(Pod evicted) {
         return bytesByContainer.entrySet().stream()
                 .filter(entry -> evicted.spec().container(entry.getKey()).isPresent())
-                .map(entry -> new OomKill(time, evicted.ref(), evicted.labels(), entry.getKey(), entry.getValue()))
+                .map(entry -> new OomKill(time, evicted, entry.getKey(), entry.getValue()))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.trimtab.vertical.live;
 
+import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
@@ -10,6 +11,7 @@ import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Selector;
+import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.prometheus.PromQl;
 import dev.trimtab.prometheus.Prometheus;
 import dev.trimtab.prometheus.QueryFailure;
@@ -36,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code --storage=prometheus}: reads each VPA's past from cAdvisor's series, once, and saves nothing. */
 public final class PrometheusHistory implements HistoryStore {
     private static final int PODS_IN_A_QUERY = 40;
+    private static final int LONGEST_PREFIX = 52;
     private static final Duration BEFORE_ANOTHER_TRY = Duration.ofMinutes(1);
 
     /** The labels by which the usage series name a container. */
@@ -121,8 +124,14 @@ public final class PrometheusHistory implements HistoryStore {
     /** Reads everything before it adds anything, so that a second try counts nothing twice. */
     private void read(Vpa vpa, Selector selector, History history, Instant now) {
         String namespace = vpa.key().namespace();
-        List<Pod> current = view.podsMatching(namespace, selector);
+        List<Pod> current = view.podsMatching(namespace, selector).stream()
+                .filter(targets.ownedBy(vpa.target(), selector))
+                .toList();
         Set<String> pods = new TreeSet<>(formerPods(namespace, selector, now));
+        // A CronJob's labels need not be its own. Its pods' names begin with its name, or with as much as fits.
+        String prefix = Ascii.truncate(vpa.target().key().name() + "-", LONGEST_PREFIX, "");
+        pods.removeIf(name -> vpa.target().kind().equals(WorkloadKind.CRON_JOB.kind()) && !name.startsWith(prefix));
+        pods.removeIf(name -> view.pods().get(new Key(namespace, name)).isPresent());
         current.forEach(pod -> pods.add(pod.key().name()));
         List<TimeSeries> cpu = new ArrayList<>();
         List<TimeSeries> memory = new ArrayList<>();

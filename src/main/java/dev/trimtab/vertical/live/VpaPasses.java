@@ -1,12 +1,15 @@
 package dev.trimtab.vertical.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Patch;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Informer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.CommonReason;
@@ -34,6 +37,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -83,7 +87,7 @@ final class VpaPasses implements Pass<Key> {
         this.store = store;
         this.interval = interval;
         this.doors = doors;
-        this.commands = new Commands(doors.writes(), doors.brakes());
+        this.commands = new Commands(doors.writes(), doors.brakes(), doors.view());
         this.standingDown = standingDown;
     }
 
@@ -155,8 +159,11 @@ final class VpaPasses implements Pass<Key> {
         if (findings.status().condition(VpaStatus.RECOMMENDATION_CAPPED).isEmpty()) {
             doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), Findings.CAP);
         }
-        if (findings.answers().stream().noneMatch(decision -> decision.topic().equals(Findings.COMPARISON))) {
-            doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), Findings.COMPARISON);
+        for (String topic : List.of(Findings.COMPARISON, Findings.SHRINKING)) {
+            if (findings.answers().stream()
+                    .noneMatch(decision -> decision.topic().equals(topic))) {
+                doors.journal().forget(Scaler.VERTICAL, vpa.ref().id(), topic);
+            }
         }
         waiting.compute(
                 vpa.key(),
@@ -166,7 +173,7 @@ final class VpaPasses implements Pass<Key> {
                         .orElse(null));
         doors.metrics().passed(vpa, findings, doors.view().podsOf(vpa.target().id()));
 
-        Optional<Decision> failure = writeStatus(vpa, findings.status(), state, now);
+        Optional<Decision> failure = store(vpa, findings, state, now);
         answer(vpa, "status", failure, decisions);
         if (advisor != null
                 && doors.writes().refusal().isEmpty()
@@ -189,7 +196,7 @@ final class VpaPasses implements Pass<Key> {
         long start = System.nanoTime();
         boolean failed = false;
         for (Command command : plan.commands()) {
-            Command.Result result = commands.carryOut(command);
+            Command.Result result = commands.carryOut(command, now);
             decisions.addAll(scaler.report(vpa, command, result, now));
             if (result instanceof Command.Result.Done) {
                 doors.metrics().done(vpa, command, plan.controlled());
@@ -198,6 +205,34 @@ final class VpaPasses implements Pass<Key> {
         }
         doors.metrics().step("updater", "total", start);
         return failed;
+    }
+
+    /** The annotation goes first, so that no webhook shrinks by a recommendation that it no longer covers. */
+    private Optional<Decision> store(Vpa vpa, Findings findings, Written state, Instant now) {
+        if (findings.shrinkable().equals(vpa.shrinkable())) {
+            return writeStatus(vpa, findings.status(), state, now);
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", vpa.version())
+                .putObject("annotations")
+                .put(Vpa.SHRINKABLE, Strings.emptyToNull(String.join(",", new TreeSet<>(findings.shrinkable()))));
+        Outcome outcome = doors.writes().background().patch(Kind.VPA, vpa.key(), Patch.merge(patch));
+        if (outcome.done()) {
+            // Its watch event brings the pass that writes the status.
+            state.replaced = vpa.version();
+        }
+        if (!(outcome instanceof Outcome.Failed) || outcome.failedWith(409) || outcome.failedWith(404)) {
+            return Optional.empty();
+        }
+        return writeStatus(vpa, findings.status(), state, now)
+                .or(() -> Optional.of(warning(
+                        vpa,
+                        "status",
+                        VerticalReason.STATUS_NOT_WRITTEN,
+                        "Cannot write annotation " + Vpa.SHRINKABLE + ", without which no pod shrinks: "
+                                + outcome.problem(),
+                        now)));
     }
 
     private Optional<Decision> writeStatus(Vpa vpa, VpaStatus status, Written state, Instant now) {

@@ -1,6 +1,7 @@
 package dev.trimtab.vertical.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.trimtab.api.vertical.AutoscalerSpec;
 import dev.trimtab.api.vertical.AutoscalerStatus;
@@ -63,6 +64,9 @@ public final class VpaReader {
                 policies(spec.resourcePolicy()),
                 boost(SPEC.at("startupBoost"), spec.startupBoost()),
                 wholeCores(object),
+                Set.copyOf(Splitter.on(',')
+                        .omitEmptyStrings()
+                        .splitToList(Fields.annotations(object).getOrDefault(Vpa.SHRINKABLE, ""))),
                 StatusJson.read(parts.status()));
     }
 

@@ -36,7 +36,8 @@ public enum VerticalReason implements Reason {
     TOO_FEW_REPLICAS,
     EVICTION_TOLERANCE_SPENT,
     RATE_LIMITED,
-    POD_DISRUPTION_BUDGET,
+    /** Sizes are only raised until there is enough history. */
+    NOT_ENOUGH_HISTORY,
     AWAITING_REPLACEMENT,
     REPLACEMENT_IDENTICAL,
     /** An evicted pod came back without the size that the webhook should have given it. */

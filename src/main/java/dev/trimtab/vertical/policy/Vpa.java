@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version its {@code resourceVersion}
  * @param wholeCores the containers whose CPU an annotation asks to round up to cores
+ * @param shrinkable the containers that have enough history to be made smaller, as {@link #SHRINKABLE} lists them
  */
 public record Vpa(
         Ref ref,
@@ -28,7 +29,11 @@ public record Vpa(
         ResourcePolicy resources,
         @Nullable StartupBoost boost,
         Set<String> wholeCores,
+        Set<String> shrinkable,
         VpaStatus status) {
+    /** By this annotation the leader tells every replica's webhook, which has no history of its own. */
+    public static final String SHRINKABLE = "trimtab.dev/shrinkable";
+
     public static final String DEFAULT_RECOMMENDER = "default";
 
     public Key key() {
@@ -58,7 +63,24 @@ public record Vpa(
                 resources,
                 boost,
                 wholeCores,
+                shrinkable,
                 newStatus);
+    }
+
+    public Vpa withShrinkable(Set<String> containers) {
+        return new Vpa(
+                ref,
+                version,
+                generation,
+                created,
+                target,
+                recommender,
+                update,
+                resources,
+                boost,
+                wholeCores,
+                containers,
+                status);
     }
 
     /** A decision about this VPA, which the explanation of its target includes. */

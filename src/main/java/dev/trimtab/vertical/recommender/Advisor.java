@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.PodStatus;
@@ -11,7 +12,6 @@ import dev.trimtab.model.PodUsage;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
-import dev.trimtab.model.Selector;
 import dev.trimtab.model.Usage;
 import dev.trimtab.vertical.policy.ContainerRecommendation;
 import dev.trimtab.vertical.policy.Recommendation;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,9 @@ public final class Advisor {
     private HeldSizes heldSizes = new HeldSizes(HeldSizes.Saved.NONE);
     private volatile long sampledSlot = Long.MIN_VALUE;
     private volatile boolean hasPods;
+    /** The containers that the target's pods had when it last had any; null before that. */
+    private @Nullable Set<String> present;
+
     private long killsSeen;
     private boolean incomplete;
 
@@ -107,13 +111,20 @@ public final class Advisor {
         return usage.failure() == null && slotOf(usage.polled()) > sampledSlot;
     }
 
-    /** Takes in whatever is new and recommends. With no selector the target is unknown, and the history stays as it is. */
-    public Advice advise(Vpa vpa, @Nullable Selector selector, List<Pod> matching, Instant now) {
+    /** Takes in whatever is new and recommends. Without a way to tell its pods the target is unknown, and the history stays as it is. */
+    public Advice advise(Vpa vpa, @Nullable Predicate<Pod> own, List<Pod> matching, Instant now) {
         history.follow(vpa.resources());
         List<Pod> pods = matching.stream()
                 .filter(pod -> !pod.finished() && pod.status().phase() != PodStatus.Phase.PENDING)
                 .toList();
         hasPods = !pods.isEmpty();
+        if (hasPods) {
+            present = matching.stream()
+                    .filter(pod -> !pod.finished())
+                    .flatMap(pod -> pod.spec().containers().stream())
+                    .map(Container::name)
+                    .collect(Collectors.toSet());
+        }
         ReplicaTargets.Target replicas =
                 context.replicaTargets().of(vpa.target().id()).orElse(null);
         Optional<PodSpec> current = replicas == null ? Optional.empty() : currentSpec(vpa, pods);
@@ -122,9 +133,9 @@ public final class Advisor {
                 vpa.resources(),
                 current.map(PodSpec::containers).orElse(List.of()));
         List<OomKill> kills = List.of();
-        if (selector != null) {
+        if (own != null) {
             sample(pods, replicas, now);
-            kills = countKills(vpa, selector);
+            kills = countKills(vpa, own);
         }
         Map<String, String> facts = replicas == null
                 ? Map.of()
@@ -148,7 +159,7 @@ public final class Advisor {
         }
         boolean measured = false;
         for (Pod pod : pods) {
-            PodUsage sample = usage.pods().get(pod.key());
+            PodUsage sample = context.view().plausibleUsage(pod).orElse(null);
             if (sample != null) {
                 for (PodUsage.ContainerUsage container : sample.containers()) {
                     if (pod.spec().container(container.name()).isPresent()) {
@@ -168,14 +179,14 @@ public final class Advisor {
             sampledSlot = slotOf(usage.polled());
         }
         if (replicas != null) {
-            heldSizes.sample(replicas, pods, usage, context.interval());
+            heldSizes.sample(replicas, pods, context.view(), context.interval());
         }
         history.retainPods(pods.stream().map(Pod::uid).collect(Collectors.toSet())::contains);
         history.expire(now);
     }
 
-    private List<OomKill> countKills(Vpa vpa, Selector selector) {
-        OomKills.Batch batch = context.kills().after(killsSeen, vpa.key().namespace(), selector);
+    private List<OomKill> countKills(Vpa vpa, Predicate<Pod> own) {
+        OomKills.Batch batch = context.kills().after(killsSeen, vpa.key().namespace(), own);
         killsSeen = batch.seen();
         for (OomKill kill : batch.kills()) {
             history.addOutOfMemory(kill.time(), kill.pod().uid(), kill.container(), kill.memoryBytes())
@@ -189,7 +200,7 @@ public final class Advisor {
      * such a peak in as few pods as it takes keeps the target where it was.
      */
     private Recommendation estimateAfterHandover(Vpa vpa, List<Pod> pods, Instant now) {
-        Recommendation estimate = recommender.estimate(history, vpa.resources(), vpa.wholeCores());
+        Recommendation estimate = recommender.estimate(history, vpa.resources(), vpa.wholeCores(), this::isPresent);
         for (String container : List.copyOf(foreign)) {
             if (estimate.target(container, Resources.MEMORY) == null || pods.isEmpty()) {
                 continue;
@@ -206,7 +217,7 @@ public final class Advisor {
                 }
                 history.assumePeak(now, pod.uid(), container, (long)
                         (0.999 * published / (1 + context.config().margin())));
-                estimate = recommender.estimate(history, vpa.resources(), vpa.wholeCores());
+                estimate = recommender.estimate(history, vpa.resources(), vpa.wholeCores(), this::isPresent);
             }
         }
         return estimate;
@@ -222,7 +233,7 @@ public final class Advisor {
                 boolean stands = ours == null
                         ? incomplete || known.isEmpty() || known.contains(name)
                         : incomplete && ours.compareTo(published.target().orZero(resource)) < 0;
-                if (stands && vpa.resources().of(name).controls(resource)) {
+                if (stands && isPresent(name) && vpa.resources().of(name).controls(resource)) {
                     merged.merge(name, published.only(resource), ContainerRecommendation::overriddenBy);
                 }
             }
@@ -239,6 +250,10 @@ public final class Advisor {
                 .or(() -> context.view()
                         .workload(vpa.target().id())
                         .map(workload -> workload.template().spec()));
+    }
+
+    private boolean isPresent(String container) {
+        return present == null || present.contains(container);
     }
 
     private long slotOf(Instant polled) {

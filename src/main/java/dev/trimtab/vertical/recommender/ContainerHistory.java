@@ -1,5 +1,6 @@
 package dev.trimtab.vertical.recommender;
 
+import com.google.common.math.LongMath;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -11,6 +12,9 @@ import java.util.function.Predicate;
 final class ContainerHistory {
     private static final double CPU_SAMPLE_WEIGHT = 0.1;
     private static final long NEVER = Long.MIN_VALUE;
+
+    /** A sample vouches for so long at most, so that a gap is no history. */
+    private static final Duration LONGEST_SAMPLE = Duration.ofMinutes(10);
 
     /** One pod's container: when it was last sampled, and its open memory window. */
     private static final class Instance {
@@ -119,6 +123,11 @@ final class ContainerHistory {
     double confidence(Duration interval) {
         double lifespan = lastSample > firstSample ? (double) (lastSample - firstSample) : 0;
         return Math.min(lifespan / interval.toMillis(), samples / (interval.toMillis() / 60_000.0));
+    }
+
+    Duration covered() {
+        long lifespan = lastSample > firstSample ? lastSample - firstSample : 0;
+        return Duration.ofMillis(Math.min(lifespan, LongMath.saturatedMultiply(samples, LONGEST_SAMPLE.toMillis())));
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.trimtab.vertical.recommender;
 import dev.trimtab.coordination.DemandHistory;
 import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.coordination.SizeFromDemand;
+import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodUsage;
@@ -62,12 +63,13 @@ public final class HeldSizes {
     }
 
     /** Adds total demand. A pod that should have metrics and has none counts as an average one, never as idle. */
-    void sample(ReplicaTargets.Target replicas, List<Pod> pods, Usage usage, Duration interval) {
+    void sample(ReplicaTargets.Target replicas, List<Pod> pods, ClusterView view, Duration interval) {
+        Usage usage = view.usage();
         Map<String, Long> totals = new HashMap<>();
         int measured = 0;
         int missing = 0;
         for (Pod pod : pods) {
-            PodUsage sample = usage.pods().get(pod.key());
+            PodUsage sample = view.plausibleUsage(pod).orElse(null);
             if (sample != null && sample.containers().stream().allMatch(container -> container.cpuMillis() >= 0)) {
                 measured++;
                 sample.containers()

@@ -2,9 +2,11 @@ package dev.trimtab.vertical.recommender;
 
 import dev.trimtab.model.BadInput;
 import dev.trimtab.vertical.policy.ResourcePolicy;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -78,6 +80,13 @@ public final class History {
 
     public Set<String> containerNames() {
         return Set.copyOf(containers.keySet());
+    }
+
+    /** How much time a container's samples cover. */
+    public Duration covered(String container) {
+        return Optional.ofNullable(containers.get(container))
+                .map(ContainerHistory::covered)
+                .orElse(Duration.ZERO);
     }
 
     public Map<String, Checkpoint> save() {

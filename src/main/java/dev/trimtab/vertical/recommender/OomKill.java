@@ -2,21 +2,19 @@ package dev.trimtab.vertical.recommender;
 
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
-import dev.trimtab.model.Ref;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A container that ran out of memory. It carries its pod's labels, since the pod may be gone when it is counted.
+ * A container that ran out of memory. It carries its pod, which may be gone when the kill is counted.
  *
  * @param memoryBytes its request, or its usage where the kubelet evicted it
  */
-public record OomKill(Instant time, Ref pod, Map<String, String> labels, String container, long memoryBytes) {
+public record OomKill(Instant time, Pod pod, String container, long memoryBytes) {
     /** An earlier kill was counted by whoever ran before us, and the request may have changed since. */
     private static final Duration RECENT = Duration.ofMinutes(10);
 
@@ -40,8 +38,7 @@ public record OomKill(Instant time, Ref pod, Map<String, String> labels, String 
                         .container(status.name())
                         .ifPresent(container -> kills.add(new OomKill(
                                 ended.finishedAt().equals(Instant.EPOCH) ? now : ended.finishedAt(),
-                                after.ref(),
-                                after.labels(),
+                                after,
                                 container.name(),
                                 Objects.requireNonNullElse(status.requests(), container.requests())
                                         .memoryBytes())));

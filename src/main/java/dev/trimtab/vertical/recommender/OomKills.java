@@ -1,8 +1,9 @@
 package dev.trimtab.vertical.recommender;
 
-import dev.trimtab.model.Selector;
+import dev.trimtab.model.Pod;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The latest kills of the cluster. Each VPA reads on from where it stopped, so none is lost while a target is unknown. */
 public final class OomKills {
@@ -19,11 +20,10 @@ public final class OomKills {
         bySequence.remove(latest - KEPT);
     }
 
-    synchronized Batch after(long seen, String namespace, Selector selector) {
+    synchronized Batch after(long seen, String namespace, Predicate<Pod> own) {
         return new Batch(
                 bySequence.tailMap(seen, false).values().stream()
-                        .filter(kill ->
-                                kill.pod().key().namespace().equals(namespace) && selector.matches(kill.labels()))
+                        .filter(kill -> kill.pod().key().namespace().equals(namespace) && own.test(kill.pod()))
                         .toList(),
                 latest);
     }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Reads recommendations off a {@link History}. A resource without a single sample gets none. */
 public final class Recommender {
@@ -23,13 +24,14 @@ public final class Recommender {
 
     /** The estimate within the policy's bounds. */
     public Recommendation recommend(History history, ResourcePolicy policy) {
-        return clamp(estimate(history, policy, Set.of()), policy);
+        return clamp(estimate(history, policy, Set.of(), _ -> true), policy);
     }
 
-    /** The estimate before any bound; {@code wholeCores} names the containers whose CPU is rounded up to cores. */
-    public Recommendation estimate(History history, ResourcePolicy policy, Set<String> wholeCores) {
+    /** The estimate of the containers that are present, before any bound; {@code wholeCores} names the containers whose CPU is rounded up to cores. */
+    public Recommendation estimate(
+            History history, ResourcePolicy policy, Set<String> wholeCores, Predicate<String> present) {
         Map<String, ContainerHistory> included = new HashMap<>(history.containers());
-        included.keySet().removeIf(name -> policy.of(name).off());
+        included.keySet().removeIf(name -> policy.of(name).off() || !present.test(name));
         Map<String, ContainerRecommendation> estimates = new HashMap<>();
         included.forEach((name, container) -> {
             long coreMultiple = config.integerCpu() && wholeCores.contains(name) ? MILLICORES : 1;

@@ -11,11 +11,14 @@ import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.vertical.policy.Vpa;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Matches VPAs and pods. Any thread may ask. */
@@ -57,6 +60,20 @@ public final class Targets {
             }
         }
         return own;
+    }
+
+    /**
+     * Tells the target's own pods from others that its selector matches. A custom controller may hold its pods through kinds
+     * that we cannot see, so there only those are left out that are known to belong elsewhere.
+     */
+    public Predicate<Pod> ownedBy(Ref target, Selector selector) {
+        Map<Optional<Ref>, Boolean> byOwner = new HashMap<>(2);
+        return pod -> selector.matches(pod.labels())
+                && byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> {
+                    List<Ref> owners = ownersOf(pod);
+                    return owners.stream().anyMatch(owner -> owner.id().equals(target.id()))
+                            || (!builtIn(target) && (owners.isEmpty() || !listedOrScalable(owners.getLast())));
+                });
     }
 
     /** The VPA that sizes this pod. The pod need not exist yet. */

@@ -14,6 +14,13 @@ public sealed interface Command extends Step {
     /** Why, as a clause. */
     String cause();
 
+    /** Whether the pod only grows, and goes on running. */
+    default boolean harmless() {
+        return this instanceof Resize
+                && !Resizes.restarts(pod().spec(), spec())
+                && !Resizes.shrinks(pod().spec(), spec());
+    }
+
     record Evict(Pod pod, PodSpec spec, String cause) implements Command {}
 
     /** With {@code endsBoost}, the pod's boost annotations go too. The spec may then be the pod's own. */

@@ -2,12 +2,14 @@ package dev.trimtab.vertical.updater;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.coordination.Expectations;
 import dev.trimtab.coordination.ExpectedPods;
-import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
-import dev.trimtab.model.PodDisruptionBudget;
 import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.Ref;
 import dev.trimtab.vertical.admission.LimitRanges;
 import dev.trimtab.vertical.admission.Sized;
 import dev.trimtab.vertical.policy.VerticalReason;
@@ -20,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The gates that stand between a pod that is due and its eviction, for one pass. The first that waits is the reason. */
@@ -33,7 +35,10 @@ final class Evictions {
     private final Tolerance tolerance;
     private final Replacements replacements;
     private final Instant now;
-    private final Map<Key, Integer> takenFromBudgets = new HashMap<>();
+    private final Recovery recovery;
+    private final Supplier<DisruptionGate> gate;
+    /** By controller, a refusal that holds for all of its Ready pods. */
+    private final Map<Ref, Optional<Step.Wait>> shortOfPods = new HashMap<>();
     /** Pods of one size get one answer, which is costly to find. */
     private final Map<PodSpec, Optional<Step.Wait>> admissions = new HashMap<>();
 
@@ -42,7 +47,15 @@ final class Evictions {
     private @Nullable Pod needsNode;
 
     Evictions(
-            Surroundings around, Vpa vpa, List<Pod> pods, Tolerance tolerance, Replacements replacements, Instant now) {
+            Surroundings around,
+            Vpa vpa,
+            List<Pod> pods,
+            Tolerance tolerance,
+            Replacements replacements,
+            Recovery recovery,
+            Instant now) {
+        this.recovery = recovery;
+        this.gate = Suppliers.memoize(() -> around.coordination.disruptions().gate(now));
         this.around = around;
         this.vpa = vpa;
         this.pods = pods;
@@ -57,19 +70,23 @@ final class Evictions {
     }
 
     Step consider(Pod pod, Sized sized, String cause) {
+        Disruption eviction = around.disruption(pod, Disruption.Kind.RECREATE);
         Pod template = around.sizer.replacementOf(pod);
         Optional<Step.Wait> wait = differs(pod, sized)
-                .or(around::brakes)
+                .or(() -> around.brakes(pod, now))
+                .or(() -> gate.get().veto(eviction).map(Step.Wait::of))
                 .or(() -> around.webhookProblem
                         .get()
                         .map(why -> new Step.Wait(VerticalReason.WEBHOOK_NOT_REGISTERED, why, null)))
-                .or(() -> replacements.failure(now))
+                .or(() -> replacements.failure(vpa, now))
+                .or(() -> recovery.holds(pod))
                 .or(() -> tolerance.enoughReplicas(vpa, pod))
                 .or(() -> admissions.computeIfAbsent(pod.spec(), _ -> admitted(pod, template, sized)))
                 .or(() -> replacements.awaitingProof(
                         !around.view.quotasIn(vpa.key().namespace()).isEmpty()))
                 .or(() -> tolerance.allows(pod))
-                .or(() -> budgetsAllow(pod))
+                .or(() -> gate.get().budget(eviction).map(Step.Wait::of))
+                .or(() -> spared(eviction))
                 .or(() -> reserveRoom(pod, template))
                 .or(() -> charge(pod));
         if (wait.isPresent()) {
@@ -77,8 +94,9 @@ final class Evictions {
             return wait.get();
         }
         tolerance.spend(pod, now);
-        budgetsOf(pod).forEach(budget -> takenFromBudgets.merge(budget.key(), 1, Integer::sum));
-        replacements.expect(pod, template.spec(), sized.spec(), pods, now);
+        gate.get().assumeLeaving(pod);
+        shortOfPods.clear();
+        replacements.expect(vpa, pod, template.spec(), sized.spec(), pods, now);
         return new Command.Evict(pod, sized.spec(), cause);
     }
 
@@ -138,19 +156,13 @@ final class Evictions {
                 .map(cap -> cap.message() + ", and counts the old pod until it has ended");
     }
 
-    /** Spares a call that would be refused. Whether a pod that is not Ready may go is left to the API server. */
-    private Optional<Step.Wait> budgetsAllow(Pod pod) {
-        return budgetsOf(pod)
-                .filter(budget -> budget.disruptionsAllowed() <= takenFromBudgets.getOrDefault(budget.key(), 0))
-                .findFirst()
-                .flatMap(budget -> Step.Wait.because(
-                        VerticalReason.POD_DISRUPTION_BUDGET,
-                        "PodDisruptionBudget " + budget.key() + " allows no disruption"));
-    }
-
-    private Stream<PodDisruptionBudget> budgetsOf(Pod pod) {
-        return around.view.budgetsIn(pod.key().namespace()).stream()
-                .filter(budget -> pod.ready() && budget.covers(pod));
+    /** Counting Ready pods once for each pod that waits would take the square of their number. */
+    private Optional<Step.Wait> spared(Disruption eviction) {
+        return eviction.pod().serves()
+                ? shortOfPods.computeIfAbsent(
+                        requireNonNull(eviction.pod().owner()),
+                        _ -> gate.get().tooFewReady(eviction).map(Step.Wait::of))
+                : Optional.empty();
     }
 
     private Optional<Step.Wait> reserveRoom(Pod pod, Pod template) {
@@ -189,7 +201,7 @@ final class Evictions {
 
     private Optional<Step.Wait> charge(Pod pod) {
         return around.rate.tryTake(now).or(() -> {
-            Optional<Step.Wait> spent = around.chargeDisruption(pod, now);
+            Optional<Step.Wait> spent = around.charge(pod, Disruption.Kind.RECREATE, now);
             spent.ifPresent(_ -> around.rate.giveBack());
             return spent;
         });

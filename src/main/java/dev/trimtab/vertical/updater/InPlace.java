@@ -1,10 +1,12 @@
 package dev.trimtab.vertical.updater;
 
+import dev.trimtab.coordination.Disruption;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodSpec;
+import dev.trimtab.model.PodStatus;
 import dev.trimtab.vertical.admission.QosClass;
 import dev.trimtab.vertical.policy.StartupBoost;
 import dev.trimtab.vertical.policy.VerticalReason;
@@ -16,17 +18,42 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Resizes one VPA's pods where they run, and ends their startup boosts. */
 final class InPlace {
+    /** A kubelet that shows no restart by then has made none. */
+    private static final Duration TIME_TO_RESTART = Duration.ofMinutes(1);
+
+    private record Restart(Command.Resize command, Instant sent) {
+        /** A pod can show its new size a moment before it stops being Ready. */
+        boolean over(Pod pod, Instant now) {
+            boolean restarted =
+                    !Objects.equals(pod.status().ready(), command.pod().status().ready())
+                            || restarts(pod) > restarts(command.pod())
+                            || !sent.plus(TIME_TO_RESTART).isAfter(now);
+            return restarted
+                    && pod.ready()
+                    && !Resizes.signalled(pod)
+                    && command.spec().containers().stream()
+                            .allMatch(container -> container.requests().equals(Candidate.running(pod, container)));
+        }
+
+        private static int restarts(Pod pod) {
+            return pod.status().containers().stream()
+                    .mapToInt(PodStatus.ContainerStatus::restarts)
+                    .sum();
+        }
+    }
+
     private final Surroundings around;
     private final Tolerance tolerance;
     private final Resizes resizes = new Resizes();
     /** Pods whose resize restarts a container, and so counts as a disruption until they are Ready with the new size. */
-    private final Map<String, Command.Resize> restarting = new HashMap<>(0);
+    private final Map<String, Restart> restarting = new HashMap<>(0);
 
     InPlace(Surroundings around, Tolerance tolerance) {
         this.around = around;
@@ -39,22 +66,22 @@ final class InPlace {
             return;
         }
         Map<String, Pod> byUid = live.stream().collect(Collectors.toMap(Pod::uid, pod -> pod));
-        restarting.values().removeIf(command -> {
-            Pod pod = byUid.get(command.pod().uid());
-            boolean back = pod != null
-                    && pod.ready()
-                    && !Resizes.signalled(pod)
-                    && command.spec().containers().stream()
-                            .allMatch(container -> container.requests().equals(Candidate.running(pod, container)));
+        restarting.values().removeIf(restart -> {
+            Pod pod = byUid.get(restart.command().pod().uid());
+            boolean back = pod != null && restart.over(pod, now);
             if (back) {
-                around.coordination.disruptions().refund(command.pod());
+                around.coordination.disruptions().refund(restart.command().pod());
             }
             return back || pod == null;
         });
     }
 
+    boolean anyRestarting() {
+        return !restarting.isEmpty();
+    }
+
     /** {@code evict} takes over, with the cause, where resizing has failed and the mode allows. */
-    Step consider(Vpa vpa, Candidate candidate, Function<String, Step> evict, Instant now) {
+    Step consider(Vpa vpa, Candidate candidate, Function<String, Step> evict, Recovery recovery, Instant now) {
         Pod pod = candidate.pod();
         boolean mayEvict = vpa.update().mode().evicts();
         if (!mayEvict && !around.config.inPlaceMode()) {
@@ -64,8 +91,7 @@ final class InPlace {
         if (Tolerance.pending(pod)) {
             return new Step.Wait(VerticalReason.RESIZE_UNDER_WAY, "it cannot be resized before it runs", null);
         }
-        PodSpec wanted =
-                onlyObserved(pod, around.sizer.instead(vpa, pod, pod, false).spec());
+        PodSpec wanted = onlyObserved(pod, around.sizer.resized(vpa, pod, pod).spec());
         Resizes.State state = QosClass.of(wanted) == QosClass.of(pod.spec())
                 ? resizes.stateOf(pod, wanted, !mayEvict, now)
                 : new Resizes.State.Failed("a resize cannot change its QoS class");
@@ -79,11 +105,11 @@ final class InPlace {
                 wanted.containers().equals(pod.spec().containers())
                         ? new Step.Wait(
                                 VerticalReason.RESIZE_UNDER_WAY, "it does not run with the size in its spec yet", null)
-                        : resize(vpa, new Command.Resize(pod, wanted, candidate.cause(), false), now);
+                        : resize(vpa, new Command.Resize(pod, wanted, candidate.cause(), false), recovery, now);
         };
     }
 
-    Step endBoost(Vpa vpa, Pod pod, Instant now) {
+    Step endBoost(Vpa vpa, Pod pod, Recovery recovery, Instant now) {
         Duration longest = Duration.ZERO;
         List<Container> originals = new ArrayList<>();
         for (Container container : pod.spec().containers()) {
@@ -106,13 +132,13 @@ final class InPlace {
         PodSpec wanted = onlyObserved(
                 pod,
                 around.sizer
-                        .instead(vpa, pod.withSpec(pod.spec().withContainers(originals)), pod, false)
+                        .resized(vpa, pod.withSpec(pod.spec().withContainers(originals)), pod)
                         .spec());
         return switch (resizes.stateOf(pod, wanted, true, now)) {
             case Resizes.State.Busy(Step.Wait wait) -> wait;
             case Resizes.State.Failed(String why) -> new Step.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
             case Resizes.State.Free _ ->
-                resize(vpa, new Command.Resize(pod, wanted, "its startup boost has ended", true), now);
+                resize(vpa, new Command.Resize(pod, wanted, "its startup boost has ended", true), recovery, now);
         };
     }
 
@@ -129,20 +155,21 @@ final class InPlace {
         }
     }
 
-    private Step resize(Vpa vpa, Command.Resize command, Instant now) {
+    private Step resize(Vpa vpa, Command.Resize command, Recovery recovery, Instant now) {
         Pod pod = command.pod();
         boolean restarts = Resizes.restarts(pod.spec(), command.spec());
         boolean budgeted = !around.config.inPlaceSkipsBudget()
                 || pod.spec().containers().stream()
                         .anyMatch(container -> !container.restartOnResize().isEmpty());
-        Optional<Step.Wait> wait = around.brakes()
-                .filter(_ -> restarts || Resizes.shrinks(pod.spec(), command.spec()))
+        Optional<Step.Wait> wait = around.brakes(pod, now)
+                .filter(_ -> !command.harmless())
+                .or(() -> recovery.holds(pod).filter(_ -> restarts))
                 // A lone replica would otherwise keep its boost for good.
                 .or(() -> budgeted && (restarts || !command.endsBoost())
                         ? tolerance.enoughReplicas(vpa, pod)
                         : Optional.empty())
                 .or(() -> budgeted ? tolerance.allows(pod) : Optional.empty())
-                .or(() -> restarts ? around.chargeDisruption(pod, now) : Optional.empty());
+                .or(() -> restarts ? around.charge(pod, Disruption.Kind.RESTART, now) : Optional.empty());
         if (wait.isPresent()) {
             return wait.get();
         }
@@ -150,7 +177,7 @@ final class InPlace {
             tolerance.spend(pod, now);
         }
         if (restarts) {
-            restarting.put(pod.uid(), command);
+            restarting.put(pod.uid(), new Restart(command, now));
         }
         return command;
     }

@@ -1,5 +1,7 @@
 package dev.trimtab.vertical.updater;
 
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Reason;
 import dev.trimtab.vertical.policy.VerticalReason;
 import java.time.Instant;
@@ -12,6 +14,7 @@ public sealed interface Step permits Command, Step.Wait {
     record Wait(Reason reason, String message, @Nullable Instant until) implements Step {
         private static final Set<Reason> NEED_ATTENTION = Set.of(
                 VerticalReason.WEBHOOK_NOT_REGISTERED,
+                CommonReason.FAILED_BEFORE,
                 VerticalReason.REPLACEMENT_UNCHANGED,
                 VerticalReason.REPLACEMENT_REFUSED,
                 VerticalReason.QUOTA_EXCEEDED,
@@ -19,6 +22,10 @@ public sealed interface Step permits Command, Step.Wait {
                 VerticalReason.WRITE_REFUSED,
                 VerticalReason.FEATURE_DISABLED,
                 VerticalReason.IN_PLACE_RESIZE_SKIPPED);
+
+        static Wait of(Disruption.Objection objection) {
+            return new Wait(objection.reason(), "it " + objection.why(), objection.until());
+        }
 
         static Optional<Wait> because(Reason reason, String message) {
             return Optional.of(new Wait(reason, message, null));

@@ -1,9 +1,9 @@
 package dev.trimtab.vertical.updater;
 
 import dev.trimtab.coordination.Coordination;
-import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Disruption;
 import dev.trimtab.coordination.Placements;
-import dev.trimtab.decision.CommonReason;
+import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Pod;
 import dev.trimtab.vertical.admission.NodeSizes;
@@ -50,17 +50,18 @@ public final class Surroundings {
         this.rooms = new Rooms(view, ports.placements());
     }
 
-    Optional<Step.Wait> brakes() {
-        return coordination.brakes().engaged().map(brake -> new Step.Wait(brake.reason(), brake.message(), null));
+    Optional<Step.Wait> brakes(Pod pod, Instant now) {
+        return coordination
+                .brakes()
+                .engagedFor(WorkloadPause.of(view, pod, now))
+                .map(brake -> new Step.Wait(brake.reason(), brake.message(), null));
     }
 
-    Optional<Step.Wait> chargeDisruption(Pod pod, Instant now) {
-        Disruptions budget = coordination.disruptions();
-        return budget.tryCharge(pod, now)
-                ? Optional.empty()
-                : Step.Wait.because(
-                        CommonReason.DISRUPTION_BUDGET_SPENT,
-                        budget.limit()
-                                + " disrupted pods await their replacement, which is all that --max-disruptions allows");
+    Disruption disruption(Pod pod, Disruption.Kind kind) {
+        return new Disruption(pod, kind, config.evictionTolerance());
+    }
+
+    Optional<Step.Wait> charge(Pod pod, Disruption.Kind kind, Instant now) {
+        return coordination.disruptions().tryCharge(disruption(pod, kind), now).map(Step.Wait::of);
     }
 }

@@ -2,12 +2,12 @@ package dev.trimtab.vertical.updater;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.model.ClusterView;
+import dev.trimtab.coordination.Disruption;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
 import dev.trimtab.model.Ref;
-import dev.trimtab.model.Workload;
+import dev.trimtab.model.WorkloadKind;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.target.Targets;
@@ -19,39 +19,32 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** How many of each controller's pods may be disrupted. It is spent once an interval, however often we decide. */
+/** The pace at which a controller's Ready pods are updated. It is spent once an interval, however often we decide. */
 final class Tolerance {
     private record Spent(String pod, Ref.Id controller, Instant time) {}
 
-    private record Group(int live, int running) {}
-
     private final UpdaterConfig config;
-    private final ClusterView view;
     private final Targets targets;
     private final List<Spent> spent = new ArrayList<>(0);
-    private final Map<Ref.Id, Group> groups = new HashMap<>(2);
+    private final Map<Ref.Id, Integer> liveByController = new HashMap<>(2);
 
-    Tolerance(UpdaterConfig config, ClusterView view, Targets targets) {
+    Tolerance(UpdaterConfig config, Targets targets) {
         this.config = config;
-        this.view = view;
         this.targets = targets;
     }
 
     /** Starts a pass with the pods that are scheduled and not on their way out. */
     void count(List<Pod> live, Instant now) {
         spent.removeIf(entry -> !entry.time().plus(config.interval()).isAfter(now));
-        groups.clear();
-        live.forEach(pod -> groups.merge(
-                controllerOf(pod).id(),
-                new Group(1, pending(pod) ? 0 : 1),
-                (one, other) -> new Group(one.live() + other.live(), one.running() + other.running())));
+        liveByController.clear();
+        live.forEach(pod -> liveByController.merge(controllerOf(pod).id(), 1, Integer::sum));
     }
 
     Optional<Step.Wait> enoughReplicas(Vpa vpa, Pod pod) {
         int needed = Objects.requireNonNullElse(vpa.update().minReplicas(), config.minReplicas());
         Ref controller = controllerOf(pod);
-        int live = groupOf(controller).live();
-        if (live >= needed) {
+        int live = liveOf(controller);
+        if (live >= needed || downForMemory(pod)) {
             return Optional.empty();
         }
         return spent.stream().anyMatch(entry -> entry.controller().equals(controller.id()))
@@ -65,15 +58,14 @@ final class Tolerance {
 
     Optional<Step.Wait> allows(Pod pod) {
         Ref controller = controllerOf(pod);
-        Group group = groupOf(controller);
-        int wanted = replicasOf(controller, group);
+        int wanted = replicasOf(controller);
         if (wanted == 0) {
             return Step.Wait.because(VerticalReason.TOO_FEW_REPLICAS, controller + " has no replicas to spare");
         }
-        if (pending(pod)) {
+        if (!pod.ready()) {
             return Optional.empty();
         }
-        int tolerated = Math.max(1, (int) (wanted * config.evictionTolerance()));
+        int tolerated = Disruption.tolerated(wanted, config.evictionTolerance());
         List<Spent> recent = spent.stream()
                 .filter(entry -> entry.controller().equals(controller.id()))
                 .toList();
@@ -84,20 +76,12 @@ final class Tolerance {
                     recent.size() + " of the " + wanted + " pods of " + controller + " may be disrupted in each "
                             + Durations.format(config.interval()));
         }
-        return group.running() > wanted - tolerated
-                ? Optional.empty()
-                : Step.Wait.because(
-                        VerticalReason.EVICTION_TOLERANCE_SPENT,
-                        "only " + group.running() + " of the " + wanted + " pods of " + controller + " are running");
+        return Optional.empty();
     }
 
     void spend(Pod pod, Instant now) {
-        if (!pending(pod)) {
-            Ref controller = controllerOf(pod);
-            spent.add(new Spent(pod.uid(), controller.id(), now));
-            groups.put(
-                    controller.id(),
-                    new Group(groupOf(controller).live(), groupOf(controller).running() - 1));
+        if (pod.ready()) {
+            spent.add(new Spent(pod.uid(), controllerOf(pod).id(), now));
         }
     }
 
@@ -105,17 +89,22 @@ final class Tolerance {
         spent.removeIf(entry -> entry.pod().equals(pod.uid()) && entry.time().equals(spentAt));
     }
 
-    private int replicasOf(Ref controller, Group group) {
-        return switch (controller.kind()) {
-            case "Job" -> group.live();
-            case "DaemonSet" ->
-                view.workload(controller.id()).map(Workload::readyReplicas).orElse(0);
-            default -> targets.replicasOf(controller).orElse(Targets.builtIn(controller) ? 0 : group.live());
-        };
+    private int replicasOf(Ref controller) {
+        return controller.kind().equals(WorkloadKind.JOB.kind())
+                ? liveOf(controller)
+                : targets.replicasOf(controller).orElse(Targets.builtIn(controller) ? 0 : liveOf(controller));
     }
 
-    private Group groupOf(Ref controller) {
-        return groups.getOrDefault(controller.id(), new Group(0, 0));
+    private int liveOf(Ref controller) {
+        return liveByController.getOrDefault(controller.id(), 0);
+    }
+
+    /** Such a pod has nothing to lose, even if it is the only one. */
+    private static boolean downForMemory(Pod pod) {
+        return !pod.ready()
+                && pod.status().containers().stream()
+                        .map(PodStatus.ContainerStatus::ended)
+                        .anyMatch(ended -> ended != null && ended.outOfMemory());
     }
 
     private static Ref controllerOf(Pod pod) {

@@ -32,7 +32,13 @@ import org.jspecify.annotations.Nullable;
 public final class Updater {
     private static final String ACTION_TOPIC = "disruption";
 
-    private record Shape(@Nullable Ref owner, PodSpec spec, boolean asItIs) {}
+    private record Shape(@Nullable Ref owner, PodSpec spec, Use use) {}
+
+    /** What a size is worked out for. */
+    private enum Use {
+        MEASURE,
+        REPLACE
+    }
 
     private final Surroundings around;
     private final Tolerance tolerance;
@@ -41,16 +47,19 @@ public final class Updater {
     /** By pod: a write that failed is not tried again within the interval. */
     private final Map<String, Step.Wait> resting = new HashMap<>(0);
 
+    /** That of the latest plan, whose commands are yet to be reported. */
+    private @Nullable Recovery recovery;
+
     public Updater(Surroundings around) {
         this.around = around;
-        this.tolerance = new Tolerance(around.config, around.view, around.targets);
-        this.replacements = new Replacements(around.config.interval());
+        this.tolerance = new Tolerance(around.config, around.targets);
+        this.replacements = new Replacements(around.config.interval(), around.coordination.outcomes());
         this.inPlace = new InPlace(around, tolerance);
     }
 
     /** The pods are all of the VPA's that have not finished. */
     public Plan plan(Vpa vpa, List<Pod> pods, Instant now) {
-        replacements.observe(pods, now);
+        replacements.observe(vpa, pods, now);
         List<Pod> live = pods.stream()
                 .filter(pod -> pod.bound() && !pod.terminating() && !replacements.isLeaving(pod))
                 .toList();
@@ -58,21 +67,27 @@ public final class Updater {
         inPlace.observe(live, now);
         resting.values().removeIf(wait -> !requireNonNull(wait.until()).isAfter(now));
 
-        Map<Shape, Sized> sizes = new HashMap<>();
-        BiFunction<Pod, Boolean, Sized> size = (pod, asItIs) -> sizes.computeIfAbsent(
-                new Shape(pod.owner(), pod.spec(), asItIs),
-                _ -> around.sizer.instead(vpa, asItIs ? pod : around.sizer.replacementOf(pod), pod, false));
+        Recovery recovering = new Recovery(around.coordination.outcomes(), vpa, pods, now);
+        recovering.judge(replacements.anyAwaited() || inPlace.anyRestarting());
+        recovery = recovering;
+
         UpdateMode mode = vpa.update().mode();
+        Map<Shape, Sized> sizes = new HashMap<>();
+        BiFunction<Pod, Use, Sized> size =
+                (pod, use) -> sizes.computeIfAbsent(new Shape(pod.owner(), pod.spec(), use), _ -> switch (use) {
+                    case MEASURE -> around.sizer.due(vpa, mode.resizes() ? pod : around.sizer.replacementOf(pod), pod);
+                    case REPLACE -> around.sizer.instead(vpa, around.sizer.replacementOf(pod), pod, false);
+                });
         List<Candidate> due = live.stream()
                 .filter(pod -> (mode.evicts() || mode.resizes()) && !StartupBoost.isOn(pod))
-                .flatMap(pod -> Candidate.of(pod, size.apply(pod, mode.resizes()), vpa, around.config, now).stream())
+                .flatMap(pod -> Candidate.of(pod, size.apply(pod, Use.MEASURE), vpa, around.config, now).stream())
                 .sorted(Candidate.MOST_URGENT_FIRST)
                 .toList();
         if (due.isEmpty() && !replacements.anyAwaited()) {
             replacements.roundEnded();
         }
 
-        Evictions evictions = new Evictions(around, vpa, pods, tolerance, replacements, now);
+        Evictions evictions = new Evictions(around, vpa, pods, tolerance, replacements, recovering, now);
         List<Command> commands = new ArrayList<>();
         List<Plan.Waiting> waits = new ArrayList<>();
         BiConsumer<Pod, Supplier<Step>> take = (pod, next) -> {
@@ -85,16 +100,21 @@ public final class Updater {
             Pod pod = candidate.pod();
             take.accept(
                     pod,
-                    () -> next(vpa, candidate, cause -> evictions.consider(pod, size.apply(pod, false), cause), now));
+                    () -> next(
+                            vpa,
+                            candidate,
+                            cause -> evictions.consider(pod, size.apply(pod, Use.REPLACE), cause),
+                            recovering,
+                            now));
         }
         live.stream()
                 .filter(StartupBoost::isOn)
-                .forEach(pod -> take.accept(pod, () -> inPlace.endBoost(vpa, pod, now)));
+                .forEach(pod -> take.accept(pod, () -> inPlace.endBoost(vpa, pod, recovering, now)));
         evictions.publishNeeds();
         Sized.Cap cap = pods.stream()
                 .filter(pod -> !pod.terminating())
                 .min(Comparator.comparing(Pod::key))
-                .flatMap(pod -> size.apply(pod, false).caps().stream().findFirst())
+                .flatMap(pod -> size.apply(pod, Use.REPLACE).caps().stream().findFirst())
                 .orElse(null);
         return new Plan(commands, waits, cap, live.size());
     }
@@ -105,10 +125,14 @@ public final class Updater {
         if (command instanceof Command.Resize resize) {
             inPlace.report(resize, result, now);
         }
-        if (!(result instanceof Command.Result.Done)) {
+        if (result instanceof Command.Result.Done) {
+            if (command instanceof Command.Evict || Resizes.restarts(pod.spec(), command.spec())) {
+                requireNonNull(recovery).expect(command);
+            }
+        } else {
             tolerance.refund(pod, now);
             if (command instanceof Command.Evict) {
-                replacements.cancel(pod);
+                replacements.cancel(vpa, pod);
                 around.rooms.release(pod);
                 around.rate.giveBack();
                 around.coordination.disruptions().refund(pod);
@@ -130,7 +154,7 @@ public final class Updater {
         around.coordination.expectations().withdraw(vpa.id());
     }
 
-    private Step next(Vpa vpa, Candidate candidate, Function<String, Step> evict, Instant now) {
+    private Step next(Vpa vpa, Candidate candidate, Function<String, Step> evict, Recovery recovering, Instant now) {
         if (!candidate.meets(vpa.update().requirements())) {
             return new Step.Wait(
                     VerticalReason.EVICTION_REQUIREMENTS_NOT_MET,
@@ -138,7 +162,7 @@ public final class Updater {
                     null);
         }
         return vpa.update().mode().resizes()
-                ? inPlace.consider(vpa, candidate, evict, now)
+                ? inPlace.consider(vpa, candidate, evict, recovering, now)
                 : evict.apply(candidate.cause());
     }
 

@@ -18,6 +18,7 @@ class ChecksTest {
             List.of(new Evidence.Saved(START, START, 3), new Evidence.Saved(START, END, 9));
     private List<String> marked = List.of();
     private List<String> unsettled = List.of();
+    private int lateActions;
     private List<String> crashes = List.of();
     private Map<String, Integer> faults = Map.of("410s", 1);
     private @Nullable List<Long> heap = List.of(100L, 130L, 105L);
@@ -73,7 +74,8 @@ class ChecksTest {
         marked = List.of("workers-1 cordoned");
         unsettled = List.of("the pool has 4 machines");
         crashes = List.of("OutOfMemoryError");
-        assertThat(failed()).containsExactly("marks", "work", "crashes");
+        lateActions = 1;
+        assertThat(failed()).containsExactly("marks", "work", "rest", "crashes");
     }
 
     @Test
@@ -105,6 +107,7 @@ class ChecksTest {
     }
 
     private List<Check> checks() {
-        return Checks.of(new Evidence(pods, pool, checkpoints, marked, unsettled, crashes, faults, heap, END));
+        return Checks.of(
+                new Evidence(pods, pool, checkpoints, marked, unsettled, lateActions, crashes, faults, heap, END));
     }
 }

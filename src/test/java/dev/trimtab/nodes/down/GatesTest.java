@@ -79,7 +79,7 @@ class GatesTest {
 
         start(World.IMPATIENT).mood = FakeGroup.Mood.REFUSES;
         world.run("1m");
-        assertThat(kept().message()).contains("--scale-down-delay-after-failure");
+        assertThat(kept().message()).contains("the provider did not delete it", "2m10s left");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Pods;
 import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.coordination.DisruptionGate;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Pod;
 import dev.trimtab.nodes.FakeCluster;
@@ -88,8 +89,9 @@ class DrainRulesTest {
     }
 
     @Test
-    void safeToEvictOverridesTheRulesBelowIt() {
-        assertThat(fate(SAFE + "labels: {app: db}", DISK)).isEqualTo("moving");
+    void safeToEvictOverridesEveryRuleButABudget() {
+        assertThat(fate(SAFE, DISK)).isEqualTo("moving");
+        assertThat(fate(SAFE + "labels: {app: db}", DISK)).isEqualTo("NotEnoughPdb");
     }
 
     @Test
@@ -108,7 +110,8 @@ class DrainRulesTest {
         assertThat(fate(SYSTEM, "")).isEqualTo("UnmovableKubeSystemPod");
         assertThat(fate("labels: {app: dns}, " + SYSTEM, "")).isEqualTo("moving");
         assertThat(fate(SYSTEM, "", "--skip-nodes-with-system-pods=false")).isEqualTo("moving");
-        assertThat(fate(OLD + SYSTEM, DISK)).isEqualTo("moving");
+        assertThat(fate(OLD + SYSTEM, "")).isEqualTo("moving");
+        assertThat(fate(OLD + SYSTEM, DISK)).isEqualTo("LocalStorageRequested");
     }
 
     @Test
@@ -136,8 +139,9 @@ class DrainRulesTest {
     }
 
     @Test
-    void anExpendablePodBlocksNothing() {
-        assertThat(fate(UNSAFE, "priority: -11")).isEqualTo("expendable");
+    void anExpendablePodBlocksOnlyByAnOptOut() {
+        assertThat(fate("", "priority: -11")).isEqualTo("expendable");
+        assertThat(fate(UNSAFE, "priority: -11")).isEqualTo("NotSafeToEvictAnnotation");
         assertThat(fate("", "priority: -10")).isEqualTo("NotReplicated");
     }
 
@@ -150,10 +154,10 @@ class DrainRulesTest {
     private String fate(String metadata, String spec, String... flags) {
         Pod pod = Pods.read(
                 Json.documents("{metadata: {namespace: default, name: p, creationTimestamp: '2026-01-01T11:01:00Z', "
-                                + metadata + "}, spec: {" + spec + "}}")
+                                + metadata + "}, spec: {" + spec + "}, status: {phase: Running}}")
                         .getFirst());
-        Occupants occupants =
-                new DrainRules(view, World.config(flags).drainRules()).sort(List.of(pod), new Budgets(view), NOW);
+        Occupants occupants = new DrainRules(view, World.config(flags).drainRules())
+                .sort(List.of(pod), new DisruptionGate(view, NOW), NOW);
         Blocker blocker = occupants.blocker();
         if (blocker != null) {
             return blocker.rule().code();

@@ -63,8 +63,10 @@ class DrainTest {
         start();
         world.cluster.pod(
                 "db", "pool-2", "labels: {app: db}, annotations: {" + FakeCluster.CA + "safe-to-evict: 'true'}", "");
+        world.tick();
         world.cluster.deploy("db", 0, "1");
         world.cluster.budget("db", 0);
+        world.cluster.frozen = true;
         world.run("2m");
         assertThat(world.about("pool-2").message()).contains("default/db cannot be evicted");
         world.run("20s");

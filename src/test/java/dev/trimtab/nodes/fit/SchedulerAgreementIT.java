@@ -99,7 +99,7 @@ class SchedulerAgreementIT {
             feature.rules.forEach(rule -> assertThat(seen).contains(feature + " " + rule));
         }
         assertThat(Stream.of(Feature.values()).flatMap(feature -> feature.rules.stream()))
-                .containsAll(EnumSet.complementOf(EnumSet.of(Rule.NOT_MODELLED)));
+                .containsAll(EnumSet.complementOf(EnumSet.of(Rule.NOT_MODELLED, Rule.LEARNT)));
     }
 
     private static List<Situation> draw(Random random) {

@@ -14,6 +14,7 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.model.Node;
@@ -177,7 +178,8 @@ class NodeControllerTest {
                 cluster.api(),
                 journal.observing(Scaler.NODES) ? Authority.OBSERVER : Authority.ALWAYS,
                 new RateLimit(50, 100));
-        Coordination coordination = new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED);
+        Coordination coordination =
+                new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
         Incumbents incumbents = new Incumbents(cluster, new Incumbents.Config(Set.of(), Set.of(), "default"), clock);
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
         var _ = timer.scheduleWithFixedDelay(incumbents::refresh, 0, 50, TimeUnit.MILLISECONDS);

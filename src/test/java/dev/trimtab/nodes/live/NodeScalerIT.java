@@ -10,6 +10,7 @@ import dev.trimtab.cluster.decode.Pods;
 import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Node;
@@ -192,13 +193,17 @@ class NodeScalerIT {
 
     @Test
     @Order(3)
-    void aDrainWhoseEvictionIsRefusedIsRolledBack() {
+    void noDrainBeginsForAPodUnderTwoBudgets() {
         cluster.await(
-                "a node is back in service",
+                "a node says why it stays",
                 () -> assertThat(pools.nodes("stuck"))
-                        .noneMatch(node -> Marks.ofDrain(node) || node.cordoned())
-                        .anySatisfy(node -> assertThat(cluster.eventReasons("Node", node.name()))
-                                .contains("ScaleDownFailed")));
+                        .anySatisfy(node -> assertThat(controller
+                                        .get("/api/explain?kind=node&name=" + node.name())
+                                        .body())
+                                .contains("more than one PodDisruptionBudget")));
+        assertThat(pools.nodes("stuck"))
+                .allSatisfy(node -> assertThat(cluster.eventReasons("Node", node.name()))
+                        .doesNotContain("ScaleDown", "ScaleDownFailed"));
 
         assertThat(cluster.readyPods("default", "app=stuck"))
                 .extracting(Fields::uid)
@@ -279,9 +284,11 @@ class NodeScalerIT {
                 World.config("--node-delete-delay-after-taint=0s"),
                 frozen,
                 new Storage(),
-                new Coordination(new Disruptions(frozen, 50), Brakes.RELEASED),
+                new Coordination(new Disruptions(frozen, 50), Brakes.RELEASED, new Outcomes(_ -> {})),
                 new Random(1));
-        Drain drain = scaler.drains().start(new Removal(b, "pool", machine, Removal.Cause.EMPTY, Set.of()));
+        Drain drain = scaler.drains()
+                .start(List.of(new Removal(b, "pool", machine, Removal.Cause.EMPTY, Set.of())))
+                .getFirst();
         cluster.apply("""
                 apiVersion: v1
                 kind: Pod
@@ -290,8 +297,8 @@ class NodeScalerIT {
                 """);
         List<Instance> deleted = new ArrayList<>();
         NodeApi api = new NodeWrites(
-                cluster.api(), new Writes(cluster.api(), Authority.ALWAYS, new RateLimit(50, 100)), (_, instance) -> {
-                    deleted.add(instance);
+                cluster.api(), new Writes(cluster.api(), Authority.ALWAYS, new RateLimit(50, 100)), (_, instances) -> {
+                    deleted.addAll(instances);
                     return new ChangeResult.Done();
                 });
 

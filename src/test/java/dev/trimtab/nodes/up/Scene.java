@@ -143,7 +143,8 @@ final class Scene extends MiniCluster {
                         draining,
                         sizes,
                         expected,
-                        priorities),
+                        priorities,
+                        Lessons.NONE),
                 now);
     }
 

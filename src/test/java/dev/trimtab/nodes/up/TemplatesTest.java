@@ -166,4 +166,43 @@ class TemplatesTest {
                 + "}, spec: {template: {spec: {containers: [{name: main, resources: {requests: {cpu: " + millicores
                 + "m}}}], " + spec + "}}}";
     }
+
+    @Test
+    void aDaemonSetCountsAsItWillBeAdmitted() {
+        scene.group("small", 5, capacity("cpu: 4"));
+        scene.group("large", 5, capacity("cpu: 8"));
+        scene.objects(daemonSet("agent", 1000, "").replace("requests", "limits"));
+        scene.pending("web", 1, requests("cpu: 3500m"));
+        assertThat(scene.orders()).containsExactly("large+1");
+
+        scene.objects(
+                daemonSet("agent", 0, "").replace("cpu: 0m", ""),
+                "kind: LimitRange, metadata: {namespace: default, name: r}, spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}");
+        assertThat(scene.orders()).containsExactly("large+1");
+    }
+
+    @Test
+    void aNewDescriptionOfTheGroupOutdatesItsOldNodes() {
+        scene.group("g", 5, capacity("cpu: 4"));
+        scene.node("n", capacity("cpu: 4"));
+        scene.members("g", "n");
+        assertThat(cores()).isEqualTo(4);
+
+        scene.group(scene.group("g").withTemplate(Scene.newNode("template", capacity("cpu: 16"))), 0);
+        assertThat(cores()).isEqualTo(16);
+        scene.members("g");
+        assertThat(cores()).isEqualTo(16);
+    }
+
+    @Test
+    void aGroupAtZeroGetsTheDaemonSetsThatHaveComeSince() {
+        scene.group("g", 5);
+        scene.node("n");
+        scene.members("g", "n");
+        assertThat(shape().overhead().cpuMillis()).isZero();
+
+        scene.members("g");
+        scene.objects(daemonSet("new", 700, ""));
+        assertThat(shape().overhead().cpuMillis()).isEqualTo(700);
+    }
 }

@@ -49,7 +49,7 @@ public record IhpaChildren(Ihpa ihpa, String clusterUid) {
 
     private Child autoscaler(Steering steering) {
         ObjectNode spec = ihpa.autoscaler().deepCopy();
-        spec.put("minReplicas", steering.minReplicas());
+        spec.put("minReplicas", steering.minReplicas()).put("maxReplicas", steering.maxReplicas());
         for (Twin twin : twins()) {
             Quantity target = steering.twinTargets().get(twin.key());
             if (target != null) {

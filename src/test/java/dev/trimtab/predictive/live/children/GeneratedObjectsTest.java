@@ -195,7 +195,8 @@ class GeneratedObjectsTest {
         Map<Key, Quantity> targets = ihpa.order().twins().stream()
                 .collect(Collectors.toMap(
                         Twin::key, twin -> twin.metric().twinTarget(POD).orElseThrow()));
-        return new IhpaChildren(ihpa, "uid").all(new Steering(targets, 1));
+        return new IhpaChildren(ihpa, "uid")
+                .all(new Steering(targets, 1, ihpa.scaling().maxReplicas()));
     }
 
     private static JsonNode child(Ihpa ihpa, Kind kind) {
