@@ -117,6 +117,14 @@ class EvictingTest {
     }
 
     @Test
+    void anOomKillIsNoReasonForAChangeThatGivesNoMoreMemory() {
+        cluster.deploy(2, SMALL).fixed("Recreate", "", "{containerName: main, target: {cpu: 101m, memory: 200Mi}}");
+        cluster.oomKill(cluster.pods().getLast());
+
+        assertThat(cluster.run(3).commands).isEmpty();
+    }
+
+    @Test
     void evictionRequirementsFilterByDirection() {
         String onlyUp =
                 "Recreate, evictionRequirements: [{resources: [cpu], changeRequirement: TargetHigherThanRequests}]";

@@ -54,7 +54,7 @@ record Candidate(Pod pod, Sized sized, boolean grows, double difference, String 
             }
             difference += Math.abs(requested - targeted) / Math.max(requested, 1);
         }
-        Optional<String> killed = killedYoung(pod, vpa, config);
+        Optional<String> killed = killedYoung(pod, sized, vpa, config);
         Instant started = pod.status().startTime();
         boolean drifted = started != null
                 && !started.plus(config.longLived()).isAfter(now)
@@ -64,9 +64,7 @@ record Candidate(Pod pod, Sized sized, boolean grows, double difference, String 
                 outside == null && drifted
                         ? "it has long been " + Math.round(100 * difference) + "% from its target"
                         : outside);
-        return cause == null || (killed.isPresent() && difference == 0)
-                ? Optional.empty()
-                : Optional.of(new Candidate(pod, sized, grows, difference, cause));
+        return cause == null ? Optional.empty() : Optional.of(new Candidate(pod, sized, grows, difference, cause));
     }
 
     /** One recommended container must meet every requirement. */
@@ -125,9 +123,15 @@ record Candidate(Pod pod, Sized sized, boolean grows, double difference, String 
                 : null;
     }
 
-    private static Optional<String> killedYoung(Pod pod, Vpa vpa, UpdaterConfig config) {
+    /** A kill stays in a container's status for as long as it runs, so it counts only until it has been answered. */
+    private static Optional<String> killedYoung(Pod pod, Sized sized, Vpa vpa, UpdaterConfig config) {
         Duration young = Objects.requireNonNullElse(vpa.update().evictAfterOom(), config.evictAfterOom());
         return observed(pod).stream()
+                .filter(container -> sized.recommendation()
+                                .of(container.name())
+                                .map(advice -> advice.target().memoryBytes())
+                                .orElse(0L)
+                        > running(pod, container).memoryBytes())
                 .map(Container::name)
                 .filter(name -> !vpa.resources().of(name).off())
                 .filter(name -> pod.status()
