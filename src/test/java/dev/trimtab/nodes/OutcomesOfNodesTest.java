@@ -112,6 +112,23 @@ class OutcomesOfNodesTest {
     }
 
     @Test
+    void aPodThatToleratesTheTaintIsNotSentToAMachineThatIsBeingDeleted() {
+        FakeGroup group = world.group("a", 1, 3, 3);
+        group.mood = FakeGroup.Mood.ANSWERS_LATE;
+        cluster.deploy("roamer", 1, "100m", "tolerations: [{operator: Exists}]");
+        cluster.bind("roamer", "a-2");
+        cluster.run("db", "3", "a-3");
+        cluster.refuses =
+                (_, node) -> !node.name().equals(cluster.truth.node("a-1").isPresent() ? "a-1" : "a-3");
+
+        for (int tick = 0; tick < 60; tick++) {
+            world.tick();
+            assertThat(cluster.truth.podsOn("a-1")).isEmpty();
+        }
+        assertThat(group.deleted).containsExactly("a-1", "a-2");
+    }
+
+    @Test
     void noPodIsEvictedIfADryRunIsRefusedForAnyOfThem() {
         world.group("a", 1, 2, 2);
         cluster.run("web", "100m", "a-1");
@@ -190,7 +207,12 @@ class OutcomesOfNodesTest {
             world.tick();
             cluster.truth.nodes().all().stream()
                     .filter(node -> node.name().startsWith("a") && node.has("Ready"))
-                    .forEach(node -> cluster.setReady(node.name(), false));
+                    .forEach(node -> {
+                        cluster.setReady(node.name(), false);
+                        cluster.change(
+                                node.name(),
+                                "{spec: {taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]}}");
+                    });
         }
         assertThat(group.orders).hasSize(3);
         assertThat(world.saying("ExpectationFailed").getFirst().message()).contains("has not become ready");

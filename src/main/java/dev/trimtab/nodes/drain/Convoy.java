@@ -28,6 +28,10 @@ final class Convoy {
         return members;
     }
 
+    boolean includes(Node node) {
+        return members.stream().anyMatch(member -> member.node().name().equals(node.name()));
+    }
+
     /** Returns whether all are empty now. */
     synchronized boolean arrive(Node node) {
         emptied.add(node.name());

@@ -134,7 +134,7 @@ public final class Drain {
     private Instant verify(Removal removal, NodeApi api, Instant now) {
         Checks.stillMarked(readAfresh(api));
         Occupants occupants = Checks.onlyPlannedPods(context, api.podsOn(node), removal.moving(), now);
-        return become(new Stage.Evicting(removal, new Evictions(context, node, occupants, now)), now);
+        return become(new Stage.Evicting(removal, new Evictions(context, node, convoy, occupants, now)), now);
     }
 
     private Instant delete(

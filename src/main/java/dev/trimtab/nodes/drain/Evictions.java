@@ -54,6 +54,7 @@ final class Evictions {
 
     private final DrainContext context;
     private final Node node;
+    private final Convoy convoy;
     private final SequencedMap<DrainConfig.Band, List<Evictee>> bands =
             new TreeMap<>(Comparator.comparingInt(DrainConfig.Band::priority));
 
@@ -64,9 +65,10 @@ final class Evictions {
 
     private Instant lastProgress;
 
-    Evictions(DrainContext context, Node node, Occupants occupants, Instant now) {
+    Evictions(DrainContext context, Node node, Convoy convoy, Occupants occupants, Instant now) {
         this.context = context;
         this.node = node;
+        this.convoy = convoy;
         this.lastProgress = now;
         this.planned = occupants.moving().stream().map(Pod::uid).collect(Collectors.toSet());
         DrainConfig config = context.config();
@@ -81,13 +83,22 @@ final class Evictions {
     Optional<Decision> advance(NodeApi api, Instant now, Consumer<Decision> report) {
         checkNoneCameBack(now);
         context.outcomes().awaitingPlace(moved, now);
+        List<Node> doomed = goingFirst();
         while (!bands.isEmpty()) {
             DrainConfig.Band band = bands.firstEntry().getKey();
             List<Evictee> left = bands.firstEntry().getValue();
             left.removeIf(evictee -> gone(evictee.pod, now));
             for (Evictee evictee : left) {
                 if (evictee.evicted == null && !evictee.nextTry.isAfter(now)) {
-                    evict(evictee, band, api, now, report);
+                    doomed.stream()
+                            .filter(other -> evictee.required && Marks.toleratedBy(evictee.pod, other))
+                            .findFirst()
+                            .ifPresentOrElse(
+                                    other -> await(
+                                            evictee,
+                                            "tolerates the taint of node " + other.name() + ", which must go first",
+                                            now),
+                                    () -> evict(evictee, band, api, now, report));
                 }
             }
             left.removeIf(evictee -> !evictee.required);
@@ -172,14 +183,30 @@ final class Evictions {
 
     /** Replacements become Ready in time. An opt-out or a pause that has come since the plan ends the drain. */
     private void await(Evictee evictee, Disruption.Objection objection, Instant now) {
-        evictee.waitsFor = objection.why();
-        String why = "pod " + evictee.pod.key() + " " + objection.why();
         if (objection.reason() == CommonReason.PAUSED || objection.reason() == CommonReason.OPTED_OUT) {
-            throw new Abort(why, Abort.Blame.NOBODY);
+            throw new Abort("pod " + evictee.pod.key() + " " + objection.why(), Abort.Blame.NOBODY);
         }
+        await(evictee, objection.why(), now);
+    }
+
+    private void await(Evictee evictee, String why, Instant now) {
+        evictee.waitsFor = why;
         if (lastProgress.plus(BUDGET_PATIENCE).isBefore(now)) {
-            throw new Abort(why, blame());
+            throw new Abort("pod " + evictee.pod.key() + " " + why, blame());
         }
+    }
+
+    /**
+     * The nodes that must be gone before a pod that tolerates their taint is evicted: the scheduler likes an empty node,
+     * and a deletion cannot be called back. Of two nodes that both have such pods, the first by name goes first.
+     */
+    private List<Node> goingFirst() {
+        return context.view().nodes().all().stream()
+                .filter(other -> Marks.ofDrain(other) && !convoy.includes(other))
+                .filter(other -> other.name().compareTo(node.name()) < 0
+                        || context.view().podsOn(other.name()).stream()
+                                .noneMatch(pod -> context.rules().needsPlace(pod) && Marks.toleratedBy(pod, other)))
+                .toList();
     }
 
     private Optional<String> tryEviction(Pod pod, Duration grace, NodeApi api) {

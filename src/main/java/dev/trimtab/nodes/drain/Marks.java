@@ -31,6 +31,13 @@ public final class Marks {
         return node.taint(TO_BE_DELETED).isPresent() || node.annotations().containsKey(DrainRecord.ANNOTATION);
     }
 
+    /** Whether the node has a drain's taint, and that does not keep the pod away. */
+    static boolean toleratedBy(Pod pod, Node node) {
+        return node.taint(TO_BE_DELETED)
+                .filter(pod.spec().placement()::tolerates)
+                .isPresent();
+    }
+
     public static Node asCandidate(Node node, boolean candidate, Instant now) {
         if (node.taint(CANDIDATE).isPresent() == candidate) {
             return node;
