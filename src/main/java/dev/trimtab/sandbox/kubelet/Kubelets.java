@@ -45,6 +45,8 @@ public final class Kubelets implements AutoCloseable {
         @Nullable
         Instant deleted;
 
+        Instant readyAgain = Instant.EPOCH;
+
         @Nullable
         Asked asked;
     }
@@ -143,9 +145,10 @@ public final class Kubelets implements AutoCloseable {
 
     private boolean run(JsonNode pod, Behaviour behaviour, Memory memory) {
         Instant now = Instant.now();
-        Instant start = memory.bound.plus(behaviour.duration("start-delay").orElse(Duration.ZERO));
+        Duration delay = behaviour.duration("start-delay").orElse(Duration.ZERO);
+        Instant start = memory.bound.plus(delay);
         Asked asked = new Asked(
-                behaviour.enabled("ready"),
+                behaviour.enabled("ready") && due(pod, memory.readyAgain),
                 PodReports.running(pod).stream()
                         .map(container -> container.path("resources"))
                         .toList(),
@@ -170,7 +173,13 @@ public final class Kubelets implements AutoCloseable {
                 reports.setReady(asked.ready(), now);
             }
             if (!asked.sizes().equals(before.sizes()) || asked.answer() != before.answer()) {
+                int restarts = reports.restarts();
                 reports.resize(asked.answer(), now);
+                if (reports.restarts() > restarts && delay.isPositive()) {
+                    reports.setReady(false, now);
+                    memory.readyAgain = now.plus(delay);
+                    asked = new Asked(false, asked.sizes(), asked.answer());
+                }
             }
         }
         boolean written = reports.status().equals(pod.path("status")) || write(pod, reports);

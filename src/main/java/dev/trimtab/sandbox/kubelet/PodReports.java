@@ -60,6 +60,13 @@ final class PodReports {
         status.path("containerStatuses").forEach(report -> ((ObjectNode) report).put("ready", ready));
     }
 
+    int restarts() {
+        return status.path("containerStatuses")
+                .valueStream()
+                .mapToInt(report -> report.path("restartCount").asInt())
+                .sum();
+    }
+
     void succeed(Instant at) {
         setReady(false, at);
         status.put("phase", "Succeeded");
