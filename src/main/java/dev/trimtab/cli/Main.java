@@ -12,11 +12,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        // The operator SDK builds a client that it never uses, which would read another kubeconfig and trip over
-        // NO_PROXY.
-        System.setProperty("kubernetes.disable.autoConfig", "true");
-        // Otherwise the JDK keeps a proxy's password out of the request for a tunnel. It looks once, as its client
-        // loads.
+        // Otherwise the JDK keeps a proxy's password out of a request for a tunnel. It reads this only once.
         System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
         List<String> commandLine = InvokedName.commandLine();
         String[] arguments = InvokedName.arguments(commandLine.isEmpty() ? "" : commandLine.getFirst(), args);

@@ -13,6 +13,8 @@ import io.quarkus.scheduler.Scheduler;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.spi.Bean;
+import jakarta.enterprise.inject.spi.BeanContainer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.eclipse.microprofile.health.Readiness;
@@ -26,6 +28,7 @@ public final class Platform implements Timers {
 
     private final Instance<KubernetesClient> client;
     private final Instance<Operator> operator;
+    private final BeanContainer beans;
     private final Vertx vertx;
     private final Router http;
     private final MeterRegistry metrics;
@@ -36,6 +39,7 @@ public final class Platform implements Timers {
     Platform(
             Instance<KubernetesClient> client,
             Instance<Operator> operator,
+            BeanContainer beans,
             Vertx vertx,
             Router http,
             MeterRegistry metrics,
@@ -44,6 +48,7 @@ public final class Platform implements Timers {
             @Readiness ServingCheck readiness) {
         this.client = client;
         this.operator = operator;
+        this.beans = beans;
         this.vertx = vertx;
         this.http = http;
         this.metrics = metrics;
@@ -56,8 +61,10 @@ public final class Platform implements Timers {
         return client.get();
     }
 
+    /** Not its proxy, whose constructor builds a second client from the environment, and fails on some NO_PROXY values. */
     public Operator operator() {
-        return operator.get();
+        Bean<Operator> bean = operator.getHandle().getBean();
+        return beans.getContext(bean.getScope()).get(bean, beans.createCreationalContext(bean));
     }
 
     public Vertx vertx() {
