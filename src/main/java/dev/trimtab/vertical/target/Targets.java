@@ -63,17 +63,20 @@ public final class Targets {
     }
 
     /**
-     * Tells the target's own pods from others that its selector matches. A custom controller may hold its pods through kinds
-     * that we cannot see, so there only those are left out that are known to belong elsewhere.
+     * Tells the target's own pods from others that its selector matches. A custom kind need not be named as its pods'
+     * controller; if it is that of none, its selector is all that there is to go by.
      */
     public Predicate<Pod> ownedBy(Ref target, Selector selector) {
         Map<Optional<Ref>, Boolean> byOwner = new HashMap<>(2);
-        return pod -> selector.matches(pod.labels())
-                && byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> {
-                    List<Ref> owners = ownersOf(pod);
-                    return owners.stream().anyMatch(owner -> owner.id().equals(target.id()))
-                            || (!builtIn(target) && (owners.isEmpty() || !listedOrScalable(owners.getLast())));
-                });
+        Predicate<Pod> selected = pod -> selector.matches(pod.labels());
+        Predicate<Pod> controlled = pod -> byOwner.computeIfAbsent(
+                Optional.ofNullable(pod.owner()),
+                _ -> ownersOf(pod).stream().anyMatch(owner -> owner.id().equals(target.id())));
+        return builtIn(target)
+                        || view.podsMatching(target.key().namespace(), selector).stream()
+                                .anyMatch(controlled)
+                ? selected.and(controlled)
+                : selected;
     }
 
     /** The VPA that sizes this pod. The pod need not exist yet. */

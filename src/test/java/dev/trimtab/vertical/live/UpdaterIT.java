@@ -137,7 +137,7 @@ class UpdaterIT {
         cluster.await(
                 "the hold",
                 () -> assertThat(controller.get("/api/decisions").body())
-                        .contains("PodDisruptionBudget budget/app allows no disruption"));
+                        .contains("has no disruption left in PodDisruptionBudget budget/app"));
         assertThat(budget.evictions()).isEmpty();
 
         cluster.patch("PodDisruptionBudget", budget.name(), "{spec: {minAvailable: 1}}");
