@@ -67,6 +67,7 @@ class InstalledE2E {
     private void install(Installer installer) throws IOException {
         cluster.apply(Kind.NAMESPACE.blank(Key.clusterWide(Outside.NAMESPACE)));
         cluster.apply(Outside.workload("steady", 1, "{requests: {cpu: 10m, memory: 16Mi}}", IDLE));
+        sidecar.install();
         JsonNode before = Outside.SHORT ? null : checkpointOfTheLastRelease(installer);
 
         installer.install(cluster);
@@ -83,7 +84,6 @@ class InstalledE2E {
         if (before != null) {
             assertThat(checkpoint().path("firstSampleStart")).isEqualTo(before.path("firstSampleStart"));
         }
-        sidecar.install();
     }
 
     private JsonNode checkpointOfTheLastRelease(Installer installer) throws IOException {

@@ -27,14 +27,14 @@ enum Installer {
         void installPrevious(Outside cluster, Path deploy, String image) throws IOException {
             String manifests = Files.readString(deploy.resolve("install.yaml"))
                     .replaceFirst("image: \"trimtab:.*", "image: \"" + image + "\"")
-                    .replaceFirst("(?m)^( +- )\"run\"$", "$0\n$1\"--recommender-interval=10s\"");
+                    .replaceFirst("(?m)^( +- )\"run\"$", "$0\n$1" + String.join("\n$1", FLAGS));
             cluster.kubectl.pipe(manifests, "apply", "-f", "-").success();
         }
     },
     HELM {
         @Override
         void install(Outside cluster) {
-            upgrade(Path.of("deploy"), Outside.IMAGE, FLAGS);
+            upgrade(Path.of("deploy"), Outside.IMAGE);
         }
 
         @Override
@@ -44,7 +44,8 @@ enum Installer {
 
         @Override
         void installPrevious(Outside cluster, Path deploy, String image) {
-            upgrade(deploy, image, List.of("--recommender-interval=10s"));
+            // That chart has CRDs, and those of an earlier installation have stayed.
+            upgrade(deploy, image, "--force-conflicts");
         }
     };
 
@@ -70,14 +71,14 @@ enum Installer {
                 .success();
     }
 
-    private static void upgrade(Path deploy, String image, List<String> flags) {
-        helm().run(
-                        "upgrade",
-                        "--install",
+    private static void upgrade(Path deploy, String image, String... options) {
+        helm().with("upgrade", "--install")
+                .with(options)
+                .run(
                         "trimtab",
                         deploy.resolve("helm/trimtab").toString(),
                         "--set=image=" + image,
-                        "--set-json=flags=" + Json.tree(flags))
+                        "--set-json=flags=" + Json.tree(FLAGS))
                 .success();
     }
 
