@@ -8,7 +8,6 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ import picocli.CommandLine.Option;
 @RegisterForReflection
 final class DrainFlags {
     private static final Pattern BAND = Pattern.compile("(-?\\d{1,10}):(\\d{1,9})");
-    private static final int DEFAULT_GRACE_SECONDS = 600;
 
     @Option(
             names = "--skip-nodes-with-system-pods",
@@ -79,7 +77,7 @@ final class DrainFlags {
     @Option(
             names = "--max-graceful-termination-sec",
             paramLabel = "SECONDS",
-            description = "The longest grace period of an evicted pod; 600 unless given.")
+            description = "The longest grace period of an evicted pod. Without it, each pod gets its own.")
     @Nullable
     Integer graceSeconds;
 
@@ -133,11 +131,10 @@ final class DrainFlags {
 
     private List<DrainConfig.Band> bands() {
         if (priorityBands.isEmpty()) {
-            int seconds = Checks.atLeast(
-                    "--max-graceful-termination-sec",
-                    Objects.requireNonNullElse(graceSeconds, DEFAULT_GRACE_SECONDS),
-                    0);
-            return List.of(new DrainConfig.Band(0, Duration.ofSeconds(seconds)));
+            Duration longest = graceSeconds == null
+                    ? null
+                    : Duration.ofSeconds(Checks.atLeast("--max-graceful-termination-sec", graceSeconds, 0));
+            return List.of(new DrainConfig.Band(0, longest));
         }
         if (graceSeconds != null) {
             throw new BadInput("--drain-priority-config cannot be combined with --max-graceful-termination-sec");

@@ -2,8 +2,10 @@ package dev.trimtab.nodes.drain;
 
 import dev.trimtab.model.Pod;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a node is emptied.
@@ -21,8 +23,20 @@ public record DrainConfig(
         Duration deletionDelayTimeout,
         Duration doubt) {
 
-    /** The pods from this priority up to the next band's, and the longest grace period that they get. */
-    public record Band(int priority, Duration grace) {}
+    /** The pods from this priority up to the next band's, and the longest grace period that they get, if there is one. */
+    public record Band(int priority, @Nullable Duration longestGrace) {
+        /** A slow kubelet or a finalizer can outlast a short grace period. */
+        private static final Duration LEAST_PATIENCE = Duration.ofMinutes(10);
+
+        Duration graceOf(Pod pod) {
+            Duration own = pod.spec().terminationGrace();
+            return longestGrace == null ? own : Collections.min(List.of(own, longestGrace));
+        }
+
+        Duration patienceWith(Pod pod) {
+            return longestGrace == null ? Collections.max(List.of(graceOf(pod), LEAST_PATIENCE)) : longestGrace;
+        }
+    }
 
     public DrainConfig {
         bands = bands.stream().sorted(Comparator.comparingInt(Band::priority)).toList();

@@ -155,9 +155,8 @@ final class Evictions {
             return;
         }
         int placed = context.outcomes().placedLike(pod);
-        Optional<String> refusal = objection != null
-                ? Optional.of("it " + objection.why())
-                : tryEviction(pod, Collections.min(List.of(pod.spec().terminationGrace(), band.grace())), api);
+        Optional<String> refusal =
+                objection != null ? Optional.of("it " + objection.why()) : tryEviction(pod, band.graceOf(pod), api);
         if (refusal.isEmpty()) {
             evictee.evicted = now;
             lastProgress = now;
@@ -221,7 +220,7 @@ final class Evictions {
     }
 
     private void checkPatience(Evictee evictee, DrainConfig.Band band, Instant now) {
-        Duration patience = band.grace().plus(HEADROOM);
+        Duration patience = band.patienceWith(evictee.pod).plus(HEADROOM);
         if (evictee.evicted != null && evictee.evicted.plus(patience).isBefore(now)) {
             throw new Abort(
                     "pod " + evictee.pod.key() + " has not ended within " + Durations.format(patience), blame());

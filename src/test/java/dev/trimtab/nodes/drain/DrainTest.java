@@ -127,6 +127,22 @@ class DrainTest {
     }
 
     @Test
+    void aPodGetsItsWholeGracePeriodUnlessAFlagLimitsIt() {
+        world.cluster.stopTime = Duration.ofMinutes(25);
+        world.cluster.deploy("encoder", 1, "100m", "terminationGracePeriodSeconds: 1800");
+        world.cluster.bind("encoder", "pool-2");
+
+        world.run("24m");
+        assertThat(pool.deleted).isEmpty();
+        world.run("3m");
+
+        assertThat(world.cluster.evictions)
+                .extracting(FakeCluster.Eviction::grace)
+                .containsExactly(Duration.ofMinutes(30));
+        assertThat(pool.deleted).containsExactly("pool-2");
+    }
+
+    @Test
     void aPodThatOutlastsTheLongestGraceRollsTheDrainBack() {
         start("--max-graceful-termination-sec=10");
         world.cluster.stopTime = Duration.ofHours(1);
