@@ -218,6 +218,26 @@
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>limits</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Each stated limit is tried at and past its value, in a small heap and a bounded time. -->
+          <execution>
+            <id>limits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>limits</groups>
+              <forkCount>1</forkCount>
+              <argLine>@{argLine} ${test.jvm.options} -Xmx192m -Djunit.jupiter.execution.timeout.default=1m</argLine>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

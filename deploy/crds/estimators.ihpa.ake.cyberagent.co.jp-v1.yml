@@ -24,12 +24,12 @@ spec:
       name: "Forecast"
       priority: 0
       type: "string"
-    - jsonPath: ".status.training.missingHistory"
-      name: "Missing"
-      priority: 0
-      type: "string"
     - jsonPath: ".status.training.recentError"
       name: "Error"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.training.missingHistory"
+      name: "Missing"
       priority: 0
       type: "string"
     name: "v1beta2"
@@ -39,10 +39,12 @@ spec:
           spec:
             properties:
               baseMetricName:
+                maxLength: 1024
                 type: "string"
               baseMetricTags:
                 items:
                   type: "string"
+                maxItems: 100
                 type: "array"
               dataConfigMap:
                 properties:
@@ -54,10 +56,12 @@ spec:
                 minimum: 1.0
                 type: "integer"
               metricName:
+                maxLength: 1024
                 type: "string"
               metricTags:
                 items:
                   type: "string"
+                maxItems: 100
                 type: "array"
               mode:
                 enum:
@@ -69,8 +73,10 @@ spec:
                   datadog:
                     properties:
                       apikey:
+                        maxLength: 1024
                         type: "string"
                       appkey:
+                        maxLength: 1024
                         type: "string"
                       keysFrom:
                         items:
@@ -96,6 +102,7 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    maxLength: 1024
                     type: "string"
                   prometheus:
                     x-kubernetes-preserve-unknown-fields: true

@@ -40,6 +40,7 @@ spec:
               args:
                 items:
                   type: "string"
+                maxItems: 256
                 type: "array"
               backoffLimit:
                 maximum: 2.147483647E9
@@ -79,12 +80,14 @@ spec:
               command:
                 items:
                   type: "string"
+                maxItems: 256
                 type: "array"
               completions:
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: "integer"
               customConfig:
+                maxLength: 65536
                 type: "string"
               dataConfigMap:
                 properties:
@@ -94,6 +97,7 @@ spec:
               env:
                 items:
                   x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
                 type: "array"
               envFrom:
                 items:
@@ -115,14 +119,17 @@ spec:
                           type: "boolean"
                       type: "object"
                   type: "object"
+                maxItems: 256
                 type: "array"
               executeOn:
                 maximum: 23.0
                 minimum: 0.0
                 type: "integer"
               image:
+                maxLength: 1024
                 type: "string"
               imagePullPolicy:
+                maxLength: 63
                 type: "string"
               imagePullSecrets:
                 items:
@@ -130,6 +137,7 @@ spec:
                     name:
                       type: "string"
                   type: "object"
+                maxItems: 256
                 type: "array"
               metric:
                 properties:
@@ -159,14 +167,17 @@ spec:
               nodeSelector:
                 additionalProperties:
                   type: "string"
+                maxProperties: 100
                 type: "object"
               provider:
                 properties:
                   datadog:
                     properties:
                       apikey:
+                        maxLength: 1024
                         type: "string"
                       appkey:
+                        maxLength: 1024
                         type: "string"
                       keysFrom:
                         items:
@@ -192,6 +203,7 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    maxLength: 1024
                     type: "string"
                   prometheus:
                     x-kubernetes-preserve-unknown-fields: true
@@ -206,14 +218,17 @@ spec:
                 - "yearly"
                 type: "string"
               serviceAccountName:
+                maxLength: 253
                 type: "string"
               tolerations:
                 items:
                   x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
                 type: "array"
               volumes:
                 items:
                   x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
                 type: "array"
             type: "object"
           status:

@@ -14,18 +14,6 @@ spec:
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".metadata.creationTimestamp"
-      name: "Age"
-      priority: 0
-      type: "date"
-    - jsonPath: ".spec.maxReplicas"
-      name: "MaxPods"
-      priority: 0
-      type: "integer"
-    - jsonPath: ".spec.minReplicas"
-      name: "MinPods"
-      priority: 0
-      type: "integer"
     - jsonPath: ".spec.scaleTargetRef.kind"
       name: "Kind"
       priority: 1
@@ -34,16 +22,16 @@ spec:
       name: "Target"
       priority: 0
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"ScalingActive\")].reason"
-      name: "Status"
+    - jsonPath: ".status.summary"
+      name: "Metrics"
       priority: 0
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"ScalingLimited\")].reason"
-      name: "Limit"
-      priority: 1
-      type: "string"
-    - jsonPath: ".status.currentMetrics[*].resource.current.averageUtilization"
-      name: "Utilization"
+    - jsonPath: ".spec.minReplicas"
+      name: "MinPods"
+      priority: 0
+      type: "integer"
+    - jsonPath: ".spec.maxReplicas"
+      name: "MaxPods"
       priority: 0
       type: "integer"
     - jsonPath: ".status.currentReplicas"
@@ -54,8 +42,20 @@ spec:
       name: "Desired"
       priority: 0
       type: "integer"
+    - jsonPath: ".status.conditions[?(@.type==\"ScalingActive\")].reason"
+      name: "Status"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"ScalingLimited\")].reason"
+      name: "Limit"
+      priority: 1
+      type: "string"
     - jsonPath: ".status.lastScaleTime"
       name: "Last scaled"
+      priority: 0
+      type: "date"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
       priority: 0
       type: "date"
     name: "v1alpha1"
@@ -145,8 +145,10 @@ spec:
                     containerResource:
                       properties:
                         container:
+                          maxLength: 317
                           type: "string"
                         name:
+                          maxLength: 317
                           type: "string"
                         target:
                           properties:
@@ -174,6 +176,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -181,21 +184,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -226,10 +234,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -238,6 +249,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -245,21 +257,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -291,6 +308,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -298,21 +316,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -341,6 +364,7 @@ spec:
                     resource:
                       properties:
                         name:
+                          maxLength: 317
                           type: "string"
                         target:
                           properties:
@@ -378,10 +402,13 @@ spec:
               scaleTargetRef:
                 properties:
                   apiVersion:
+                    maxLength: 317
                     type: "string"
                   kind:
+                    maxLength: 317
                     type: "string"
                   name:
+                    maxLength: 317
                     type: "string"
                 required:
                 - "kind"
@@ -430,10 +457,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -442,6 +472,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -449,21 +480,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -488,10 +524,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -500,6 +539,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -507,21 +547,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -546,10 +591,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -558,6 +606,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -565,21 +614,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -604,10 +658,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -616,6 +673,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -623,21 +681,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -662,10 +725,13 @@ spec:
                         describedObject:
                           properties:
                             apiVersion:
+                              maxLength: 317
                               type: "string"
                             kind:
+                              maxLength: 317
                               type: "string"
                             name:
+                              maxLength: 317
                               type: "string"
                           required:
                           - "kind"
@@ -674,6 +740,7 @@ spec:
                         metric:
                           properties:
                             name:
+                              maxLength: 1024
                               type: "string"
                             selector:
                               properties:
@@ -681,21 +748,26 @@ spec:
                                   items:
                                     properties:
                                       key:
+                                        maxLength: 317
                                         type: "string"
                                       operator:
+                                        maxLength: 63
                                         type: "string"
                                       values:
                                         items:
                                           type: "string"
+                                        maxItems: 1000
                                         type: "array"
                                     required:
                                     - "key"
                                     - "operator"
                                     type: "object"
+                                  maxItems: 100
                                   type: "array"
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                               type: "object"
                           required:
@@ -716,6 +788,8 @@ spec:
                 type: "string"
               observedGeneration:
                 type: "integer"
+              summary:
+                type: "string"
             type: "object"
         type: "object"
     served: true

@@ -18,12 +18,12 @@ spec:
       name: "Target"
       priority: 0
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].reason"
-      name: "Reason"
-      priority: 0
-      type: "string"
     - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].status"
       name: "Ready"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type=='ForecastReady')].reason"
+      name: "Reason"
       priority: 0
       type: "string"
     - jsonPath: ".status.forecastReplicas"
@@ -57,8 +57,10 @@ spec:
                   datadog:
                     properties:
                       apikey:
+                        maxLength: 1024
                         type: "string"
                       appkey:
+                        maxLength: 1024
                         type: "string"
                       keysFrom:
                         items:
@@ -84,6 +86,7 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    maxLength: 1024
                     type: "string"
                   prometheus:
                     x-kubernetes-preserve-unknown-fields: true
@@ -229,6 +232,7 @@ spec:
                                 args:
                                   items:
                                     type: "string"
+                                  maxItems: 256
                                   type: "array"
                                 backoffLimit:
                                   maximum: 2.147483647E9
@@ -268,16 +272,19 @@ spec:
                                 command:
                                   items:
                                     type: "string"
+                                  maxItems: 256
                                   type: "array"
                                 completions:
                                   maximum: 2.147483647E9
                                   minimum: 0.0
                                   type: "integer"
                                 customConfig:
+                                  maxLength: 65536
                                   type: "string"
                                 env:
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
+                                  maxItems: 256
                                   type: "array"
                                 envFrom:
                                   items:
@@ -299,14 +306,17 @@ spec:
                                             type: "boolean"
                                         type: "object"
                                     type: "object"
+                                  maxItems: 256
                                   type: "array"
                                 executeOn:
                                   maximum: 23.0
                                   minimum: 0.0
                                   type: "integer"
                                 image:
+                                  maxLength: 1024
                                   type: "string"
                                 imagePullPolicy:
+                                  maxLength: 63
                                   type: "string"
                                 imagePullSecrets:
                                   items:
@@ -314,10 +324,12 @@ spec:
                                       name:
                                         type: "string"
                                     type: "object"
+                                  maxItems: 256
                                   type: "array"
                                 nodeSelector:
                                   additionalProperties:
                                     type: "string"
+                                  maxProperties: 100
                                   type: "object"
                                 resources:
                                   x-kubernetes-preserve-unknown-fields: true
@@ -329,14 +341,17 @@ spec:
                                   - "yearly"
                                   type: "string"
                                 serviceAccountName:
+                                  maxLength: 253
                                   type: "string"
                                 tolerations:
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
+                                  maxItems: 256
                                   type: "array"
                                 volumes:
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
+                                  maxItems: 256
                                   type: "array"
                               type: "object"
                             object:

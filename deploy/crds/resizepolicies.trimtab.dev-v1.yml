@@ -12,14 +12,6 @@ spec:
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".metadata.creationTimestamp"
-      name: "Age"
-      priority: 0
-      type: "date"
-    - jsonPath: ".spec.container"
-      name: "Container"
-      priority: 0
-      type: "string"
     - jsonPath: ".spec.targetRef.kind"
       name: "Kind"
       priority: 1
@@ -28,10 +20,14 @@ spec:
       name: "Target"
       priority: 0
       type: "string"
-    - jsonPath: ".status.conditions[?(@.type==\"Sized\")].reason"
-      name: "Status"
+    - jsonPath: ".spec.container"
+      name: "Container"
       priority: 0
       type: "string"
+    - jsonPath: ".status.nodes"
+      name: "Nodes"
+      priority: 0
+      type: "integer"
     - jsonPath: ".status.current.cpu"
       name: "CPU"
       priority: 0
@@ -40,14 +36,18 @@ spec:
       name: "Memory"
       priority: 0
       type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Sized\")].reason"
+      name: "Status"
+      priority: 0
+      type: "string"
     - jsonPath: ".status.lastResizeTime"
       name: "Last resized"
       priority: 0
       type: "date"
-    - jsonPath: ".status.nodes"
-      name: "Nodes"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
       priority: 0
-      type: "integer"
+      type: "date"
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
@@ -62,12 +62,15 @@ spec:
               base:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
+                maxProperties: 32
                 type: "object"
               container:
+                maxLength: 253
                 type: "string"
               perNode:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
+                maxProperties: 32
                 type: "object"
               recommendationOffset:
                 default: 10
@@ -75,17 +78,21 @@ spec:
                 minimum: 0.0
                 type: "integer"
               scaleDownDelay:
+                maxLength: 63
                 type: "string"
               scaleUpDelay:
+                maxLength: 63
                 type: "string"
               targetRef:
                 properties:
                   apiVersion:
+                    maxLength: 317
                     type: "string"
                   kind:
                     pattern: "^(Deployment|StatefulSet|DaemonSet)$"
                     type: "string"
                   name:
+                    maxLength: 253
                     type: "string"
                 required:
                 - "kind"

@@ -16,19 +16,19 @@ spec:
   scope: "Namespaced"
   versions:
   - additionalPrinterColumns:
-    - jsonPath: ".\\spec.updatePolicy.updateMode"
+    - jsonPath: ".spec.updatePolicy.updateMode"
       name: "Mode"
       priority: 0
       type: "string"
-    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.cpu"
+    - jsonPath: ".status.recommendation.containerRecommendations[0].target.cpu"
       name: "CPU"
       priority: 0
       type: "string"
-    - jsonPath: ".\\status.recommendation.containerRecommendations[0].target.memory"
+    - jsonPath: ".status.recommendation.containerRecommendations[0].target.memory"
       name: "Mem"
       priority: 0
       type: "string"
-    - jsonPath: ".\\status['conditions'][?(@.type=='RecommendationProvided')].status"
+    - jsonPath: ".status.conditions[?(@.type=='RecommendationProvided')].status"
       name: "Provided"
       priority: 0
       type: "string"
@@ -40,7 +40,7 @@ spec:
       name: "MinReplicas"
       priority: 1
       type: "integer"
-    - jsonPath: ".spec['updatePolicy'].evictAfterOOMSeconds"
+    - jsonPath: ".spec.updatePolicy.evictAfterOOMSeconds"
       name: "OOMSeconds"
       priority: 1
       type: "integer"

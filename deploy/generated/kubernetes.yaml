@@ -241,6 +241,7 @@ rules:
       - namespaces
       - persistentvolumeclaims
       - persistentvolumes
+      - resourcequotas
     verbs:
       - list
       - watch
@@ -344,7 +345,6 @@ rules:
       - ""
     resources:
       - events
-      - resourcequotas
     verbs:
       - list
       - watch
@@ -781,14 +781,14 @@ metadata:
   namespace: kube-system
 spec:
   ports:
-    - name: https
-      port: 443
-      protocol: TCP
-      targetPort: 8000
     - name: http
       port: 8085
       protocol: TCP
       targetPort: 8085
+    - name: https
+      port: 443
+      protocol: TCP
+      targetPort: 8000
   selector:
     app.kubernetes.io/name: trimtab
   type: ClusterIP
@@ -847,16 +847,16 @@ spec:
               port: 8085
               scheme: HTTP
             initialDelaySeconds: 0
-            periodSeconds: 10
+            periodSeconds: 5
             successThreshold: 1
             timeoutSeconds: 10
           name: trimtab
           ports:
-            - containerPort: 8000
-              name: https
-              protocol: TCP
             - containerPort: 8085
               name: http
+              protocol: TCP
+            - containerPort: 8000
+              name: https
               protocol: TCP
           readinessProbe:
             failureThreshold: 3

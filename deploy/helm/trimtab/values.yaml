@@ -78,7 +78,7 @@ startupProbe:
 livenessProbe:
   httpGet: {path: /q/health/live, port: 8085, scheme: HTTP}
   initialDelaySeconds: 0
-  periodSeconds: 10
+  periodSeconds: 5
   timeoutSeconds: 10
   successThreshold: 1
   failureThreshold: 3

@@ -20,7 +20,7 @@ rules:
 {{- end }}
 {{- if or (has "vertical" $running) (has "nodes" $running) }}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
-  - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
 {{- end }}
 {{- if or (has "vertical" $acting) (has "nodes" $acting) }}
@@ -104,7 +104,7 @@ rules:
 {{- if has "vertical" $running }}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch]}
-  - {apiGroups: [""], resources: [events, resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - {apiGroups: [apiextensions.k8s.io], resourceNames: [verticalpodautoscalercheckpoints.autoscaling.k8s.io, verticalpodautoscalers.autoscaling.k8s.io], resources: [customresourcedefinitions], verbs: [get]}
   - {apiGroups: [admissionregistration.k8s.io], resourceNames: [trimtab], resources: [mutatingwebhookconfigurations], verbs: [list, watch]}
 {{- end }}

@@ -2,7 +2,6 @@ package dev.trimtab.actuation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
@@ -10,6 +9,8 @@ import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Key;
+import dev.trimtab.threads.CoreThread;
+import dev.trimtab.threads.Pulse;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -51,7 +52,7 @@ public final class Election implements Authority, AutoCloseable {
     private final InstantSource clock;
     private final CompletableFuture<Void> won = new CompletableFuture<>();
     private final CompletableFuture<Void> lost = new CompletableFuture<>();
-    private final Thread thread = Thread.ofPlatform().daemon().name("election").unstarted(this::run);
+    private final CoreThread thread = new CoreThread("election", Pulse.SHORT, this::run);
 
     private volatile Consumer<ObjectNode> metadata = _ -> {};
     private volatile boolean leading;
@@ -96,8 +97,8 @@ public final class Election implements Authority, AutoCloseable {
     /** Stops, and hands the Lease over at once if we hold it. */
     @Override
     public void close() {
-        thread.interrupt();
-        Uninterruptibles.joinUninterruptibly(thread, timing.renewDeadline());
+        thread.stop();
+        thread.awaitEnd(timing.renewDeadline());
         boolean held = leading;
         leading = false;
         if (held) {
@@ -111,29 +112,26 @@ public final class Election implements Authority, AutoCloseable {
         }
     }
 
-    private void run() {
-        try {
-            while (!leading || timeLeft().isPositive()) {
-                long began = System.nanoTime();
-                Reply current = api.get(Kind.LEASE.path(lease), patience());
-                if (leading && current.ok() && !holder(current).equals(identity)) {
-                    break;
-                }
-                if (claim(current) && (!leading || timeLeft().isPositive())) {
-                    renewedNanos = began;
-                    leading = true;
-                    won.complete(null);
-                }
-                Thread.sleep(
-                        leading
-                                ? Collections.min(List.of(timing.retryPeriod(), timeLeft()))
-                                : timing.retryPeriod().dividedBy(2));
+    private void run() throws InterruptedException {
+        while (!leading || timeLeft().isPositive()) {
+            long began = System.nanoTime();
+            Reply current = api.get(Kind.LEASE.path(lease), patience());
+            if (leading && current.ok() && !holder(current).equals(identity)) {
+                break;
             }
-            leading = false;
-            lost.complete(null);
-        } catch (InterruptedException _) {
-            LOG.debug("The election has stopped");
+            if (claim(current) && (!leading || timeLeft().isPositive())) {
+                renewedNanos = began;
+                leading = true;
+                won.complete(null);
+            }
+            Pulse.sleep(
+                    leading
+                            ? Collections.min(List.of(timing.retryPeriod(), timeLeft()))
+                            : timing.retryPeriod().dividedBy(2));
         }
+        leading = false;
+        lost.complete(null);
+        thread.stop();
     }
 
     private boolean claim(Reply current) {
@@ -180,7 +178,7 @@ public final class Election implements Authority, AutoCloseable {
     }
 
     private boolean report(Reply reply) {
-        String problem = reply.ok() || reply.conflict() || thread.isInterrupted() ? "" : reply.problem();
+        String problem = reply.ok() || reply.conflict() || thread.stopping() ? "" : reply.problem();
         if (!problem.isEmpty() && !problem.equals(lastProblem)) {
             LOG.warnf("Cannot hold Lease %s: %s", lease, problem);
         }

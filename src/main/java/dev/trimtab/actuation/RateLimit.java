@@ -1,5 +1,6 @@
 package dev.trimtab.actuation;
 
+import dev.trimtab.threads.Pulse;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
@@ -28,11 +29,11 @@ public final class RateLimit {
 
     void acquire(boolean background) throws InterruptedException {
         if (!background) {
-            Thread.sleep(borrow());
+            Pulse.sleep(borrow());
             return;
         }
         for (Duration wait = trySpare(); wait.isPositive(); wait = trySpare()) {
-            Thread.sleep(wait);
+            Pulse.sleep(wait);
         }
     }
 

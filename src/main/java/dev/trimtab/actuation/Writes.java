@@ -105,7 +105,7 @@ public final class Writes {
     }
 
     /**
-     * Evicts this very pod. A budget refuses with 429; 404 and 409 mean that the pod has gone already.
+     * Evicts this very pod. A budget refuses with 429; 404 means that the pod has gone, and 409 that it has or that another write came between.
      *
      * @param grace replaces the pod's own grace period, unless null
      */

@@ -28,6 +28,9 @@ final class BenchForecastCommand implements Callable<Integer> {
     Path traces;
 
     @Mixin
+    CsvFlags csv = new CsvFlags();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -39,7 +42,7 @@ final class BenchForecastCommand implements Callable<Integer> {
         if (traces == null) {
             ForecastBench.speed(out);
         } else {
-            ForecastBench.score(out, traces);
+            ForecastBench.score(out, traces, csv.options());
         }
         return 0;
     }

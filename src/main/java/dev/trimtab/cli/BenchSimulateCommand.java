@@ -34,6 +34,9 @@ final class BenchSimulateCommand implements Runnable {
     Path traces;
 
     @Mixin
+    CsvFlags csv = new CsvFlags();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -43,7 +46,7 @@ final class BenchSimulateCommand implements Runnable {
     public void run() {
         Checks.between("--workloads", workloads, 0, 2_000);
         new SimulationBench(
-                        new ScenarioReader(new SimulatedFlags()),
+                        new ScenarioReader(new SimulatedFlags(), csv.options()),
                         workloads,
                         step,
                         spec.commandLine().getOut())

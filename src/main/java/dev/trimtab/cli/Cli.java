@@ -193,13 +193,18 @@ public final class Cli {
     /** As parsed, so that every spelling counts, and the environment and klog's level too. */
     private static boolean verbose(ParseResult parsed) {
         return parsed.asCommandLineList().stream()
-                .flatMap(command -> command.getMixins().values().stream())
+                .flatMap(command -> mixins(command.getCommandSpec()))
                 .anyMatch(flags -> switch (flags) {
                     case CommonOptions common -> common.verbose;
                     case CoreFlags core -> core.verbose();
                     case NannyFlags nanny -> nanny.verbose();
                     default -> false;
                 });
+    }
+
+    private static Stream<Object> mixins(CommandSpec command) {
+        return command.mixins().values().stream()
+                .flatMap(mixin -> Stream.concat(Stream.of(mixin.userObject()), mixins(mixin)));
     }
 
     private int report(Exception failure, boolean verbose) {

@@ -32,9 +32,17 @@ final class CsvFlags {
             description = "How to read 1,234, if no row shows it.")
     CsvOptions.@Nullable DecimalMark decimalMark;
 
+    @Option(
+            names = "--time-column",
+            paramLabel = "NAME|NUMBER",
+            showDefaultValue = Visibility.NEVER,
+            description = "The column that holds the times, if it has no usual name. The first is 1.")
+    @Nullable
+    String timeColumn;
+
     CsvOptions options() {
         try {
-            return new CsvOptions(ZoneId.of(timezone), dateOrder, decimalMark);
+            return new CsvOptions(ZoneId.of(timezone), dateOrder, decimalMark, timeColumn);
         } catch (DateTimeException e) {
             throw new BadInput("--timezone: '" + timezone + "' is not a zone such as Europe/Zurich or +01:00", e);
         }

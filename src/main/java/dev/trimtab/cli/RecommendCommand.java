@@ -2,10 +2,12 @@ package dev.trimtab.cli;
 
 import dev.trimtab.input.CsvFile;
 import dev.trimtab.input.UsageCsv;
+import dev.trimtab.input.UsageUnits;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Resources;
 import dev.trimtab.vertical.policy.ContainerPolicy;
+import dev.trimtab.vertical.policy.ContainerRecommendation;
 import dev.trimtab.vertical.policy.Recommendation;
 import dev.trimtab.vertical.policy.ResourcePolicy;
 import dev.trimtab.vertical.recommender.History;
@@ -15,6 +17,8 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
@@ -36,7 +40,7 @@ final class RecommendCommand implements Runnable {
     @Parameters(
             paramLabel = "FILE",
             showDefaultValue = Visibility.NEVER,
-            description = "The usage of one workload's pods, or - for standard input.")
+            description = "The usage of pods, or - for standard input.")
     Path file = Path.of("");
 
     @Option(
@@ -63,6 +67,27 @@ final class RecommendCommand implements Runnable {
             description = "Each container's maxAllowed memory; 0 is none.")
     Quantity maxMemory = Quantity.ZERO;
 
+    @Option(
+            names = "--cpu-unit",
+            paramLabel = "cores|millicores",
+            showDefaultValue = Visibility.NEVER,
+            description = "Of CPU without a suffix. Unless given it is cores, and absurd amounts are refused.")
+    UsageUnits.@Nullable Cpu cpuUnit;
+
+    @Option(
+            names = "--memory-unit",
+            paramLabel = "bytes|kib|mib|gib",
+            showDefaultValue = Visibility.NEVER,
+            description = "Of memory without a suffix. Unless given it is bytes, and absurd amounts are refused.")
+    UsageUnits.@Nullable Memory memoryUnit;
+
+    @Option(
+            names = "--workloads",
+            paramLabel = "one|pod-names",
+            showDefaultValue = Visibility.NEVER,
+            description = "For a file without a workload column: all pods are one workload, or their names tell.")
+    UsageReplay.@Nullable Workloads workloads;
+
     @Mixin
     CsvFlags csv = new CsvFlags();
 
@@ -79,14 +104,21 @@ final class RecommendCommand implements Runnable {
         ResourcePolicy policy =
                 ResourcePolicy.forAll(ContainerPolicy.bounded(bounds(minCpu, minMemory), bounds(maxCpu, maxMemory)));
         RecommenderConfig config = RecommenderConfig.DEFAULT;
-        History history;
+        SortedMap<String, History> histories;
         try (CsvFile input = CsvFile.open(file)) {
-            history = UsageReplay.of(
-                    new UsageCsv(input, csv.options()),
+            histories = UsageReplay.of(
+                    new UsageCsv(input, csv.options(), new UsageUnits(cpuUnit, memoryUnit)),
                     config,
+                    workloads,
                     warning -> spec.commandLine().getErr().println("warning: " + warning));
         }
-        Recommendation result = new Recommender(config).recommend(history, policy);
+        Map<String, ContainerRecommendation> containers = new HashMap<>();
+        histories.forEach((workload, history) -> new Recommender(config)
+                .recommend(history, policy)
+                .containers()
+                .forEach((container, advice) ->
+                        containers.put(histories.size() == 1 ? container : workload + "/" + container, advice)));
+        Recommendation result = new Recommendation(containers);
         if (result.isEmpty()) {
             throw new BadInput(file + " has no measurement in any row");
         }

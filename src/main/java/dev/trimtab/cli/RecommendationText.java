@@ -16,8 +16,6 @@ final class RecommendationText {
     /** The recommender's ceiling, in millicores or bytes, which a history without length gives as its upper bound. */
     private static final long UNBOUNDED = 100_000_000_000_000L;
 
-    private static final long MEBIBYTE = 1 << 20;
-
     private RecommendationText() {}
 
     static String json(Recommendation recommendation) {
@@ -70,6 +68,6 @@ final class RecommendationText {
         if ((cpu ? amount.milli() : amount.units()) >= UNBOUNDED) {
             return "unbounded";
         }
-        return (cpu ? amount : Quantity.bytes(Math.ceilDiv(amount.units(), MEBIBYTE) * MEBIBYTE)).toString();
+        return (cpu ? amount : amount.roundedUpToMebibytes()).toString();
     }
 }

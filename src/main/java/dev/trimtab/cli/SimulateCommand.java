@@ -53,6 +53,9 @@ final class SimulateCommand implements Runnable {
     boolean uncoordinated;
 
     @Mixin
+    CsvFlags csv = new CsvFlags();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -60,7 +63,7 @@ final class SimulateCommand implements Runnable {
 
     @Override
     public void run() {
-        Scenario read = new ScenarioReader(new SimulatedFlags()).read(file);
+        Scenario read = new ScenarioReader(new SimulatedFlags(), csv.options()).read(file);
         Scenario scenario = uncoordinated ? read.withUncoordinated() : read;
         if (html != null) {
             checkWritable(html);

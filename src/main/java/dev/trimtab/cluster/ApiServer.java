@@ -8,8 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteStreams;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.http.JsonReply;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import dev.trimtab.threads.Pulse;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
@@ -41,7 +43,9 @@ public final class ApiServer {
     public static final String FIELD_MANAGER = "trimtab";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
     private static final int PAGE_SIZE = 500;
+    private static final int LONGEST_REFUSAL = 64 << 10;
 
     private final HttpClient http;
     private final String address;
@@ -85,6 +89,11 @@ public final class ApiServer {
         return get(kind.path(key));
     }
 
+    /** Asks an adapter behind the API server, whose reply can have any size. Its body lacks the items. */
+    public Reply get(String path, Duration timeout, JsonReply.Items items) {
+        return streamed(request(path), timeout, (code, text) -> new Reply(code, JsonReply.read(text, items, timeout)));
+    }
+
     /**
      * Lists from storage, page by page, and hands over each item as it arrives, since the metrics API knows no pages. The
      * list is complete only if the reply is ok, and its body is then the list's metadata.
@@ -98,15 +107,20 @@ public final class ApiServer {
         String next = "";
         Reply page;
         do {
-            page = page(query, next, each);
+            page = page(query, PAGE_SIZE, next, each);
             next = page.ok() ? page.body().path("continue").asText() : "";
         } while (!next.isEmpty());
         return page;
     }
 
+    /** The metadata of a list from storage, which holds the version that storage is at. */
+    Reply head(Query query) {
+        return page(query.unselected().metadataOnly(), 1, "", JsonParser::skipChildren);
+    }
+
     /** Reads a page of text line by line, since the API server's {@code /metrics} can be larger than a sidecar's heap. */
     public Reply lines(String path, Consumer<String> each) {
-        return streamed(request(path).setHeader("Accept", "text/plain"), (code, text) -> {
+        return streamed(request(path).setHeader("Accept", "text/plain"), PAGE_TIMEOUT, (code, text) -> {
             BufferedReader lines = new BufferedReader(new InputStreamReader(text, UTF_8));
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 each.accept(line);
@@ -155,7 +169,7 @@ public final class ApiServer {
         CompletableFuture<HttpResponse<byte[]>> answer = http.sendAsync(
                 request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS).build(), byte[].class);
         try {
-            return whole(answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
+            return whole(Pulse.get(answer, timeout));
         } catch (ExecutionException | TimeoutException | IOException e) {
             return Reply.none(describe(e));
         } catch (InterruptedException _) {
@@ -166,27 +180,31 @@ public final class ApiServer {
         }
     }
 
-    private Reply page(Query query, String next, ItemReader each) {
+    private Reply page(Query query, int size, String next, ItemReader each) {
         return streamed(
-                request(query.path("limit=" + PAGE_SIZE + Query.parameter("continue", next)))
+                request(query.path("limit=" + size + Query.parameter("continue", next)))
                         .setHeader("Accept", query.accept(true)),
+                PAGE_TIMEOUT,
                 (code, text) -> {
-                    JsonNode metadata = items(text, each);
+                    JsonNode metadata = items(SlimTree.parser(query.kind(), text), each);
                     return metadata == null ? Reply.none("the reply is not a list") : new Reply(code, metadata);
                 });
     }
 
-    private Reply streamed(HttpRequest.Builder request, BodyReader reader) {
+    private Reply streamed(HttpRequest.Builder request, Duration timeout, BodyReader reader) {
         // Compressed, a list is a twentieth of the bytes that an event loop has to decrypt and copy.
         try (BodyStream body = new BodyStream(
-                        http, request.setHeader("Accept-Encoding", "gzip").build(), TIMEOUT.multipliedBy(2));
+                        http, request.setHeader("Accept-Encoding", "gzip").build(), timeout);
                 InputStream text = body.plain()) {
             if (body.code() / 100 != 2) {
-                return whole(body.code(), text.readAllBytes());
+                return new Reply(
+                        body.code(),
+                        whole(body.code(), text.readNBytes(LONGEST_REFUSAL)).body(),
+                        body.retryAfter());
             }
             Reply reply = reader.read(body.code(), text);
             // Closing a body before its end would close the connection too.
-            ByteStreams.exhaust(body);
+            ByteStreams.exhaust(ByteStreams.limit(body, LONGEST_REFUSAL));
             return reply;
         } catch (IOException e) {
             return Reply.none(describe(e));
@@ -210,9 +228,9 @@ public final class ApiServer {
     }
 
     /** Returns the list's metadata. */
-    private static @Nullable JsonNode items(InputStream body, ItemReader each) throws IOException {
+    private static @Nullable JsonNode items(JsonParser parser, ItemReader each) throws IOException {
         JsonNode metadata = null;
-        try (JsonParser parser = Json.MAPPER.createParser(body).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE)) {
+        try (parser) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
                 JsonToken value = parser.nextToken();

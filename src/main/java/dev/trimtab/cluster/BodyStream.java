@@ -1,5 +1,8 @@
 package dev.trimtab.cluster;
 
+import com.google.common.base.Strings;
+import com.google.common.primitives.Longs;
+import dev.trimtab.threads.Pulse;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -14,7 +17,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 
@@ -22,6 +24,8 @@ import java.util.zip.GZIPInputStream;
 final class BodyStream extends InputStream {
     /** The transport's chunks have at most 8 KiB. */
     private static final int CHUNKS_AT_ONCE = 8;
+
+    private static final long LONGEST_RETRY_AFTER_SECONDS = 60;
 
     private final BlockingQueue<Optional<ByteBuffer>> chunks = new LinkedBlockingQueue<>();
     private final long deadlineNanos;
@@ -39,7 +43,7 @@ final class BodyStream extends InputStream {
         var opening =
                 http.consumeBytes(request, (buffers, _) -> buffers.forEach(buffer -> chunks.add(Optional.of(buffer))));
         try {
-            response = opening.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+            response = Pulse.get(opening, deadline);
         } catch (ExecutionException | TimeoutException e) {
             opening.cancel(true);
             throw new IOException(e);
@@ -53,6 +57,11 @@ final class BodyStream extends InputStream {
 
     int code() {
         return response.code();
+    }
+
+    Duration retryAfter() {
+        Long seconds = Longs.tryParse(Strings.nullToEmpty(response.header("Retry-After")));
+        return Duration.ofSeconds(seconds == null ? 0 : Math.clamp(seconds, 0, LONGEST_RETRY_AFTER_SECONDS));
     }
 
     /** The body as the server had it before it compressed it, if it did. */
@@ -92,7 +101,7 @@ final class BodyStream extends InputStream {
             awaited--;
             Optional<ByteBuffer> next;
             try {
-                next = chunks.poll(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                next = Pulse.poll(chunks, deadlineNanos);
             } catch (InterruptedException e) {
                 throw interrupted();
             }

@@ -1,5 +1,6 @@
 package dev.trimtab.cluster;
 
+import dev.trimtab.threads.Fatal;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.subscription.BackPressureStrategy;
 import io.smallrye.mutiny.subscription.Cancellable;
@@ -48,6 +49,9 @@ public final class Broadcast<T> {
                 listener.accept(item);
             } catch (RuntimeException e) {
                 LOG.error("A listener failed", e);
+            } catch (Error e) {
+                Fatal.ifError(e);
+                throw e;
             }
         });
     }

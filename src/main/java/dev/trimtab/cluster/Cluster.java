@@ -15,6 +15,7 @@ import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodDisruptionBudget;
 import dev.trimtab.model.Quota;
 import dev.trimtab.model.Table;
+import dev.trimtab.model.Unreadable;
 import dev.trimtab.model.Workload;
 import dev.trimtab.model.WorkloadKind;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** One cluster's informers. A built-in kind is watched once, from the first time that it is asked for. */
@@ -36,7 +38,8 @@ public final class Cluster implements AutoCloseable {
     private final Discovery discovery;
     private final ClusterView view = new ClusterView();
     private final List<Informer<?>> informers = new CopyOnWriteArrayList<>();
-    private final Supplier<Informer<Pod>> pods = once(Kind.POD, Pods::read, view.pods());
+    private final Supplier<Informer<Pod>> pods =
+            Suppliers.memoize(() -> builtIn(Kind.POD, Pods::read, view.pods(), view.unreadablePods()));
     private final Supplier<Informer<Node>> nodes = once(Kind.NODE, Nodes::read, view.nodes());
     private final Supplier<Informer<Namespace>> namespaces =
             once(Kind.NAMESPACE, NamespaceRules::namespace, view.namespaces());
@@ -96,9 +99,19 @@ public final class Cluster implements AutoCloseable {
         return quotas.get();
     }
 
+    /** For the node scaler, which may run under Cluster Autoscaler's role. That lacks these rights. */
+    public Source namespaceLimitsIfAllowed() {
+        return Source.all(Stream.of(Map.entry(Kind.LIMIT_RANGE, limitRanges), Map.entry(Kind.QUOTA, quotas))
+                .filter(kind -> api.head(Query.all(kind.getKey())).code() != 403)
+                .map(kind -> kind.getValue().get())
+                .toList());
+    }
+
     public Informer<Workload> workloads(WorkloadKind kind) {
         return workloads.computeIfAbsent(
-                kind, _ -> builtIn(Kind.of(kind), object -> Workloads.read(kind, object), view.workloads(kind)));
+                kind,
+                _ -> builtIn(
+                        Kind.of(kind), object -> Workloads.read(kind, object), view.workloads(kind), new Table<>()));
     }
 
     public List<Informer<Workload>> allWorkloads() {
@@ -107,12 +120,12 @@ public final class Cluster implements AutoCloseable {
 
     /** Watches a kind that the view does not hold. Items of a list come without {@code apiVersion} and {@code kind}. */
     public <T> Informer<T> watch(Query query, Function<JsonNode, T> decoder) {
-        return start(query, decoder, new Table<>());
+        return watch(query, decoder, new Table<>());
     }
 
     /** The same, into a table that a policy already reads. */
     public <T> Informer<T> watch(Query query, Function<JsonNode, T> decoder, Table<T> table) {
-        return start(query, decoder, table);
+        return start(query, decoder, table, new Table<>());
     }
 
     /** The one instance of a set of watches that several scalers read, started when it is first asked for. */
@@ -151,19 +164,20 @@ public final class Cluster implements AutoCloseable {
     }
 
     private <T> Supplier<Informer<T>> once(Kind kind, Function<JsonNode, T> decoder, Table<T> table) {
-        return Suppliers.memoize(() -> builtIn(kind, decoder, table));
+        return Suppliers.memoize(() -> builtIn(kind, decoder, table, new Table<>()));
     }
 
-    private <T> Informer<T> builtIn(Kind kind, Function<JsonNode, T> decoder, Table<T> table) {
-        Informer<T> informer = start(Query.all(kind).without(Views.UNREAD), decoder, table);
+    private <T> Informer<T> builtIn(
+            Kind kind, Function<JsonNode, T> decoder, Table<T> table, Table<Unreadable> unreadable) {
+        Informer<T> informer = start(Query.all(kind).without(Views.UNREAD), decoder, table, unreadable);
         informer.onUnreadable(
                 refusal -> LOG.warnf("%s is left out of the view: %s", refusal.object(), refusal.problem()));
         return informer;
     }
 
-    private <T> Informer<T> start(Query query, Function<JsonNode, T> decoder, Table<T> table) {
-        Informer<T> informer = new Informer<>(
-                api, query, decoder, table, table.equals(view.pods()) ? view.unreadablePods() : new Table<>(), timing);
+    private <T> Informer<T> start(
+            Query query, Function<JsonNode, T> decoder, Table<T> table, Table<Unreadable> unreadable) {
+        Informer<T> informer = new Informer<>(api, query, decoder, table, unreadable, timing);
         informers.add(informer);
         informer.loop().start();
         return informer;

@@ -29,6 +29,11 @@ final class Delivered {
         versions.put(key, fingerprint(object));
     }
 
+    /** Makes the next list hand the object on, even if it has not changed. */
+    void forgetVersion(Key key) {
+        versions.replace(key, UNKNOWN);
+    }
+
     void remove(Key key) {
         versions.remove(key);
     }

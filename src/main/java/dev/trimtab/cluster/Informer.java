@@ -1,6 +1,7 @@
 package dev.trimtab.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Table;
@@ -14,10 +15,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The current objects of one kind, as records. An object that cannot be read is reported and left out, and stops
+ * The current objects of one kind, as records. An object that cannot be read, or is past the {@link Limits}, is reported and left out, and stops
  * nothing else. Subscribers see only what comes after they subscribe, so they read the table once they have.
  */
 public final class Informer<T> implements Source {
+
+    /** A problem may quote a value of any length. */
+    private static final int LONGEST_PROBLEM = 500;
 
     private final Query query;
     private final Function<JsonNode, T> decoder;
@@ -25,6 +29,7 @@ public final class Informer<T> implements Source {
     private final Table<Unreadable> unreadable;
     private final Broadcast<Change<T>> changes = new Broadcast<>();
     private final Broadcast<Unreadable> refusals = new Broadcast<>();
+    private final Optional<Allowances> allowances;
     private final ListWatch loop;
 
     Informer(
@@ -38,6 +43,7 @@ public final class Informer<T> implements Source {
         this.query = query;
         this.decoder = decoder;
         this.table = table;
+        this.allowances = Limits.of(query.kind()).map(limits -> new Allowances(query.kind(), limits));
         this.loop = new ListWatch(api, query, timing, new ListWatch.Sink() {
             @Override
             public void put(Key key, JsonNode object) {
@@ -46,8 +52,14 @@ public final class Informer<T> implements Source {
 
             @Override
             public void remove(Key key) {
+                allowances.ifPresent(it -> it.release(key));
                 unreadable.put(key, null);
                 store(key, null);
+            }
+
+            @Override
+            public List<Key> wantedAgain() {
+                return allowances.map(Allowances::worthAnotherLook).orElse(List.of());
             }
         });
     }
@@ -126,21 +138,32 @@ public final class Informer<T> implements Source {
     private void read(Key key, JsonNode object) {
         T decoded;
         try {
+            List<Unreadable> pastLimits =
+                    allowances.map(it -> it.admit(key, object)).orElse(List.of());
+            pastLimits.forEach(this::refuse);
+            if (pastLimits.stream().anyMatch(refusal -> refusal.object().key().equals(key))) {
+                return;
+            }
             decoded = decoder.apply(object);
         } catch (RuntimeException e) {
-            Unreadable refusal = new Unreadable(
+            allowances.ifPresent(it -> it.release(key));
+            refuse(new Unreadable(
                     query.kind().ref(key, Fields.uid(object)),
-                    Objects.toString(e.getMessage(), e.toString()),
-                    object.at("/spec/nodeName").asText(""));
-            boolean isNew = !refusal.equals(unreadable.put(key, refusal));
-            store(key, null);
-            if (isNew) {
-                refusals.send(refusal);
-            }
+                    Ascii.truncate(Objects.toString(e.getMessage(), e.toString()), LONGEST_PROBLEM, "..."),
+                    object.at("/spec/nodeName").asText("")));
             return;
         }
         store(key, decoded);
         unreadable.put(key, null);
+    }
+
+    private void refuse(Unreadable refusal) {
+        Key key = refusal.object().key();
+        boolean isNew = !refusal.equals(unreadable.put(key, refusal));
+        store(key, null);
+        if (isNew) {
+            refusals.send(refusal);
+        }
     }
 
     private void store(Key key, @Nullable T after) {

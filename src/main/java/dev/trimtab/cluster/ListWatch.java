@@ -2,9 +2,13 @@ package dev.trimtab.cluster;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
 import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Key;
+import dev.trimtab.threads.CoreThread;
+import dev.trimtab.threads.Pulse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,6 +35,9 @@ final class ListWatch {
         void put(Key key, JsonNode object);
 
         void remove(Key key);
+
+        /** The objects that it has left out, and would take now. */
+        List<Key> wantedAgain();
     }
 
     /**
@@ -46,7 +53,7 @@ final class ListWatch {
     private final Query query;
     private final Timing timing;
     private final Sink sink;
-    private final Thread thread;
+    private final CoreThread thread;
     private final Delivered delivered = new Delivered();
 
     /** Where to resume; empty when a list is due. */
@@ -61,16 +68,18 @@ final class ListWatch {
 
     private boolean failing;
 
+    /** Whether storage may have been restored to before {@link #version} since we last heard of an object. */
+    private boolean versionInDoubt;
+
+    private Duration retryAfter = Duration.ZERO;
+
     ListWatch(ApiServer api, Query query, Timing timing, Sink sink) {
         this.api = api;
         this.query = query;
         this.timing = timing;
         this.sink = sink;
         this.problem = "the first list of " + query.kind() + " is under way";
-        this.thread = Thread.ofPlatform()
-                .daemon()
-                .name("watch-" + query.kind().plural())
-                .unstarted(this::run);
+        this.thread = new CoreThread("watch-" + query.kind().plural(), Pulse.SHORT, this::run);
     }
 
     void start() {
@@ -78,7 +87,7 @@ final class ListWatch {
     }
 
     void stop() {
-        thread.interrupt();
+        thread.stop();
     }
 
     boolean synced() {
@@ -97,9 +106,14 @@ final class ListWatch {
         return problem;
     }
 
-    private void run() {
+    private void run() throws InterruptedException {
         Duration pause = FIRST_RETRY;
-        while (!thread.isInterrupted()) {
+        while (!thread.stopping()) {
+            for (Key key : sink.wantedAgain()) {
+                delivered.forgetVersion(key);
+                version = "";
+            }
+            retryAfter = Duration.ZERO;
             long began = System.nanoTime();
             boolean listing = version.isEmpty();
             boolean recovering = failing;
@@ -109,18 +123,14 @@ final class ListWatch {
                 pause = lasted ? FIRST_RETRY : pause;
                 continue;
             }
-            try {
-                Thread.sleep(lasted ? FIRST_RETRY : pause);
-            } catch (InterruptedException _) {
-                return;
-            }
+            Pulse.sleep(Comparators.max(lasted ? FIRST_RETRY : pause, retryAfter));
             pause = lasted ? FIRST_RETRY : Collections.min(List.of(pause.multipliedBy(2), timing.longestRetry()));
         }
     }
 
     private boolean attempt(boolean listing) {
         try {
-            return listing ? list() : watch();
+            return listing ? list() : versionIsKnown() && watch();
         } catch (IOException | RuntimeException e) {
             return fault("watching " + query.kind() + " failed: " + ApiServer.describe(e));
         }
@@ -135,6 +145,7 @@ final class ListWatch {
                 put(object);
             }
         });
+        retryAfter = reply.retryAfter();
         if (reply.notFound()) {
             synced = false;
             absent = true;
@@ -156,20 +167,47 @@ final class ListWatch {
         unseen.forEach(this::remove);
         version = reply.body().path("resourceVersion").asText("0");
         heard();
+        versionInDoubt = false;
         absent = false;
         synced = true;
         return true;
     }
 
+    /**
+     * After etcd has been restored, a watch from a version that is now in the future is accepted, and stays silent about
+     * everything up to that version. So storage is asked after any watch that was cut short or said nothing.
+     */
+    private boolean versionIsKnown() {
+        if (!versionInDoubt) {
+            return true;
+        }
+        Reply head = api.head(query);
+        if (!head.ok()) {
+            return refused(head);
+        }
+        Long stored = Longs.tryParse(head.body().path("resourceVersion").asText());
+        Long ours = Longs.tryParse(version);
+        if (stored != null && ours != null && stored < ours) {
+            version = "";
+            return fault("the API server has gone back from version " + ours + " of " + query.kind() + " to " + stored
+                    + ", as after a restore of etcd");
+        }
+        return true;
+    }
+
     private boolean watch() throws IOException {
-        String path = query.path("watch=true&allowWatchBookmarks=true&timeoutSeconds="
-                + (failing ? AFTER_A_FAULT : timing.watch()).toSeconds() + Query.parameter("resourceVersion", version));
+        Duration length = failing ? AFTER_A_FAULT : timing.watch();
+        long began = System.nanoTime();
+        boolean silent = !failing;
+        versionInDoubt = true;
+        String path = query.path("watch=true&allowWatchBookmarks=true&timeoutSeconds=" + length.toSeconds()
+                + Query.parameter("resourceVersion", version));
         try (BodyStream stream =
                 api.watch(path, query.accept(false), timing.watch().plus(timing.grace()))) {
             if (stream.code() != 200) {
-                return refused(Reply.empty(stream.code()));
+                return refused(new Reply(stream.code(), MissingNode.getInstance(), stream.retryAfter()));
             }
-            try (JsonParser parser = Json.MAPPER.getFactory().createParser(stream)) {
+            try (JsonParser parser = SlimTree.parser(query.kind(), stream)) {
                 while (parser.nextToken() != null) {
                     JsonNode event = SlimTree.read(parser, query.unread());
                     JsonNode object = event.path("object");
@@ -178,14 +216,23 @@ final class ListWatch {
                         case "DELETED" -> remove(Fields.key(object));
                         case "BOOKMARK" -> {}
                         default -> {
-                            return refused(new Reply(object.path("code").asInt(), object));
+                            return refused(new Reply(
+                                    object.path("code").asInt(),
+                                    object,
+                                    Duration.ofSeconds(Math.clamp(
+                                            object.at("/details/retryAfterSeconds")
+                                                    .asLong(),
+                                            0,
+                                            60))));
                         }
                     }
                     version = Fields.resourceVersion(object);
+                    silent = false;
                     heard();
                 }
             }
         }
+        versionInDoubt = silent || System.nanoTime() - began < length.toNanos();
         heard();
         return true;
     }
@@ -201,7 +248,8 @@ final class ListWatch {
     }
 
     private boolean refused(Reply reply) {
-        // A version that is too old gives 410. One from the future, as after a restore of etcd, gives 504.
+        retryAfter = reply.retryAfter();
+        // A version that is too old gives 410. Some servers give 504 for one from the future.
         if (reply.code() == GONE
                 || (reply.code() == FORBIDDEN && query.optional())
                 || reply.code() == 504
@@ -226,7 +274,7 @@ final class ListWatch {
         if (trustedUntil - limit > 0) {
             trustedUntil = limit;
         }
-        if (!failing && !thread.isInterrupted()) {
+        if (!failing && !thread.stopping()) {
             failing = true;
             LOG.warnf("Will retry: %s", what);
         }

@@ -59,6 +59,11 @@ public record Query(
         return new Query(kind, namespace, labelSelector, fieldSelector, whole, unread, true);
     }
 
+    /** Without the selectors that make the server search. One by name stays, since RBAC may demand it. */
+    Query unselected() {
+        return withLabels("").withFields(fieldSelector.startsWith("metadata.name=") ? fieldSelector : "");
+    }
+
     /** Gives {@code &name=value}, or nothing for an empty value. */
     public static String parameter(String name, String value) {
         return value.isEmpty()

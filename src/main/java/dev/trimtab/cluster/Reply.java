@@ -3,6 +3,7 @@ package dev.trimtab.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.trimtab.cluster.decode.Json;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -11,8 +12,13 @@ import java.util.stream.Stream;
  *
  * @param code the HTTP status, or 0 if no answer came; a write may then have taken effect or not
  * @param body the object, or a Status
+ * @param retryAfter how long a list or watch was asked to stay away; zero if it was not
  */
-public record Reply(int code, JsonNode body) {
+public record Reply(int code, JsonNode body, Duration retryAfter) {
+    public Reply(int code, JsonNode body) {
+        this(code, body, Duration.ZERO);
+    }
+
     public static Reply none(String why) {
         return new Reply(0, Json.object().put("message", why));
     }
@@ -31,6 +37,11 @@ public record Reply(int code, JsonNode body) {
 
     public boolean conflict() {
         return code == 409;
+    }
+
+    /** Whether the API server was busy, failing or out of reach, which says nothing about the request. */
+    public boolean unavailable() {
+        return code == 0 || code == 429 || code >= 500;
     }
 
     /** Why it failed, in the server's words, with the causes that it lists, such as a budget's name. */

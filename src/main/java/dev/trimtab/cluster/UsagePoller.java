@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Reads the metrics API once for all scalers, stores the result in the view and announces it. A poll reads every pod of
@@ -51,6 +52,10 @@ public final class UsagePoller {
     /** Each poll, also one that failed. */
     public Multi<Usage> polls() {
         return polls.stream();
+    }
+
+    public void onPoll(Consumer<Usage> listener) {
+        polls.listen(listener);
     }
 
     /**

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a pod may be taken out of service. Drains, evictions and resizes that restart all ask here. One is made for
@@ -30,7 +31,10 @@ public final class DisruptionGate {
 
     private final ClusterView view;
     private final Instant now;
-    private final Map<String, Pod> leaving = new HashMap<>();
+
+    private record Leaving(Key pod, @Nullable Ref owner) {}
+
+    private final Map<String, Leaving> leaving = new HashMap<>();
     private final Map<Key, Integer> spent = new HashMap<>();
     private final Map<Labelled, List<PodDisruptionBudget>> covering = new HashMap<>();
 
@@ -41,11 +45,15 @@ public final class DisruptionGate {
 
     /** From now on the pod counts as out of service. */
     public void assumeLeaving(Pod pod) {
+        assumeLeaving(pod.ref(), pod.owner());
+    }
+
+    void assumeLeaving(Ref pod, @Nullable Ref owner) {
         view.pods()
                 .get(pod.key())
                 .filter(current -> current.uid().equals(pod.uid()) && current.serves())
                 .ifPresent(current -> budgetsOf(current).forEach(budget -> spent.merge(budget.key(), 1, Integer::sum)));
-        leaving.put(pod.uid(), pod);
+        leaving.put(pod.uid(), new Leaving(pod.key(), owner));
     }
 
     public Optional<Objection> objection(Disruption disruption) {
@@ -147,9 +155,10 @@ public final class DisruptionGate {
     /** A custom controller does not say how many pods it wants. It wanted those that we took, too. */
     private int counted(Ref controller, List<Pod> pods) {
         return (int) Stream.concat(
-                        pods.stream().filter(Pod::live),
-                        leaving.values().stream().filter(pod -> controller.equals(pod.owner())))
-                .map(Pod::key)
+                        pods.stream().filter(Pod::live).map(Pod::key),
+                        leaving.values().stream()
+                                .filter(gone -> controller.equals(gone.owner()))
+                                .map(Leaving::pod))
                 .distinct()
                 .count();
     }

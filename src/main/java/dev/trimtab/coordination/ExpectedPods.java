@@ -36,6 +36,10 @@ public record ExpectedPods(
         this(source, cause, shape, count, expires, null);
     }
 
+    public ExpectedPods withCount(int fewer) {
+        return new ExpectedPods(source, cause, shape, fewer, expires, baseline);
+    }
+
     /**
      * Without those that have come since, which would otherwise be given room twice. Replicas that are asked for count as
      * come, since their pods may appear at any moment of a plan.

@@ -27,6 +27,10 @@ public enum CommonReason implements Reason {
     UNREADABLE,
     /** The program that this scaler replaces is live. */
     STANDING_DOWN,
+    /** The CA in Trimtab's Secret was damaged. */
+    CA_REPLACED,
+    /** Under {@code --observe}: the program that acts has come to another answer than we do. */
+    DISAGREES,
     CRD_INSTALLED,
     CRD_NOT_INSTALLED,
     /** A pass failed unexpectedly and will be retried. */

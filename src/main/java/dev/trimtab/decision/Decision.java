@@ -1,5 +1,6 @@
 package dev.trimtab.decision;
 
+import com.google.common.base.Ascii;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import java.time.Instant;
@@ -36,6 +37,13 @@ public record Decision(
         List<Ref> related,
         Notice notice) {
 
+    /** A message may quote what a tenant or a server wrote, and thousands of Decisions are kept. */
+    private static final int LONGEST_MESSAGE = 2_000;
+
+    public Decision {
+        message = Ascii.truncate(message, LONGEST_MESSAGE, "...");
+    }
+
     /** Whether, and as which type, it becomes a Kubernetes Event on its subject. */
     public enum Notice {
         NONE,
@@ -53,7 +61,7 @@ public record Decision(
 
     public Decision with(String fact, Object value) {
         Map<String, String> more = new LinkedHashMap<>(facts);
-        more.put(fact, value.toString());
+        more.put(fact, Ascii.truncate(value.toString(), LONGEST_MESSAGE, "..."));
         return new Decision(
                 time,
                 scaler,
@@ -90,6 +98,16 @@ public record Decision(
     public Decision asWarning() {
         return new Decision(
                 time, scaler, subject, action, reason, message, facts, nextChange, topic, related, Notice.WARNING);
+    }
+
+    /** The same from a scaler that is only observed. Its sentence says that the action was not taken. */
+    public Decision unperformed() {
+        return saying(Conditional.of(action, message));
+    }
+
+    public Decision saying(String newMessage) {
+        return new Decision(
+                time, scaler, subject, action, reason, newMessage, facts, nextChange, topic, related, notice);
     }
 
     /** The subject of decisions about a scaler as a whole. It is no object of the cluster, so it gets no Events. */

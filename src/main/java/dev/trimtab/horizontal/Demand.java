@@ -3,7 +3,6 @@ package dev.trimtab.horizontal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongFunction;
 
 /**
  * What all of an autoscaler's metrics ask for together: the most that any of them does.
@@ -64,15 +63,15 @@ record Demand(int replicas, Metric metric, String evidence) {
 
     private static String evidence(Metric metric, Measurement measured) {
         Target target = metric.goal().orElseThrow();
-        LongFunction<String> spelled = amount -> target.isUtilization() ? amount + "%" : metric.quantity(amount);
-        return metric.label() + " is " + spelled.apply(measured.level()) + " against a target of "
-                + spelled.apply(target.amount());
+
+        return metric.label() + " is " + metric.readable(measured.level()) + " against a target of "
+                + metric.readable(target.amount());
     }
 
-    /** The reason that a rescale's Event gives. */
-    String why(int current) {
-        if (replicas == current) {
-            return "";
+    /** The reason that a rescale's Event gives. A step can go beyond what the metrics ask for now. */
+    String why(int current, int next) {
+        if (next > current && replicas <= current) {
+            return metric.label() + " was above target a moment ago, and the step for that was held back";
         }
         return replicas > current ? metric.label() + " above target" : "All metrics below target";
     }

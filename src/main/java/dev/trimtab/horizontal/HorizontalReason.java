@@ -38,7 +38,5 @@ public enum HorizontalReason implements Reason {
     /** The target's selector also matches pods that the target does not own. */
     SELECTOR_OVERLAP,
     /** The last rescale is less than a sync period old, or no usage has been polled since. */
-    RESCALED_RECENTLY,
-    /** Under {@code --observe}: the cluster's own HPA controller wants another number than we do. */
-    DISAGREES
+    RESCALED_RECENTLY
 }

@@ -15,7 +15,7 @@ public record Measurement(
     }
 
     /** The number that is compared with the target. */
-    long level() {
+    public long level() {
         if (utilization != null) {
             return utilization;
         }

@@ -32,6 +32,16 @@ public sealed interface Metric {
                 .toString();
     }
 
+    /** A level of it for a message, or for {@code kubectl get}. */
+    default String readable(long level) {
+        if (goal().filter(Target::isUtilization).isPresent()) {
+            return level + "%";
+        }
+        return this instanceof OfResource resource
+                ? Resources.readable(resource.resource(), Quantity.parse(quantity(level)))
+                : quantity(level);
+    }
+
     /** The {@code type} of a metric, with the reason that its failure has. */
     enum Source {
         RESOURCE("Resource", HorizontalReason.FAILED_GET_RESOURCE_METRIC),

@@ -1,5 +1,6 @@
 package dev.trimtab.horizontal;
 
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import java.time.Duration;
@@ -42,7 +43,7 @@ final class Shadow {
         String message = "Trimtab would have " + desired + " replicas, and the cluster's HPA controller wants "
                 + theirs.desiredReplicas() + ". Trimtab's reason is "
                 + outcome.reason().code() + ": " + outcome.message();
-        return Optional.of(Decision.hold(now, Scaler.HORIZONTAL, hpa.ref(), HorizontalReason.DISAGREES, message)
+        return Optional.of(Decision.hold(now, Scaler.HORIZONTAL, hpa.ref(), CommonReason.DISAGREES, message)
                 .with("desiredReplicas", desired)
                 .with("hpaDesiredReplicas", theirs.desiredReplicas())
                 .with("reason", outcome.reason().code())

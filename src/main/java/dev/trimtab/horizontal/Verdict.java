@@ -66,7 +66,7 @@ record Verdict(
                     HorizontalReason.RESCALED_RECENTLY,
                     waiting(limited.replicas()) + "usage has not been polled since the last rescale"));
         }
-        return move(limited.replicas(), demand.why(current), brake);
+        return move(limited.replicas(), demand.why(current, limited.replicas()), brake);
     }
 
     private Evaluation move(int replicas, String why, Optional<Brakes.Brake> onShrinking) {

@@ -1,5 +1,7 @@
 package dev.trimtab.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.ByteStreams;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -67,6 +69,15 @@ public final class CsvFile implements AutoCloseable {
 
     public String name() {
         return name;
+    }
+
+    /** The first few characters, which tell another format. */
+    String start() {
+        try (InputStream in = Files.newInputStream(path)) {
+            return new String(in.readNBytes(200), UTF_8);
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
     }
 
     /** Passes each record until the visitor returns false, and tells whether it saw them all. */

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone of times that state none
  * @param dateOrder null to take it from the dates, as with {@code decimalMark} and the numbers
+ * @param timeColumn its name, or its number from 1; null for one of the usual names
  */
 public record CsvOptions(
         ZoneId zone,
         @Nullable DateOrder dateOrder,
-        @Nullable DecimalMark decimalMark) {
-    public static final CsvOptions DEFAULT = new CsvOptions(ZoneOffset.UTC, null, null);
+        @Nullable DecimalMark decimalMark,
+        @Nullable String timeColumn) {
+    public static final CsvOptions DEFAULT = new CsvOptions(ZoneOffset.UTC, null, null, null);
 
     @RegisterForReflection
     public enum DateOrder {

@@ -1,6 +1,7 @@
 package dev.trimtab.input;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.trimtab.model.BadInput;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The row that names the columns. Names match whatever their letter case, spaces and punctuation. */
 record Header(char separator, long line, List<String> names) {
@@ -21,7 +23,7 @@ record Header(char separator, long line, List<String> names) {
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
     /** The first row, with any separator, that names a time column and stands above a row of data. */
-    static Header find(CsvFile file, String expected) {
+    static Header find(CsvFile file, String expected, @Nullable String timeColumn) {
         String first = rows(file, ',', 1).stream()
                 .map(record -> String.join(",", record.getFields()))
                 .findFirst()
@@ -35,7 +37,7 @@ record Header(char separator, long line, List<String> names) {
                         separator,
                         rows.get(i).getStartingLineNumber(),
                         rows.get(i).getFields());
-                OptionalInt time = header.first(TIME);
+                OptionalInt time = header.time(timeColumn);
                 if (time.isPresent() && header.names.size() > 1) {
                     if (i + 1 < rows.size() && looksLikeData(rows.get(i + 1), time.getAsInt())) {
                         return header;
@@ -44,10 +46,31 @@ record Header(char separator, long line, List<String> names) {
                 }
             }
         }
-        return withoutData.orElseThrow(() -> missing(file, first, expected));
+        return withoutData.orElseThrow(() -> missing(file, first, expected, timeColumn));
     }
 
-    private static BadInput missing(CsvFile file, String first, String expected) {
+    /** The column of times: the one that is given by name or by number, or else one with a usual name. */
+    OptionalInt time(@Nullable String given) {
+        if (given == null) {
+            return first(TIME);
+        }
+        Integer number = Ints.tryParse(given);
+        if (number == null) {
+            return first(List.of(given));
+        }
+        // A row with a digit there is no header, but data or a title.
+        return number >= 1
+                        && number <= names.size()
+                        && !DIGIT.matchesAnyOf(names.get(number - 1).replaceFirst("^Unnamed: 0$", ""))
+                ? OptionalInt.of(number - 1)
+                : OptionalInt.empty();
+    }
+
+    private static BadInput missing(CsvFile file, String first, String expected, @Nullable String timeColumn) {
+        if (isJson(file)) {
+            return new BadInput(file.name()
+                    + " is JSON, as Prometheus' API gives it, and not CSV. Export CSV with the header " + expected);
+        }
         if (first.isEmpty()) {
             try {
                 file.read(',', Row::isBlank);
@@ -59,8 +82,17 @@ record Header(char separator, long line, List<String> names) {
         if (first.contains("\0")) {
             return new BadInput(file.name() + " is not UTF-8 text; save it as CSV in UTF-8");
         }
-        return new BadInput("%s, line 1: no header with a timestamp column in the first %d rows; expected %s, found %s"
-                .formatted(file.name(), MAX_ROWS_ABOVE, expected, Row.quote(first)));
+        if (timeColumn != null) {
+            return new BadInput("%s, line 1: no header with the --time-column %s in the first %d rows; found %s"
+                    .formatted(file.name(), Row.quote(timeColumn), MAX_ROWS_ABOVE, Row.quote(first)));
+        }
+        return new BadInput(
+                "%s, line 1: no header with a timestamp column in the first %d rows; expected %s, found %s. If the times are in a column of another name or of none, pass --time-column with its name or number"
+                        .formatted(file.name(), MAX_ROWS_ABOVE, expected, Row.quote(first)));
+    }
+
+    private static boolean isJson(CsvFile file) {
+        return file.start().matches("(?s)\uFEFF?\\s*(\\[\\s*)?[{\\[]\\s*[\"\\d].*");
     }
 
     private static boolean looksLikeData(CsvRecord row, int time) {

@@ -26,11 +26,15 @@ final class Numbers {
 
     private final Supplier<Optional<DecimalMark>> lookAhead;
     private final Set<String> allowedUnits;
+    private final BigDecimal ofBareNumber;
     private @Nullable DecimalMark mark;
     private @Nullable String unit;
 
-    /** @param allowedUnits if empty, any unit will do as long as every row has the same */
-    Numbers(Sheet sheet, int column, CsvOptions options, Set<String> allowedUnits) {
+    /** @param allowedUnits if empty, any unit will do as long as every row has the same
+     * @param ofBareNumber multiplies a number that has no suffix
+     */
+    Numbers(Sheet sheet, int column, CsvOptions options, Set<String> allowedUnits, BigDecimal ofBareNumber) {
+        this.ofBareNumber = ofBareNumber;
         this.allowedUnits = allowedUnits;
         mark = options.decimalMark();
         lookAhead = () -> sheet.lookAhead(column, LOOK_AHEAD_LINES, Numbers::evidence);
@@ -40,7 +44,7 @@ final class Numbers {
     Optional<BigDecimal> parse(String text) {
         if (isPlain(text)) {
             check(Unit.NONE);
-            return Optional.of(new BigDecimal(text));
+            return Optional.of(new BigDecimal(text).multiply(ofBareNumber));
         }
         if (MISSING.contains(text.toLowerCase(Locale.ROOT))) {
             return Optional.empty();
@@ -55,7 +59,7 @@ final class Numbers {
         check(suffix);
         String sign = number.group(1).replace('−', '-');
         return Optional.of(new BigDecimal(sign + withPoint(digits(number)) + Objects.toString(number.group(3), ""))
-                .multiply(suffix.factor()));
+                .multiply(number.group(4) == null ? ofBareNumber : suffix.factor()));
     }
 
     /** Digits alone, or with one point once that is known to be the decimal mark. */

@@ -59,6 +59,7 @@ final class SampleSorter implements AutoCloseable {
         try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(run)))) {
             for (UsageSample sample : pending) {
                 out.writeLong(sample.time().toEpochMilli());
+                out.writeUTF(sample.workload());
                 out.writeUTF(sample.pod());
                 out.writeUTF(sample.container());
                 out.writeLong(sample.cpuMillis());
@@ -81,6 +82,7 @@ final class SampleSorter implements AutoCloseable {
                             ? endOfData()
                             : new UsageSample(
                                     Instant.ofEpochMilli(run.readLong()),
+                                    run.readUTF(),
                                     run.readUTF(),
                                     run.readUTF(),
                                     run.readLong(),

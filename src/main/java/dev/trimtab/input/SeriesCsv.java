@@ -31,10 +31,10 @@ public final class SeriesCsv {
     }
 
     private static Series read(CsvFile file, CsvOptions options, @Nullable String column) {
-        Sheet sheet = new Sheet(file, "timestamp,value");
+        Sheet sheet = new Sheet(file, "timestamp,value", options);
         int value = valueColumn(sheet, column);
         Timestamps timestamps = new Timestamps(sheet, options);
-        Numbers numbers = new Numbers(sheet, value, options, Set.of());
+        Numbers numbers = new Numbers(sheet, value, options, Set.of(), BigDecimal.ONE);
         List<Reading> readings = new ArrayList<>();
         sheet.forEach(row -> {
             if (readings.size() == Series.MAX_POINTS) {

@@ -17,11 +17,13 @@ final class Sheet {
     private final int time;
 
     /** @param expected the header of a clean file, for messages */
-    Sheet(CsvFile file, String expected) {
+    Sheet(CsvFile file, String expected, CsvOptions options) {
         this.file = file;
         this.expected = expected;
-        header = Header.find(file, expected);
-        time = column(Header.TIME);
+        header = Header.find(file, expected, options.timeColumn());
+        time = options.timeColumn() == null
+                ? column(Header.TIME)
+                : header.time(options.timeColumn()).orElseThrow();
     }
 
     Header header() {
@@ -85,7 +87,10 @@ final class Sheet {
         }
         String when = time < record.getFieldCount() ? record.getField(time) : "";
         boolean comment = record.getField(0).startsWith("#") && (time == 0 || when.isEmpty());
-        return !comment
-                && !when.replace("\uFEFF", "").equalsIgnoreCase(header.names().get(time));
+        // Of a column without a name, the other names tell a header from a row that lacks its time.
+        boolean headerAgain =
+                when.replace("\uFEFF", "").equalsIgnoreCase(header.names().get(time))
+                        && (!when.isEmpty() || record.getFields().equals(header.names()));
+        return !comment && !headerAgain;
     }
 }

@@ -25,6 +25,9 @@ public final class Manifests {
     public static final int MOST_FILES = 10_000;
 
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(ya?ml|json)$");
+    /** It lists a folder's manifests, and needs no kind of its own. */
+    private static final Pattern KUSTOMIZATION = Pattern.compile("(?i)kustomization\\.ya?ml");
+
     private static final Pattern SEPARATOR = Pattern.compile("^(?=---(\\s|$))", Pattern.MULTILINE);
     private static final Pattern JSON = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+\"");
 
@@ -61,6 +64,9 @@ public final class Manifests {
         try (Stream<Path> tree = Files.walk(Files.isSymbolicLink(path) ? path.toRealPath() : path)) {
             List<Path> files = tree.filter(
                             file -> EXTENSION.matcher(file.toString()).find() && Files.isRegularFile(file))
+                    .filter(file -> !KUSTOMIZATION
+                            .matcher(file.getFileName().toString())
+                            .matches())
                     .limit(MOST_FILES + 1)
                     .sorted()
                     .toList();
@@ -126,6 +132,10 @@ public final class Manifests {
     private void add(String where, JsonNode document) {
         String kind = document.path("kind").asText();
         JsonNode items = kind.endsWith("List") ? document.path("items") : document;
+        if (items.path(0).has("op") && items.path(0).has("path")) {
+            // A JSON patch, as Kustomize keeps them beside manifests.
+            return;
+        }
         if (!items.isArray()) {
             try {
                 inventory.add(document);

@@ -133,7 +133,7 @@ public final class ClusterView {
     /** The pods below an owner, also through built-in workloads that it owns. Costs only their number. */
     public List<Pod> podsOf(Ref.Id owner) {
         List<Pod> found = new ArrayList<>();
-        collectPods(owner, new HashSet<>(), found);
+        collectPods(owner, new HashSet<>(), found, LONGEST_OWNER_CHAIN);
         return found;
     }
 
@@ -176,11 +176,11 @@ public final class ClusterView {
         return quotasByNamespace.get(namespace);
     }
 
-    private void collectPods(Ref.Id owner, Set<Ref.Id> visited, List<Pod> found) {
-        if (visited.add(owner)) {
+    private void collectPods(Ref.Id owner, Set<Ref.Id> visited, List<Pod> found, int levels) {
+        if (levels > 0 && visited.add(owner)) {
             found.addAll(podsByOwner.get(owner));
             workloadsByOwner.forEach(index ->
-                    index.get(owner).forEach(child -> collectPods(child.ref().id(), visited, found)));
+                    index.get(owner).forEach(child -> collectPods(child.ref().id(), visited, found, levels - 1)));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.trimtab.model;
 
 /** A job that could not be done, for a cause that one line explains. A command exits with status 1. */
-public final class Failure extends RuntimeException {
+public class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public Failure(String message) {

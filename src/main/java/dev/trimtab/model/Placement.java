@@ -1,5 +1,6 @@
 package dev.trimtab.model;
 
+import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,21 @@ public record Placement(
                     && switch (operator) {
                         case "Exists" -> true;
                         case "", "Equal" -> value.equals(taint.value());
+                        case "Gt" -> less(value, taint.value());
+                        case "Lt" -> less(taint.value(), value);
                         default -> false;
                     };
+        }
+
+        /** Only whole numbers in their plain spelling compare: no plus sign and no leading zero. */
+        private static boolean less(String one, String other) {
+            Long first = Longs.tryParse(one);
+            Long second = Longs.tryParse(other);
+            return first != null
+                    && second != null
+                    && first.toString().equals(one)
+                    && second.toString().equals(other)
+                    && first < second;
         }
     }
 

@@ -80,13 +80,15 @@ public record Pod(
         return owner != null && owner.kind().equals("DaemonSet");
     }
 
-    /** What the scheduler charges: during a resize the larger of old and new, or the old if the new is infeasible. */
+    /** What the scheduler charges: during a resize the largest of old, allocated and new, but not a new size that is infeasible. */
     public Resources requests() {
         Condition pending = status.resizePending();
         boolean infeasible = pending != null && pending.reason().equals("Infeasible");
         return spec.total(
                         container -> status.container(container.name())
-                                .map(PodStatus.ContainerStatus::requests)
+                                .map(reported -> reported.requests() == null
+                                        ? null
+                                        : reported.requests().max(reported.allocated()))
                                 .map(actual -> infeasible ? actual : actual.max(container.requests()))
                                 .orElse(container.requests()),
                         spec.podRequests())

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * What replicas of one template have in common. The view keeps one instance for all of them.
  *
  * @param podRequests pod-level {@code spec.resources.requests}
- * @param claimsDevices whether the pod has {@code resourceClaims}
+ * @param unknownRule what the scheduler goes by and we do not model, such as resource claims; empty if nothing
  * @param upstream its containers that run another autoscaler
  */
 public record PodSpec(
@@ -26,7 +26,7 @@ public record PodSpec(
         boolean preempts,
         String schedulerName,
         Duration terminationGrace,
-        boolean claimsDevices,
+        String unknownRule,
         List<UpstreamContainer> upstream) {
 
     public Optional<Container> container(String name) {
@@ -61,7 +61,7 @@ public record PodSpec(
                 preempts,
                 schedulerName,
                 terminationGrace,
-                claimsDevices,
+                unknownRule,
                 upstream);
     }
 

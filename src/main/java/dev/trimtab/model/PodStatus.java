@@ -42,12 +42,14 @@ public record PodStatus(
      * One container as the kubelet reports it.
      *
      * @param requests what it runs with, which differs from the spec during a resize; null where not reported
+     * @param allocated what the kubelet has set aside for it, which may be a size between two resizes
      * @param ended how it ended, if it is not running now; otherwise how its previous run ended
      */
     public record ContainerStatus(
             String name,
             @Nullable Resources requests,
             @Nullable Resources limits,
+            Resources allocated,
             int restarts,
             @Nullable Termination ended) {}
 

@@ -28,6 +28,8 @@ public final class Quantity implements Comparable<Quantity> {
     private static final List<String> DECIMAL_SUFFIXES = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
     private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
     private static final int NANO_DIGITS = 9;
+    private static final int LONGEST_READABLE = 4;
+    private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
 
     private final BigDecimal value;
     private final Notation notation;
@@ -105,6 +107,18 @@ public final class Quantity implements Comparable<Quantity> {
     /** Whole units, rounded up; saturates at the ends of {@code long}. */
     public long units() {
         return units;
+    }
+
+    public Quantity roundedUpToMebibytes() {
+        return of(value.divide(MEBIBYTE, 0, RoundingMode.UP).multiply(MEBIBYTE), Notation.BINARY);
+    }
+
+    /** An amount of bytes for a message: as it is spelled if that is short, and else in whole mebibytes. */
+    public String readableBytes() {
+        String spelled = toString();
+        return CharMatcher.inRange('0', '9').countIn(spelled) <= LONGEST_READABLE || value.compareTo(MEBIBYTE) < 0
+                ? spelled
+                : roundedUpToMebibytes().toString();
     }
 
     public int signum() {

@@ -78,11 +78,18 @@ public record Resources(Map<String, Quantity> amounts) {
         return new Resources(merged);
     }
 
+    /** One resource's amount, for a message. */
+    public static String readable(String name, Quantity amount) {
+        return name.equals(MEMORY) || name.equals(EPHEMERAL_STORAGE) ? amount.readableBytes() : amount.toString();
+    }
+
     /** For messages: {@code cpu 587m, memory 250Mi}. */
     @Override
     public String toString() {
         return isEmpty()
                 ? "nothing"
-                : names().stream().map(name -> name + " " + get(name)).collect(Collectors.joining(", "));
+                : names().stream()
+                        .map(name -> name + " " + readable(name, orZero(name)))
+                        .collect(Collectors.joining(", "));
     }
 }

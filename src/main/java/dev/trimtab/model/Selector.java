@@ -1,5 +1,6 @@
 package dev.trimtab.model;
 
+import com.google.common.base.CharMatcher;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -104,6 +105,9 @@ public record Selector(List<Requirement> requirements) {
         boolean negated = parts.group(2).equals("!=") || parts.group(2).equals("notin");
         List<String> values =
                 Arrays.stream(parts.group(3).split(",", -1)).map(String::strip).toList();
+        if (values.stream().anyMatch(CharMatcher.whitespace()::matchesAnyOf)) {
+            throw new IllegalArgumentException("'" + text + "' lacks a comma between two values");
+        }
         return new Requirement(parts.group(1), negated ? Operator.NOT_IN : Operator.IN, values);
     }
 

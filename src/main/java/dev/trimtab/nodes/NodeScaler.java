@@ -28,6 +28,7 @@ import dev.trimtab.nodes.health.Health;
 import dev.trimtab.nodes.health.HealthReason;
 import dev.trimtab.nodes.health.Order;
 import dev.trimtab.nodes.health.Repairs;
+import dev.trimtab.nodes.up.ExpectedPodLimits;
 import dev.trimtab.nodes.up.Priorities;
 import dev.trimtab.nodes.up.ScaleUpInput;
 import dev.trimtab.nodes.up.ScaleUpOrder;
@@ -112,7 +113,9 @@ public final class NodeScaler {
                 (int) view.unboundPods().stream().filter(Pod::unschedulable).count();
         ScaleDown.Result down;
         if (overall.reason() == HealthReason.CLUSTER_HEALTHY) {
-            ScaleUpInput input = ordering.input(cluster, underWay.outgoing(), priorities, now);
+            ExpectedPodLimits.Limited expected = ordering.expectedPods(now);
+            decisions.addAll(expected.decisions());
+            ScaleUpInput input = ordering.input(cluster, underWay.outgoing(), expected.pods(), priorities, now);
             Supplier<ScaleUpPlan> up = Suppliers.memoize(() -> ordering.plan(input, now));
             if (ordering.needsPlan(input)) {
                 changes.addAll(order(up.get(), cluster, acting, now, decisions));
@@ -124,7 +127,7 @@ public final class NodeScaler {
                     || cluster.groups().stream().anyMatch(group -> Ordering.justChanged(group, now));
             Relocation relocation = new Relocation(
                     () -> up.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
-            down = scaleDown.evaluate(cluster, underWay, relocation, resizing, now);
+            down = scaleDown.evaluate(cluster, underWay, relocation, resizing, acting, now);
         } else {
             down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, overall.message(), now);
             drains.all().forEach(drain -> drain.callOff(overall.message()));

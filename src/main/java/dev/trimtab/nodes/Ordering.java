@@ -16,6 +16,7 @@ import dev.trimtab.nodes.health.GroupChange;
 import dev.trimtab.nodes.health.GroupState;
 import dev.trimtab.nodes.health.HealthReason;
 import dev.trimtab.nodes.health.Order;
+import dev.trimtab.nodes.up.ExpectedPodLimits;
 import dev.trimtab.nodes.up.GroupStanding;
 import dev.trimtab.nodes.up.Priorities;
 import dev.trimtab.nodes.up.ScaleUp;
@@ -82,7 +83,22 @@ final class Ordering {
         return shapes;
     }
 
-    ScaleUpInput input(ClusterState cluster, Set<String> draining, Priorities priorities, Instant now) {
+    ExpectedPodLimits.Limited expectedPods(Instant now) {
+        return ExpectedPodLimits.apply(
+                coordination.expectations().current(now).stream()
+                        .map(pods -> pods.stillToCome(view))
+                        .filter(pods -> pods.count() > 0)
+                        .toList(),
+                view,
+                now);
+    }
+
+    ScaleUpInput input(
+            ClusterState cluster,
+            Set<String> draining,
+            List<ExpectedPods> expected,
+            Priorities priorities,
+            Instant now) {
 
         Set<String> notStarted = new HashSet<>();
         Set<String> unready = new HashSet<>();
@@ -95,10 +111,7 @@ final class Ordering {
                 case READY -> {}
             }
         });
-        List<ExpectedPods> expected = coordination.expectations().current(now).stream()
-                .map(pods -> pods.stillToCome(view))
-                .filter(pods -> pods.count() > 0)
-                .toList();
+
         List<Pod> displaced =
                 outgoing.stream().flatMap(name -> view.podsOn(name).stream()).toList();
         outcomes.judge(

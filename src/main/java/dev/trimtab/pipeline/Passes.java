@@ -7,10 +7,13 @@ import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Failure;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.threads.Pulse;
 import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ final class Passes<K> {
     private final Pass<K> pass;
     private final Journal journal;
     private final Timer reaction;
+    private final Duration patience;
     private final InstantSource clock;
 
     /** What was last reported as missing: empty for nothing, null before the first report. */
@@ -36,7 +40,9 @@ final class Passes<K> {
             Pass<K> pass,
             Journal journal,
             Timer reaction,
+            Duration patience,
             InstantSource clock) {
+        this.patience = patience;
         this.scaler = scaler;
         this.name = name;
         this.needs = needs;
@@ -58,7 +64,11 @@ final class Passes<K> {
         return missing.isEmpty();
     }
 
-    Pass.Result run(K key, long dueNanos) {
+    void run(K key, long dueNanos, Consumer<Pass.Result> then) {
+        Pulse.during("a pass of the " + name, patience, () -> then.accept(run(key, dueNanos)));
+    }
+
+    private Pass.Result run(K key, long dueNanos) {
         try {
             Pass.Result result = pass.run(key, clock.instant());
             journal.record(result.decisions());
@@ -66,7 +76,7 @@ final class Passes<K> {
                 reaction.record(System.nanoTime() - dueNanos, TimeUnit.NANOSECONDS);
             }
             return result;
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             LOG.debugf(e, "The %s failed on %s", name, key);
             synchronized (this) {
                 // The scaler's standing answer is "running" again once the next pass begins.

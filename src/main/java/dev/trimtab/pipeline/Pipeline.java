@@ -3,6 +3,8 @@ package dev.trimtab.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.decision.Decision;
+import dev.trimtab.threads.FairQueue;
+import dev.trimtab.threads.Fatal;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
@@ -53,6 +55,9 @@ public final class Pipeline<K> {
             Duration longestRest,
             @Nullable Duration longestIdle) {}
 
+    /** How many passes run at once: so many for the keys of one namespace, and so many in all. */
+    record Concurrency<K>(Function<K, String> namespaceOf, int share, int inAll) {}
+
     /** What is known of one key. It is busy from the moment it is queued until its pass ends. */
     private static final class Slot {
         boolean due;
@@ -69,6 +74,8 @@ public final class Pipeline<K> {
 
     private final Passes<K> passes;
     private final Pace pace;
+    private final Concurrency<K> concurrency;
+    private final FairQueue<K> waiting;
     private final ScheduledExecutorService timers;
     private final InstantSource clock;
     private final Map<K, Slot> slots = new HashMap<>();
@@ -77,21 +84,30 @@ public final class Pipeline<K> {
     private final List<Cancellable> subscriptions = new CopyOnWriteArrayList<>();
     private volatile boolean stopped;
 
-    Pipeline(Passes<K> passes, Pace pace, ScheduledExecutorService timers, InstantSource clock) {
+    Pipeline(
+            Passes<K> passes,
+            Pace pace,
+            Concurrency<K> concurrency,
+            ScheduledExecutorService timers,
+            InstantSource clock) {
+        this.concurrency = concurrency;
+        this.waiting = new FairQueue<>(concurrency.share(), concurrency.inAll());
         this.passes = passes;
         this.pace = pace;
         this.timers = timers;
         this.clock = clock;
     }
 
-    void start(List<Multi<? extends K>> triggers, Executor workers, int concurrency) {
+    void start(List<Multi<? extends K>> triggers, Executor workers) {
         subscriptions.add(queue.onItem()
                 .transformToUni(key -> Uni.createFrom().item(() -> run(key)).runSubscriptionOn(workers))
-                .merge(concurrency)
+                .merge(concurrency.inAll())
                 .subscribe()
-                .with(_ -> {}, failure -> LOG.fatal("A pipeline has ended", failure)));
+                .with(this::leave, failure -> Fatal.ifError(new InternalError("a pipeline has ended", failure))));
         for (Multi<? extends K> keys : triggers) {
             subscriptions.add(keys.onFailure()
+                    .invoke(Fatal::ifError)
+                    .onFailure()
                     .invoke(failure -> LOG.error("A trigger failed, and is subscribed to again", failure))
                     .onFailure()
                     .retry()
@@ -136,8 +152,18 @@ public final class Pipeline<K> {
             schedule(slot, Duration.ofNanos(wait), () -> settle(key));
         } else {
             slot.busy = true;
-            queue.onNext(key);
+            enqueue(key);
         }
+    }
+
+    private synchronized void enqueue(K key) {
+        waiting.add(concurrency.namespaceOf().apply(key), key);
+        waiting.next().ifPresent(queue::onNext);
+    }
+
+    private synchronized void leave(K key) {
+        waiting.done(concurrency.namespaceOf().apply(key));
+        waiting.next().ifPresent(queue::onNext);
     }
 
     private K run(K key) {
@@ -146,7 +172,7 @@ public final class Pipeline<K> {
             return key;
         }
         long began = System.nanoTime();
-        finish(key, passes.run(key, begin(key)), began);
+        passes.run(key, begin(key), result -> finish(key, result, began));
         return key;
     }
 
@@ -170,11 +196,11 @@ public final class Pipeline<K> {
             return false;
         }
         synchronized (this) {
-            List<K> waiting = List.copyOf(parked);
+            List<K> resumed = List.copyOf(parked);
             parked.clear();
-            for (K key : waiting) {
+            for (K key : resumed) {
                 requireNonNull(slots.get(key)).firstEvent = System.nanoTime();
-                queue.onNext(key);
+                enqueue(key);
             }
         }
         return true;
@@ -216,7 +242,7 @@ public final class Pipeline<K> {
             slot.due = true;
             slot.busy = true;
             slot.firstEvent = System.nanoTime();
-            queue.onNext(key);
+            enqueue(key);
         }
     }
 

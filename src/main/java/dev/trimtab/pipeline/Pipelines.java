@@ -3,6 +3,7 @@ package dev.trimtab.pipeline;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.threads.Pulse;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.smallrye.mutiny.Multi;
@@ -15,25 +16,32 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds pipelines, and owns their threads. */
 public final class Pipelines implements AutoCloseable {
+    /** So many namespaces can use their whole share of a pipeline at once. Further ones take turns with them. */
+    private static final int SHARES = 4;
+
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(45);
+
     private final Journal journal;
     private final MeterRegistry metrics;
     private final InstantSource clock;
     private final ExecutorService workers = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("policy-", 1).factory());
-    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().daemon().name("pipeline-timer").factory());
+    private final ScheduledThreadPoolExecutor timers = new TimerThread();
+    private final Pulse pulse = Pulse.expect("the pipelines' timer", Pulse.SHORT);
     private final List<Pipeline<?>> started = new CopyOnWriteArrayList<>();
 
     public Pipelines(Journal journal, MeterRegistry metrics, InstantSource clock) {
         this.journal = journal;
         this.metrics = metrics;
         this.clock = clock;
-        timers.setRemoveOnCancelPolicy(true);
+        var _ = timers.scheduleWithFixedDelay(pulse::beat, 5, 5, TimeUnit.SECONDS);
     }
 
     /** The name tells a scaler's pipelines apart in messages, such as {@code updater}. */
@@ -50,6 +58,7 @@ public final class Pipelines implements AutoCloseable {
     @Override
     public void close() {
         started.forEach(Pipeline::stop);
+        pulse.close();
     }
 
     public final class Builder<K> {
@@ -61,7 +70,8 @@ public final class Pipelines implements AutoCloseable {
         private Duration longestWait = Duration.ZERO;
         private Duration longestRest = Duration.ZERO;
         private @Nullable Duration longestIdle;
-        private int concurrency = 1;
+        private Pipeline.Concurrency<K> concurrency = new Pipeline.Concurrency<>(_ -> "", 1, 1);
+        private Duration patience = USUAL_PATIENCE;
 
         private Builder(Scaler scaler, String name) {
             this.scaler = scaler;
@@ -100,7 +110,19 @@ public final class Pipelines implements AutoCloseable {
         }
 
         public Builder<K> concurrency(int keysAtOnce) {
-            concurrency = keysAtOnce;
+            concurrency = new Pipeline.Concurrency<>(_ -> "", keysAtOnce, keysAtOnce);
+            return this;
+        }
+
+        /** For keys that belong to tenants: namespaces take turns, and each has so many passes running at most. */
+        public Builder<K> concurrencyPerNamespace(int keysAtOnce, Function<K, String> namespaceOf) {
+            concurrency = new Pipeline.Concurrency<>(namespaceOf, keysAtOnce, SHARES * keysAtOnce);
+            return this;
+        }
+
+        /** How long a pass may go without a sign of life before it counts as stuck. */
+        public Builder<K> stuckAfter(Duration silence) {
+            patience = silence;
             return this;
         }
 
@@ -112,11 +134,11 @@ public final class Pipelines implements AutoCloseable {
                             .mapToObj(Duration::ofMillis)
                             .toArray(Duration[]::new))
                     .register(metrics);
-            Passes<K> passes = new Passes<>(scaler, name, Source.all(needs), pass, journal, reaction, clock);
+            Passes<K> passes = new Passes<>(scaler, name, Source.all(needs), pass, journal, reaction, patience, clock);
             Pipeline<K> pipeline = new Pipeline<>(
-                    passes, new Pipeline.Pace(idle, longestWait, longestRest, longestIdle), timers, clock);
+                    passes, new Pipeline.Pace(idle, longestWait, longestRest, longestIdle), concurrency, timers, clock);
             started.add(pipeline);
-            pipeline.start(triggers, workers, concurrency);
+            pipeline.start(triggers, workers);
             return pipeline;
         }
     }

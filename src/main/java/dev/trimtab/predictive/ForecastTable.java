@@ -3,11 +3,13 @@ package dev.trimtab.predictive;
 import dev.trimtab.predictive.forecast.Forecast;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record ForecastTable(NavigableMap<Instant, Forecast> rows) {
     /** A row stands until the next one, but not across a hole or for long after the end. */
     private static final Duration LONGEST_ROW = Duration.ofHours(1);
+
+    /** Beyond the longest gap and lead, and the time until the rows are read again. */
+    private static final Duration REACH = Duration.ofDays(3);
+
+    private static final long MOST_ROWS = REACH.plus(LONGEST_ROW).dividedBy(Knowledge.STEP) + 1;
 
     /** Negative numbers become 0, and a band that does not hold its value is dropped. */
     public static Forecast row(Instant time, double value, double lower, double upper) {
@@ -24,13 +31,26 @@ public record ForecastTable(NavigableMap<Instant, Forecast> rows) {
                 : new Forecast(time, kept, kept, kept, kept);
     }
 
-    /** The newer table from its first row on, and this one before that. Rows that are overdue are dropped. */
+    /** The newer table from its first row on, and this one before that. Rows that are overdue or far ahead are dropped, and of too many, the highest of each five minutes is kept. */
     public ForecastTable replacedBy(ForecastTable newer, Instant now) {
         NavigableMap<Instant, Forecast> merged =
                 new TreeMap<>(newer.rows.isEmpty() ? rows : rows.headMap(newer.rows.firstKey(), false));
         merged.putAll(newer.rows);
         merged.headMap(now.minus(LONGEST_ROW)).clear();
-        return new ForecastTable(merged);
+        merged.tailMap(now.plus(REACH)).clear();
+        return new ForecastTable(merged.size() > MOST_ROWS ? thinned(merged.values()) : merged);
+    }
+
+    private static NavigableMap<Instant, Forecast> thinned(Collection<Forecast> all) {
+        NavigableMap<Instant, Forecast> highest = new TreeMap<>();
+        for (Forecast row : all) {
+            Instant step = Knowledge.stepOf(row.time());
+            highest.merge(
+                    step,
+                    new Forecast(step, row.value(), row.lower(), row.upper(), row.raw()),
+                    BinaryOperator.maxBy(Comparator.comparingDouble(Forecast::value)));
+        }
+        return highest;
     }
 
     /** The highest row from now to a gap ahead, raised by as much as the reading, if any, exceeds its own row. */

@@ -2,7 +2,6 @@ package dev.trimtab.predictive;
 
 import dev.trimtab.predictive.forecast.Fit;
 import dev.trimtab.predictive.forecast.Forecast;
-import dev.trimtab.predictive.forecast.Forecaster;
 import dev.trimtab.predictive.forecast.Model;
 import dev.trimtab.predictive.forecast.Outlook;
 import dev.trimtab.predictive.forecast.Series;
@@ -61,8 +60,8 @@ public record Knowledge(
         return new Knowledge(basis, recent, latest, new Outage(outage == null ? now : outage.since(), cause));
     }
 
-    public Knowledge trained(Forecaster forecaster, Series history, Instant now) {
-        Basis next = switch (forecaster.fit(history)) {
+    public Knowledge trained(Fit fit, Series history, Instant now) {
+        Basis next = switch (fit) {
             case Model model -> new Basis.Trained(model, now);
             case Fit.TooShort tooShort -> stillServes(now) ? basis : new Basis.Lacking(tooShort);
         };

@@ -73,7 +73,7 @@ public record TargetPods(@Nullable Pod next, int existing, boolean stopped) {
                 admitted.preempts(),
                 admitted.schedulerName(),
                 admitted.terminationGrace(),
-                admitted.claimsDevices(),
+                admitted.unknownRule(),
                 admitted.upstream());
     }
 }

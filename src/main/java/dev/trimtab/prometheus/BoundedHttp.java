@@ -3,15 +3,17 @@ package dev.trimtab.prometheus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import com.google.common.io.Closeables;
 import com.google.common.primitives.Longs;
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.http.JsonReply;
 import dev.trimtab.http.Proxies;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
+import dev.trimtab.threads.Pulse;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
@@ -33,11 +35,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One JSON exchange with a metrics backend or a cloud: limited in time and size, never retried, and never redirected. */
 public final class BoundedHttp {
-    public static final int LARGEST_REPLY_MIB = 32;
 
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
@@ -53,17 +53,13 @@ public final class BoundedHttp {
     private final String name;
     private final URI base;
     private final Duration timeout;
-    private final int largestReplyMib;
+
     private final Optional<URI> proxy;
     private final Supplier<HttpClient> client;
 
     /** The name, such as {@code Prometheus}, is for messages. */
     public BoundedHttp(String name, URI base, Trust trust, Duration timeout) {
-        this(name, base, trust, timeout, LARGEST_REPLY_MIB);
-    }
 
-    public BoundedHttp(String name, URI base, Trust trust, Duration timeout, int largestReplyMib) {
-        this.largestReplyMib = largestReplyMib;
         this.name = name;
         this.base = base;
         this.timeout = timeout;
@@ -104,17 +100,27 @@ public final class BoundedHttp {
         return send("GET", pathAndQuery, headers);
     }
 
+    /** The answer's body lacks these items, which are handed over as they arrive. */
+    public Answer get(String pathAndQuery, Map<String, String> headers, JsonReply.Items items) {
+        return send("GET", pathAndQuery, headers, HttpRequest.BodyPublishers.noBody(), items);
+    }
+
     public Answer send(String method, String path, Map<String, String> headers) {
-        return send(method, path, headers, HttpRequest.BodyPublishers.noBody());
+        return send(method, path, headers, HttpRequest.BodyPublishers.noBody(), JsonReply.Items.NONE);
     }
 
     public Answer send(String method, String path, Map<String, String> headers, JsonNode body) {
         Map<String, String> all = new HashMap<>(headers);
         all.put("Content-Type", "application/json");
-        return send(method, path, all, HttpRequest.BodyPublishers.ofString(body.toString()));
+        return send(method, path, all, HttpRequest.BodyPublishers.ofString(body.toString()), JsonReply.Items.NONE);
     }
 
-    private Answer send(String method, String path, Map<String, String> headers, HttpRequest.BodyPublisher body) {
+    private Answer send(
+            String method,
+            String path,
+            Map<String, String> headers,
+            HttpRequest.BodyPublisher body,
+            JsonReply.Items items) {
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(URI.create(base + path)).method(method, body);
         headers.forEach((header, value) -> {
@@ -128,42 +134,40 @@ public final class BoundedHttp {
         proxy.map(URI::getUserInfo)
                 .ifPresent(login -> request.header(
                         "Proxy-Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
-        CompletableFuture<HttpResponse<byte[]>> answer = client.get()
-                .sendAsync(
-                        request.build(),
-                        HttpResponse.BodyHandlers.limiting(
-                                HttpResponse.BodyHandlers.ofByteArray(), (long) largestReplyMib << 20));
+        return exchange(request.build(), items);
+    }
+
+    private Answer exchange(HttpRequest request, JsonReply.Items items) {
+        CompletableFuture<Void> inTime =
+                new CompletableFuture<Void>().orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        CompletableFuture<HttpResponse<InputStream>> answer =
+                client.get().sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
         try {
-            HttpResponse<byte[]> response = answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            return new Answer(response.statusCode(), response.headers(), json(response.body()));
-        } catch (TimeoutException _) {
-            throw new QueryFailure(name + " did not answer within " + Durations.format(timeout));
-        } catch (ExecutionException e) {
-            throw new QueryFailure("cannot read from " + name + " at " + base + ": " + describe(e));
+            HttpResponse<InputStream> response = Pulse.get(answer, timeout);
+            // A proxy's refusal of a tunnel comes without a body.
+            InputStream body = Objects.requireNonNullElseGet(response.body(), InputStream::nullInputStream);
+            // Closing a body also ends a read that waits for it.
+            var _ = inTime.whenComplete((_, _) -> Closeables.closeQuietly(body));
+            return new Answer(response.statusCode(), response.headers(), JsonReply.read(body, items, timeout));
+        } catch (TimeoutException | ExecutionException | IOException e) {
+            throw new QueryFailure(
+                    e instanceof TimeoutException || inTime.isDone()
+                            ? name + " did not answer within " + Durations.format(timeout)
+                            : "cannot read from " + name + " at " + base + ": " + describe(e));
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new QueryFailure("interrupted while waiting for " + name);
         } finally {
+            inTime.complete(null);
             answer.cancel(true);
         }
     }
 
-    private String describe(ExecutionException failure) {
-        if (failure.getCause() instanceof ConnectException) {
-            return "no connection";
-        }
+    private static String describe(Exception failure) {
         Throwable cause = Throwables.getRootCause(failure);
-        String message = Objects.toString(cause.getMessage(), cause.getClass().getSimpleName());
-        return message.contains("exceeds capacity") ? "the reply is larger than " + largestReplyMib + " MiB" : message;
-    }
-
-    /** A proxy's refusal of a tunnel comes without a body. */
-    private static JsonNode json(byte @Nullable [] body) {
-        try {
-            return body == null ? MissingNode.getInstance() : Json.MAPPER.readTree(body);
-        } catch (IOException _) {
-            return MissingNode.getInstance();
-        }
+        return failure.getCause() instanceof ConnectException
+                ? "no connection"
+                : Objects.toString(cause.getMessage(), cause.getClass().getSimpleName());
     }
 
     private HttpClient newClient(Trust trust) {

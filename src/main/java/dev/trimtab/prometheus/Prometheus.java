@@ -5,20 +5,20 @@ import com.google.common.base.Ascii;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Doubles;
 import dev.trimtab.cluster.decode.Fields;
+import dev.trimtab.http.JsonReply;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Queries one Prometheus, or anything with its API. Each call blocks, and throws {@link QueryFailure}. */
+/**
+ * Queries one Prometheus, or anything with its API. Each call blocks, and hands over each series as it arrives. What has
+ * been handed over is void if the call then throws {@link QueryFailure}, as it does for an answer that may be partial.
+ */
 public final class Prometheus {
     /** The server refuses a range of over 11,000 steps. */
     private static final int MOST_STEPS = 10_000;
@@ -35,9 +35,6 @@ public final class Prometheus {
         }
     }
 
-    /** With warnings, the data may be partial. */
-    public record Result(List<TimeSeries> series, List<String> warnings) {}
-
     private final BoundedHttp http;
     private final Config config;
 
@@ -47,49 +44,53 @@ public final class Prometheus {
     }
 
     /** An instant query. A vector gives one sample for each series, and a range selector gives all of them. */
-    public Result query(String query, Instant time) {
-        return ask("query", query, "&time=" + time.getEpochSecond());
+    public void query(String query, Instant time, Consumer<TimeSeries> each) {
+        ask("query", query, "&time=" + time.getEpochSecond(), each);
     }
 
-    /** Evaluates at {@code start} and each whole-second step up to {@code end}, in as many requests as that takes. */
-    public Result range(String query, Instant start, Instant end, Duration step) {
+    /** Evaluates at {@code start} and each whole-second step up to {@code end}, in as many requests as that takes. A series comes once for each request. */
+    public void range(String query, Instant start, Instant end, Duration step, Consumer<TimeSeries> each) {
         long stride = Math.max(1, step.toSeconds());
-        Map<Map<String, String>, List<TimeSeries.Sample>> joined = new LinkedHashMap<>();
-        Set<String> warnings = new LinkedHashSet<>();
         for (long from = start.getEpochSecond(); from <= end.getEpochSecond(); from += stride * MOST_STEPS) {
             long to = Math.min(end.getEpochSecond(), from + stride * (MOST_STEPS - 1));
-            Result part = ask("query_range", query, "&start=" + from + "&end=" + to + "&step=" + stride);
-            part.series()
-                    .forEach(series -> joined.computeIfAbsent(series.labels(), _ -> new ArrayList<>())
-                            .addAll(series.samples()));
-            warnings.addAll(part.warnings());
+            ask("query_range", query, "&start=" + from + "&end=" + to + "&step=" + stride, each);
         }
-        return new Result(
-                joined.entrySet().stream()
-                        .map(series -> new TimeSeries(series.getKey(), List.copyOf(series.getValue())))
-                        .toList(),
-                List.copyOf(warnings));
     }
 
-    private Result ask(String endpoint, String query, String parameters) {
+    private void ask(String endpoint, String query, String parameters, Consumer<TimeSeries> each) {
         Map<String, String> headers = new HashMap<>(config.headers());
         config.credentials().authorization().ifPresent(value -> headers.put("Authorization", value));
         BoundedHttp.Answer answer = http.get(
                 "/api/v1/" + endpoint + "?query="
                         + UrlEscapers.urlFormParameterEscaper().escape(query) + parameters,
-                headers);
+                headers,
+                new JsonReply.Items(
+                        "/data/result",
+                        item -> Optional.of(series(item))
+                                .filter(series -> !series.samples().isEmpty())
+                                .ifPresent(each)));
         JsonNode body = answer.body();
         JsonNode result = body.at("/data/result");
         if (answer.code() != 200 || !body.path("status").asText().equals("success") || !result.isArray()) {
             throw new QueryFailure(
                     "Prometheus answered HTTP " + answer.code() + detail(answer), answer.seconds("Retry-After"));
         }
-        return new Result(
-                result.valueStream()
-                        .map(Prometheus::series)
-                        .filter(series -> !series.samples().isEmpty())
-                        .toList(),
-                Fields.texts(body.path("warnings")));
+        // Part of a total reads as a fall in demand.
+        gap(body).ifPresent(why -> {
+            throw new QueryFailure(
+                    "Prometheus warns that its answer may be partial: " + Ascii.truncate(why, LONGEST_QUOTE, "..."));
+        });
+    }
+
+    /** VictoriaMetrics sets {@code isPartial}, and the others warn. Advice on a query's wording is no such warning. */
+    private static Optional<String> gap(JsonNode body) {
+        return body.path("warnings")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(warning -> !warning.startsWith("PromQL info"))
+                .findFirst()
+                .or(() -> Optional.of("isPartial is set")
+                        .filter(_ -> body.path("isPartial").asBoolean()));
     }
 
     private static String detail(BoundedHttp.Answer answer) {

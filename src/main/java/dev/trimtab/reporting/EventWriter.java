@@ -12,20 +12,21 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
+import dev.trimtab.threads.FairThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import org.jboss.logging.Logger;
 
 /** Turns Decisions into Kubernetes Events, best effort. A repeat raises the count of the first Event. */
 public final class EventWriter implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(EventWriter.class);
+    /** Of one namespace. Namespaces take turns, so a flood in one delays no other's Events. */
     private static final int BACKLOG = 1_000;
+
     private static final int LONGEST_MESSAGE = 1_024;
 
     /** As in client-go: a burst for each object, and then one Event every five minutes. */
@@ -40,7 +41,7 @@ public final class EventWriter implements AutoCloseable {
     private record Stream(Ref subject, Decision.Notice type) {}
 
     private final Writes writes;
-    private final BlockingQueue<Decision> backlog = new ArrayBlockingQueue<>(BACKLOG);
+    private final FairThreads backlog = new FairThreads("events", 1, 1);
     private final Map<Series, Written> written =
             CacheBuilder.newBuilder().maximumSize(4096).<Series, Written>build().asMap();
 
@@ -48,41 +49,37 @@ public final class EventWriter implements AutoCloseable {
     private final Map<Stream, Instant> spentUntil =
             CacheBuilder.newBuilder().maximumSize(4096).<Stream, Instant>build().asMap();
 
-    private final Thread thread = Thread.ofPlatform().daemon().name("events").unstarted(this::run);
+    private volatile boolean closed;
     private long serial;
 
     public EventWriter(Writes writes) {
         this.writes = writes;
     }
 
-    public void start() {
-        thread.start();
-    }
-
     public void offer(Decision decision) {
-        if (!decision.subject().apiVersion().isEmpty() && writes.refusal().isEmpty() && !backlog.offer(decision)) {
-            LOG.debugf("Too many Events are waiting; dropped one about %s", decision.subject());
+        String namespace = decision.subject().key().namespace();
+        if (decision.subject().apiVersion().isEmpty() || writes.refusal().isPresent()) {
+            return;
         }
+        if (backlog.waitingIn(namespace) >= BACKLOG) {
+            LOG.debugf("Too many Events are waiting; dropped one about %s", decision.subject());
+            return;
+        }
+        var _ = backlog.submit(namespace, () -> {
+            try {
+                if (!closed) {
+                    write(decision);
+                }
+            } catch (RuntimeException e) {
+                LOG.warnf("No Event about %s: %s", decision.subject(), e.getMessage());
+            }
+            return decision;
+        });
     }
 
     @Override
     public void close() {
-        thread.interrupt();
-    }
-
-    private void run() {
-        try {
-            while (true) {
-                Decision decision = backlog.take();
-                try {
-                    write(decision);
-                } catch (RuntimeException e) {
-                    LOG.warnf("No Event about %s: %s", decision.subject(), e.getMessage());
-                }
-            }
-        } catch (InterruptedException _) {
-            LOG.debug("Events have stopped");
-        }
+        closed = true;
     }
 
     void write(Decision decision) {

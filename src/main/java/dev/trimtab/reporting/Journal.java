@@ -40,7 +40,7 @@ public final class Journal {
     private final Broadcast<Decision> notices = new Broadcast<>();
     private long sequence;
 
-    /** An observed scaler's actions never take effect and so come up again and again. They are treated like holds. */
+    /** An observed scaler's actions never take effect and so come up again and again. They say "would", and are treated like holds. */
     public Journal(Set<Scaler> observed) {
         this.observed = observed;
     }
@@ -53,7 +53,8 @@ public final class Journal {
         decisions.forEach(this::record);
     }
 
-    public void record(Decision decision) {
+    public void record(Decision made) {
+        Decision decision = observing(made.scaler()) ? made.unperformed() : made;
         boolean isNews;
         boolean announce;
         synchronized (this) {

@@ -1,8 +1,10 @@
 package dev.trimtab.runtime;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.trimtab.cluster.connection.Connection;
+import dev.trimtab.predictive.live.operator.SlimSerialization;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.quarkus.kubernetes.client.KubernetesClientObjectMapper;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
@@ -22,11 +24,11 @@ final class ClientProducer {
 
     @Produces
     @ApplicationScoped
-    KubernetesClient client(KubernetesSerialization serialization, Vertx vertx) {
+    KubernetesClient client(@KubernetesClientObjectMapper ObjectMapper mapper, Vertx vertx) {
         return CHOSEN.get()
                 .orElseThrow()
                 .client(vertx)
-                .withKubernetesSerialization(serialization)
+                .withKubernetesSerialization(new SlimSerialization(mapper))
                 .build();
     }
 

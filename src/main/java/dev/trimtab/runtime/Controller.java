@@ -15,16 +15,24 @@ import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruptions;
 import dev.trimtab.coordination.Outcomes;
+import dev.trimtab.decision.CommonReason;
+import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.incumbent.Incumbents;
 import dev.trimtab.manifests.CrdInstaller;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import dev.trimtab.pipeline.Pipelines;
+import dev.trimtab.reporting.DecisionLog;
+import dev.trimtab.reporting.EventWriter;
 import dev.trimtab.reporting.Journal;
 import dev.trimtab.reporting.dashboard.Dashboard;
 import dev.trimtab.serving.Endpoint;
 import dev.trimtab.serving.HttpsServer;
+import dev.trimtab.threads.Fatal;
+import dev.trimtab.threads.Pulse;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -73,7 +81,8 @@ public final class Controller {
         Pauses pauses = new Pauses(cluster, config.namespace(), clock);
         Brakes brakes = new LiveBrakes(cluster, pauses);
         Outcomes outcomes = new Outcomes(journal::record);
-        outcomeStore = new OutcomeStore(api, writes, config.namespace(), outcomes, clock);
+        Disruptions disruptions = new Disruptions(cluster.view(), config.maxDisruptions());
+        outcomeStore = new OutcomeStore(cluster, writes, config.namespace(), outcomes, disruptions, clock);
         services = new Services(
                 config,
                 identity,
@@ -84,7 +93,7 @@ public final class Controller {
                 writes,
                 journal,
                 new Pipelines(journal, platform.metrics(), clock),
-                new Coordination(new Disruptions(cluster.view(), config.maxDisruptions()), brakes, outcomes),
+                new Coordination(disruptions, brakes, outcomes),
                 pauses,
                 new Dashboard(journal, cluster.view(), brakes, this::role, clock),
                 new InstallationOwner(cluster, Endpoint.NAME, clock),
@@ -101,9 +110,11 @@ public final class Controller {
             Incumbents.Config others,
             Map<Scaler, Function<Services, Wiring>> wirings,
             Platform platform) {
+        Fatal.install();
         Controller controller = new Controller(config, inCluster, others, platform);
         controller.wire(wirings);
         HeapTrim.start(platform);
+        platform.every("pulse", Duration.ofSeconds(5), Pulse.expect("the scheduler", Pulse.SHORT)::beat);
         platform.every("pauses", Duration.ofSeconds(1), controller.services.pauses()::refresh);
         platform.readyWhen(controller::notServing);
         controller.standForElection();
@@ -136,12 +147,34 @@ public final class Controller {
     private HttpsServer serveHttps() {
         Writes anyReplica = new Writes(cluster.api(), config.observe() ? Authority.OBSERVER : Authority.ALWAYS, limit);
         // On a loop of its own, an admission never waits for a list to be decrypted.
-        HttpsServer server =
-                new HttpsServer(EventLoops.of(1), config.https(), services.reachable(), cluster, anyReplica, clock);
+        Vertx loop = EventLoops.of(1);
+        Pulse pulse = Pulse.expect("the event loop of the HTTPS server", Pulse.SHORT);
+        loop.setPeriodic(5_000, _ -> pulse.beat());
+        HttpsServer server = new HttpsServer(
+                loop,
+                config.https(),
+                services.reachable(),
+                cluster,
+                anyReplica,
+                (secret, what) -> warnAsAnyReplica(anyReplica, secret, what),
+                clock);
         https = server;
         server.maintain();
         platform.every("certificate", Duration.ofSeconds(1), server::maintain);
         return server;
+    }
+
+    /** The journal makes Events only on the leader, and a CA is checked before there is one. */
+    private void warnAsAnyReplica(Writes anyReplica, Ref secret, String what) {
+        Decision warning = Decision.hold(
+                        clock.instant(),
+                        config.acts(Scaler.VERTICAL) ? Scaler.VERTICAL : Scaler.PREDICTIVE,
+                        secret,
+                        CommonReason.CA_REPLACED,
+                        what)
+                .asWarning();
+        DecisionLog.write(warning, false);
+        new EventWriter(anyReplica).offer(warning);
     }
 
     private Optional<String> notServing() {
@@ -165,6 +198,7 @@ public final class Controller {
                 .thenRunAsync(this::lead, services.pipelines().workers())
                 .exceptionally(failure -> {
                     Throwable cause = Throwables.getRootCause(failure);
+                    Fatal.ifError(cause);
                     Host.fail(
                             failure.getCause() instanceof RuntimeException known
                                     ? known

@@ -20,6 +20,8 @@ import dev.trimtab.resizer.Sizing;
 import dev.trimtab.resizer.live.ClusterSize;
 import dev.trimtab.resizer.live.NannyConfiguration;
 import dev.trimtab.resizer.live.NannyPass;
+import dev.trimtab.threads.Fatal;
+import dev.trimtab.threads.Pulse;
 import io.micrometer.prometheus.PrometheusConfig;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
@@ -60,6 +62,7 @@ public final class Nanny {
 
     /** Runs until the process is stopped. An API server that does not answer is waited for: our exit would make the add-on unready. */
     public static void run(Config config, Connection connection, Vertx vertx) {
+        Fatal.install();
         InstantSource clock = InstantSource.system();
         ApiServer api = connection.api(vertx);
         PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -85,7 +88,9 @@ public final class Nanny {
                 config.health(),
                 "--healthcheck-address",
                 "/health-check",
-                response -> response.setStatusCode(pass.healthy() ? 200 : 500).end(response.getStatusMessage()));
+                response -> response.setStatusCode(
+                                pass.healthy() && Pulse.stuck().isEmpty() ? 200 : 500)
+                        .end(response.getStatusMessage()));
         serve(
                 vertx,
                 config.metrics(),

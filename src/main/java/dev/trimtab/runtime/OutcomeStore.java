@@ -1,43 +1,61 @@
 package dev.trimtab.runtime;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.actuation.Outcome;
 import dev.trimtab.actuation.Writes;
-import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.coordination.Disruptions;
+import dev.trimtab.coordination.Expectation;
 import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
+import dev.trimtab.threads.FairQueue;
 import java.time.DateTimeException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the {@link Outcomes} in a ConfigMap, so that the next leader repeats no action that has just failed. */
+/** Keeps the {@link Outcomes} and the charges of {@link Disruptions} in a ConfigMap, so that the next leader repeats no action that has just failed, and knows which pods are out of service. */
 public final class OutcomeStore implements Runnable {
     public static final String CONFIG_MAP = "trimtab-outcomes";
 
     private static final Logger LOG = Logger.getLogger(OutcomeStore.class);
 
-    /** Of each kind of entry, the latest so many are stored, which stays well below a ConfigMap's limit. */
+    /** Of each kind of entry, so many are stored, which stays well below a ConfigMap's limit. */
     private static final int MOST_STORED = 400;
 
-    private final ApiServer api;
+    private record Stored(Outcomes.Saved outcomes, List<Disruptions.Charge> charges) {}
+
+    private final Cluster cluster;
+    private final Disruptions disruptions;
     private final Writes writes;
     private final Key key;
     private final Outcomes outcomes;
     private final InstantSource clock;
 
     /** Null until the last leader's has been read. */
-    private Outcomes.@Nullable Saved stored;
+    private @Nullable Stored stored;
 
     private String lastProblem = "";
 
-    OutcomeStore(ApiServer api, Writes writes, String namespace, Outcomes outcomes, InstantSource clock) {
-        this.api = api;
+    OutcomeStore(
+            Cluster cluster,
+            Writes writes,
+            String namespace,
+            Outcomes outcomes,
+            Disruptions disruptions,
+            InstantSource clock) {
+        this.cluster = cluster;
+        this.disruptions = disruptions;
         this.writes = writes;
         this.key = new Key(namespace, CONFIG_MAP);
         this.outcomes = outcomes;
@@ -57,30 +75,45 @@ public final class OutcomeStore implements Runnable {
     }
 
     private String read() {
-        Reply reply = api.get(Kind.CONFIG_MAP, key);
+        Reply reply = cluster.api().get(Kind.CONFIG_MAP, key);
         if (!reply.ok() && !reply.notFound()) {
             return reply.problem();
         }
-        Outcomes.Saved found = new Outcomes.Saved(List.of(), List.of());
+        Stored found = new Stored(new Outcomes.Saved(List.of(), List.of()), List.of());
         try {
-            found = OutcomesJson.read(
-                    Json.MAPPER.readTree(reply.body().at("/data/outcomes").asText("")));
+            JsonNode data = reply.body().path("data");
+            found = new Stored(
+                    OutcomesJson.read(Json.MAPPER.readTree(data.path("outcomes").asText(""))),
+                    ChargesJson.read(
+                            Json.MAPPER.readTree(data.path("disruptions").asText(""))));
         } catch (JsonProcessingException | DateTimeException | IllegalArgumentException e) {
             LOG.warnf("ConfigMap %s is garbled, and will be replaced: %s", key, e.getMessage());
         }
-        outcomes.restore(found);
+        outcomes.restore(found.outcomes());
+        disruptions.restore(found.charges());
         stored = found;
         return "";
     }
 
     private String write() {
         Outcomes.Saved all = outcomes.save(clock.instant());
-        Outcomes.Saved latest = new Outcomes.Saved(latest(all.open()), latest(all.setbacks()));
+        if (cluster.waitingFor().isEmpty()) {
+            // Ends the charges that are over.
+            var _ = disruptions.available(clock.instant());
+        }
+        Stored latest = new Stored(
+                new Outcomes.Saved(
+                        latest(all.open(), Expectation::subject),
+                        latest(all.setbacks(), setback -> setback.expectation().subject())),
+                latest(disruptions.save(), Disruptions.Charge::pod));
         if (latest.equals(stored)) {
             return "";
         }
         ObjectNode configMap = Kind.CONFIG_MAP.blank(key);
-        configMap.putObject("data").put("outcomes", OutcomesJson.write(latest).toString());
+        configMap
+                .putObject("data")
+                .put("outcomes", OutcomesJson.write(latest.outcomes()).toString())
+                .put("disruptions", ChargesJson.write(latest.charges()).toString());
         Outcome outcome = writes.apply(Kind.CONFIG_MAP, configMap, true);
         if (outcome.done()) {
             stored = latest;
@@ -88,7 +121,17 @@ public final class OutcomeStore implements Runnable {
         return outcome instanceof Outcome.Failed ? outcome.problem() : "";
     }
 
-    private static <T> List<T> latest(List<T> all) {
-        return all.subList(Math.max(0, all.size() - MOST_STORED), all.size());
+    /** The latest of each namespace in turn, so that one with many entries pushes out none of the others'. */
+    static <T> List<T> latest(List<T> all, Function<T, Ref> subject) {
+        if (all.size() <= MOST_STORED) {
+            return all;
+        }
+        FairQueue<T> turns = new FairQueue<>(MOST_STORED, MOST_STORED);
+        all.reversed().forEach(entry -> turns.add(subject.apply(entry).key().namespace(), entry));
+        return Stream.generate(turns::next)
+                .limit(MOST_STORED)
+                .flatMap(Optional::stream)
+                .toList()
+                .reversed();
     }
 }

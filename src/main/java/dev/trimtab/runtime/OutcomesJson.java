@@ -44,15 +44,24 @@ final class OutcomesJson {
                                 Instant.parse(entry.path("until").asText()))));
     }
 
+    static ObjectNode write(Ref object) {
+        return write(object.id()).put("apiVersion", object.apiVersion()).put("uid", object.uid());
+    }
+
+    static Ref ref(JsonNode object) {
+        Ref.Id id = id(object);
+        return new Ref(
+                object.path("apiVersion").asText(),
+                id.kind(),
+                id.key(),
+                object.path("uid").asText());
+    }
+
     private static ObjectNode write(Expectation expectation) {
         Attempt attempt = expectation.attempt();
         ObjectNode entry = Json.object().put("action", attempt.kind().name()).put("detail", attempt.detail());
         entry.set("on", write(attempt.subject()));
-        entry.set(
-                "subject",
-                write(expectation.subject().id())
-                        .put("apiVersion", expectation.subject().apiVersion())
-                        .put("uid", expectation.subject().uid()));
+        entry.set("subject", write(expectation.subject()));
         entry.set("notes", Json.tree(expectation.notes()));
         return entry.put("expected", expectation.outcome())
                 .put("circumstances", expectation.circumstances())
@@ -68,18 +77,13 @@ final class OutcomesJson {
     }
 
     private static Expectation expectation(JsonNode entry) {
-        JsonNode subject = entry.path("subject");
-        Ref.Id id = id(subject);
+
         return new Expectation(
                 new Attempt(
                         Attempt.Kind.valueOf(entry.path("action").asText()),
                         id(entry.path("on")),
                         entry.path("detail").asText()),
-                new Ref(
-                        subject.path("apiVersion").asText(),
-                        id.kind(),
-                        id.key(),
-                        subject.path("uid").asText()),
+                ref(entry.path("subject")),
                 entry.path("expected").asText(),
                 entry.path("circumstances").asText(),
                 Fields.texts(entry.path("notes")),

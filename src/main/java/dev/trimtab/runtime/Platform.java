@@ -3,6 +3,8 @@ package dev.trimtab.runtime;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.model.Failure;
 import dev.trimtab.pipeline.Timers;
+import dev.trimtab.threads.Fatal;
+import dev.trimtab.threads.Pulse;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -98,7 +100,10 @@ public final class Platform implements Timers {
                 .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
                 .setTask(_ -> {
                     try {
-                        job.run();
+                        Pulse.during("the " + name + " job", Pulse.SHORT, job);
+                    } catch (Error e) {
+                        Fatal.ifError(e);
+                        throw e;
                     } catch (RuntimeException e) {
                         LOG.warnf(
                                 "The %s job failed and will run again: %s",

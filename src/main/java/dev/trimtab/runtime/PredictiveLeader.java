@@ -15,15 +15,16 @@ import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.predictive.PredictivePolicy;
 import dev.trimtab.predictive.live.ForecastGauges;
 import dev.trimtab.predictive.live.Forecasts;
-import dev.trimtab.predictive.live.HistoryPass;
 import dev.trimtab.predictive.live.PredictiveConfig;
 import dev.trimtab.predictive.live.PublishPass;
+import dev.trimtab.predictive.live.ReadingPass;
 import dev.trimtab.predictive.live.Recorder;
 import dev.trimtab.predictive.live.ResultMaps;
 import dev.trimtab.predictive.live.Sources;
 import dev.trimtab.predictive.live.StatusReport;
 import dev.trimtab.predictive.live.Steerer;
 import dev.trimtab.predictive.live.SubmissionPass;
+import dev.trimtab.predictive.live.TrainingPass;
 import dev.trimtab.predictive.live.children.Children;
 import dev.trimtab.predictive.live.children.Reconciliation;
 import dev.trimtab.predictive.live.external.Registration;
@@ -36,13 +37,14 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Statuses;
 import dev.trimtab.predictive.live.objects.Trainings;
 import dev.trimtab.predictive.live.operator.ChildReconciler;
-import dev.trimtab.predictive.live.operator.ClientParser;
 import dev.trimtab.predictive.live.operator.EstimatorReconciler;
 import dev.trimtab.predictive.live.operator.FittingJobReconciler;
 import dev.trimtab.predictive.live.operator.IhpaReconciler;
 import dev.trimtab.predictive.live.operator.SdkTimer;
+import dev.trimtab.predictive.live.operator.SlimSerialization;
 import dev.trimtab.predictive.source.datadog.KeyStore;
 import dev.trimtab.predictive.source.embedded.EmbeddedSource;
+import dev.trimtab.threads.Pulse;
 import io.quarkus.arc.Arc;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +55,12 @@ import java.util.stream.Stream;
 /** The leader's part of the predictive scaler: its pipelines, the APIService and the operator. */
 final class PredictiveLeader {
     private static final Duration SAVE_INTERVAL = Duration.ofMinutes(15);
-    private static final int PROVIDER_CALLS_AT_ONCE = 6;
+
+    /** With the wait for other namespaces' fits. A tenant must not be able to make the process count as stuck. */
+    private static final Duration LONGEST_TRAINING = Duration.ofDays(1);
+
+    /** Of one namespace, for present values and again for history. */
+    private static final int PROVIDER_CALLS_AT_ONCE = 8;
 
     private final Services services;
     private final PredictiveConfig config;
@@ -123,7 +130,7 @@ final class PredictiveLeader {
         Pipeline<Ref.Id> publishing = publish(ownKinds);
         learn(ownKinds, publishing);
         services.usage().neededWhile(recorder::needsUsage);
-        services.usage().polls().subscribe().with(recorder::record);
+        services.usage().onPoll(recorder::record);
         services.timers()
                 .every(
                         "forecast history",
@@ -186,7 +193,7 @@ final class PredictiveLeader {
                 .needs(List.of(cluster.pods(), incumbent))
                 .debounce(Duration.ofMillis(50), Duration.ofSeconds(1))
                 .atLeastEvery(config.interval().multipliedBy(2))
-                .concurrency(2);
+                .concurrencyPerNamespace(2, PredictiveLeader::namespaceOf);
         Scale.BUILT_IN.stream()
                 .map(cluster::workloads)
                 .forEach(workloads -> pipeline.needs(List.of(workloads))
@@ -203,29 +210,45 @@ final class PredictiveLeader {
                 .<Ref.Id>of(Scaler.PREDICTIVE, "submission of forecasts")
                 .on(orders.changes())
                 .debounce(Duration.ofMillis(500), Duration.ofSeconds(2))
-                .concurrency(2)
+                .concurrencyPerNamespace(2, PredictiveLeader::namespaceOf)
+                .stuckAfter(Pulse.LONG)
                 .start(new SubmissionPass(
                         orders, forecasts, sources, services.writes(), services.journal(), config.interval()));
-        Pipeline<Ref.Id> learning = services.pipelines()
-                .<Ref.Id>of(Scaler.PREDICTIVE, "reader of history")
-                .on(orders.changes())
+        ResultMaps results = new ResultMaps(cluster.api(), services.writes(), orders, children);
+        Pipeline<Ref.Id> training = services.pipelines()
+                .<Ref.Id>of(Scaler.PREDICTIVE, "trainer")
                 .needs(ownKinds)
-                .concurrency(PROVIDER_CALLS_AT_ONCE)
-                .start(new HistoryPass(
+                .concurrencyPerNamespace(PROVIDER_CALLS_AT_ONCE, PredictiveLeader::namespaceOf)
+                .stuckAfter(LONGEST_TRAINING)
+                .start(new TrainingPass(
                         orders,
                         forecasts,
                         sources,
-                        new ResultMaps(cluster.api(), services.writes(), orders, children),
+                        results,
                         children,
                         services.journal(),
-                        config.interval(),
-                        source -> {
-                            publishing.trigger(source);
-                            submitting.trigger(source);
-                        }));
+                        services.clock(),
+                        source -> List.of(publishing, submitting).forEach(next -> next.trigger(source))));
+        Pipeline<Ref.Id> reading = services.pipelines()
+                .<Ref.Id>of(Scaler.PREDICTIVE, "reader of metrics")
+                .on(orders.changes())
+                .needs(ownKinds)
+                .concurrencyPerNamespace(PROVIDER_CALLS_AT_ONCE, PredictiveLeader::namespaceOf)
+                .stuckAfter(Pulse.LONG)
+                .start(new ReadingPass(
+                        orders,
+                        forecasts,
+                        sources,
+                        results,
+                        config,
+                        source -> List.of(publishing, submitting, training).forEach(next -> next.trigger(source))));
         children.onChange(child -> resultsBehind(child).stream()
-                .flatMap(results -> orders.keptIn(results).stream())
-                .forEach(learning::trigger));
+                .flatMap(map -> orders.keptIn(map).stream())
+                .forEach(reading::trigger));
+    }
+
+    private static String namespaceOf(Ref.Id source) {
+        return source.key().namespace();
     }
 
     /** The result ConfigMap that this child is, or that it asks to have renewed. */
@@ -258,8 +281,9 @@ final class PredictiveLeader {
                 .<String>of(Scaler.PREDICTIVE, "IHPA operator")
                 .needs(ownKinds)
                 .needs(List.of(incumbent))
+                .stuckAfter(Pulse.LONG)
                 .start((_, _) -> {
-                    ClientParser.prepare(services.platform().client());
+                    SlimSerialization.warmUp(services.platform().client());
                     services.platform().operator().start();
                     SdkTimer.letSleep(services.platform().operator());
                     attach(publishing);

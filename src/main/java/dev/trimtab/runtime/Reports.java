@@ -17,11 +17,19 @@ import dev.trimtab.serving.ClientAuthentication;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Connects the journal to everything that renders it: the log, metrics, Events, explanations and the dashboard. */
 final class Reports implements AutoCloseable {
+    private static final String REAL = "trimtab.decisions";
+    private static final String OBSERVED = "trimtab.observed.decisions";
+
+    /** These are as real under {@code --observe} as without it. */
+    private static final Set<Reason> ABOUT_TRIMTAB =
+            Set.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE, CommonReason.DISAGREES);
+
     private final EventWriter events;
 
     Reports(Services services) {
@@ -32,13 +40,20 @@ final class Reports implements AutoCloseable {
 
         events = new EventWriter(services.writes().background());
         journal.onNews(decision -> DecisionLog.write(decision, journal.observing(decision.scaler())));
-        journal.onNews(decision -> decisions(metrics, decision.scaler(), decision.action(), decision.reason())
+        journal.onNews(decision -> decisions(
+                        metrics,
+                        journal.observing(decision.scaler()) && !ABOUT_TRIMTAB.contains(decision.reason())
+                                ? OBSERVED
+                                : REAL,
+                        decision.scaler(),
+                        decision.action(),
+                        decision.reason())
                 .increment());
         // An alert on a counter's increase needs a series from before the first event.
         for (Scaler scaler : Scaler.values()) {
             Stream.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE)
-                    .forEach(reason -> decisions(metrics, scaler, Action.HOLD, reason));
-            decisions(metrics, scaler, Action.CHECK, CommonReason.EXPECTATION_FAILED);
+                    .forEach(reason -> decisions(metrics, REAL, scaler, Action.HOLD, reason));
+            decisions(metrics, REAL, scaler, Action.CHECK, CommonReason.EXPECTATION_FAILED);
         }
         for (Scaler scaler : services.config().scalers()) {
             Gauge.builder(
@@ -49,7 +64,6 @@ final class Reports implements AutoCloseable {
                     .register(metrics);
         }
         journal.onNotice(events::offer);
-        events.start();
 
         flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
         flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", services.config()::observe);
@@ -65,9 +79,11 @@ final class Reports implements AutoCloseable {
                 () -> cluster.staleness().isPresent());
         Gauge.builder(
                         "trimtab.disruptions.available",
-                        () -> services.coordination()
-                                .disruptions()
-                                .available(services.clock().instant()))
+                        () -> cluster.waitingFor().isEmpty()
+                                ? services.coordination()
+                                        .disruptions()
+                                        .available(services.clock().instant())
+                                : Double.NaN)
                 .description("How many more pods resizes and drains may evict now")
                 .register(metrics);
 
@@ -93,9 +109,8 @@ final class Reports implements AutoCloseable {
         events.close();
     }
 
-    private static Counter decisions(MeterRegistry metrics, Scaler scaler, Action action, Reason reason) {
-        return metrics.counter(
-                "trimtab.decisions", "scaler", scaler.label(), "action", action.label(), "reason", reason.code());
+    private static Counter decisions(MeterRegistry metrics, String name, Scaler scaler, Action action, Reason reason) {
+        return metrics.counter(name, "scaler", scaler.label(), "action", action.label(), "reason", reason.code());
     }
 
     private static void flag(MeterRegistry metrics, String name, String help, BooleanSupplier value) {

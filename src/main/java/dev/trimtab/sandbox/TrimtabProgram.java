@@ -26,6 +26,13 @@ public final class TrimtabProgram {
         return executable().map(List::of).orElseGet(TrimtabProgram::onJvm);
     }
 
+    /** The JVM and the native executable take the same option. */
+    public static List<String> withHeap(int mebibytes) {
+        List<String> command = new ArrayList<>(preferred());
+        command.add(1, "-Xmx" + mebibytes + "m");
+        return command;
+    }
+
     /** {@code $TRIMTAB_COMMAND} if it is set, else the native executable that is running. */
     public static Optional<String> executable() {
         return Optional.ofNullable(Strings.emptyToNull(System.getenv("TRIMTAB_COMMAND")))

@@ -12,30 +12,34 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.NoSuchElementException;
-import org.jboss.logging.Logger;
+import java.util.function.BiConsumer;
 
 /** Keeps the CAs in one Secret. Any replica may create or rotate them; compare-and-swap picks the one that does. */
 final class AuthoritySecret {
-    private static final Logger LOG = Logger.getLogger(AuthoritySecret.class);
+
     private static final int ATTEMPTS = 3;
 
     private final ApiServer api;
     private final Writes writes;
     private final Key key;
     private final Duration lifetime;
+    private final BiConsumer<Ref, String> warn;
 
     /** Restored if the Secret is deleted or damaged, so that callers need not learn a new CA. */
     private Authorities known = Authorities.NONE;
 
-    AuthoritySecret(ApiServer api, Writes writes, Key key, Duration lifetime) {
+    AuthoritySecret(ApiServer api, Writes writes, Key key, Duration lifetime, BiConsumer<Ref, String> warn) {
+        this.warn = warn;
         this.api = api;
         this.writes = writes;
         this.key = key;
@@ -50,10 +54,21 @@ final class AuthoritySecret {
             if (!reply.ok() && !reply.notFound()) {
                 throw new Failure("cannot read Secret " + key + ": " + reply.problem());
             }
-            Authorities stored = read(reply.body().path("data"));
+            Authorities stored = Authorities.NONE;
+            String damage = "";
+            try {
+                stored = read(reply.body().path("data"));
+            } catch (BadInput e) {
+                damage = String.valueOf(e.getMessage());
+            }
             Authorities wanted = (stored.all().isEmpty() ? known : stored).rotated(now, lifetime);
             problem = wanted.equals(stored) ? "" : write(reply, wanted).problem();
             if (problem.isEmpty()) {
+                if (!damage.isEmpty()) {
+                    warn.accept(
+                            Kind.SECRET.ref(key, Fields.uid(reply.body())),
+                            "The CA has been replaced, because " + damage);
+                }
                 known = wanted;
                 return wanted;
             }
@@ -61,7 +76,8 @@ final class AuthoritySecret {
         throw new Failure("cannot write Secret " + key + ": " + problem);
     }
 
-    private Authorities read(JsonNode data) {
+    /** Throws {@link BadInput}, which quotes nothing. */
+    private static Authorities read(JsonNode data) {
         List<Credential> authorities = new ArrayList<>();
         try {
             for (int i = 0; data.has(entry(i, "crt")); i++) {
@@ -69,9 +85,11 @@ final class AuthoritySecret {
                         Pem.certificates(text(data, entry(i, "crt"))).getFirst(),
                         Pem.key(text(data, entry(i, "key")))));
             }
-        } catch (IllegalArgumentException | NoSuchElementException _) {
-            LOG.warnf("Secret %s holds a CA that cannot be read, which is replaced", key);
-            return Authorities.NONE;
+        } catch (IllegalArgumentException | NoSuchElementException e) {
+            throw new BadInput("it could not be read", e);
+        }
+        if (!authorities.stream().allMatch(Credential::matches)) {
+            throw new BadInput("its key did not match its certificate");
         }
         return new Authorities(List.copyOf(authorities));
     }

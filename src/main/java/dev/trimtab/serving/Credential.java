@@ -9,6 +9,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
+import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
@@ -35,6 +36,8 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
     /** Certificates start this much before they are made, for callers whose clock is behind. */
     static final Duration BACKDATED = Duration.ofHours(1);
 
+    private static final String SIGNATURE = "SHA256withECDSA";
+
     /** A new authority. The subject is a distinguished name such as {@code CN=trimtab}. */
     public static Credential authority(String subject, Instant now, Duration lifetime) {
         return sign(subject, null, List.of(), now, now.plus(lifetime));
@@ -43,6 +46,19 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
     /** A certificate for a server under these names or addresses, and for a client. It ends with this authority. */
     public Credential issue(String subject, List<String> hosts, Instant now) {
         return sign(subject, this, hosts, now, expires());
+    }
+
+    /** Whether the key is the certificate's. */
+    boolean matches() {
+        try {
+            Signature signature = Signature.getInstance(SIGNATURE);
+            signature.initSign(key);
+            byte[] signed = signature.sign();
+            signature.initVerify(certificate.getPublicKey());
+            return signature.verify(signed);
+        } catch (GeneralSecurityException _) {
+            return false;
+        }
     }
 
     public Instant created() {
@@ -101,8 +117,7 @@ public record Credential(X509Certificate certificate, PrivateKey key) {
                                         host))
                                 .toArray(GeneralName[]::new)));
             }
-            var signer = new JcaContentSignerBuilder("SHA256withECDSA")
-                    .build(issuer == null ? keys.getPrivate() : issuer.key);
+            var signer = new JcaContentSignerBuilder(SIGNATURE).build(issuer == null ? keys.getPrivate() : issuer.key);
             return new Credential(
                     new JcaX509CertificateConverter().getCertificate(builder.build(signer)), keys.getPrivate());
         } catch (GeneralSecurityException | OperatorCreationException | IOException e) {

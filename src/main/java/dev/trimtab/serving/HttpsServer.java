@@ -11,6 +11,7 @@ import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Ref;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +61,16 @@ public final class HttpsServer implements Source, AutoCloseable {
      * The writes are those that any replica may make, leader or not.
      *
      * @param reachable whether the API server can call us; if not, nothing may be registered
+     * @param warn is told when a damaged Secret has been replaced
      */
     public HttpsServer(
-            Vertx vertx, Config config, boolean reachable, Cluster cluster, Writes writes, InstantSource clock) {
+            Vertx vertx,
+            Config config,
+            boolean reachable,
+            Cluster cluster,
+            Writes writes,
+            BiConsumer<Ref, String> warn,
+            InstantSource clock) {
         this.vertx = vertx;
         this.config = config;
         this.reachable = reachable;
@@ -70,7 +79,8 @@ public final class HttpsServer implements Source, AutoCloseable {
                 cluster.api(),
                 writes,
                 new Key(config.endpoint().namespace(), Endpoint.NAME + "-ca"),
-                config.authorityLifetime());
+                config.authorityLifetime(),
+                warn);
         this.clients = cluster.watch(
                 Query.named(Kind.CONFIG_MAP, ClientAuthentication.CONFIG_MAP), ClientAuthentication::read);
         this.clock = clock;

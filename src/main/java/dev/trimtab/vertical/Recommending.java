@@ -1,6 +1,7 @@
 package dev.trimtab.vertical;
 
 import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Quantity;
@@ -92,9 +93,10 @@ final class Recommending {
                         VerticalReason.OUT_OF_MEMORY,
                         "Container " + kill.container() + " of "
                                 + kill.pod().key().name() + " ran out of memory at "
-                                + Quantity.bytes(kill.memoryBytes()) + "; its target is now "
-                                + Objects.toString(
-                                        recommendation.target(kill.container(), Resources.MEMORY), "not set"))
+                                + Quantity.bytes(kill.memoryBytes()).readableBytes() + "; its target is now "
+                                + Optional.ofNullable(recommendation.target(kill.container(), Resources.MEMORY))
+                                        .map(Quantity::readableBytes)
+                                        .orElse("not set"))
                 .about(kill.pod().ref());
     }
 
@@ -133,7 +135,7 @@ final class Recommending {
                                 now,
                                 Findings.COMPARISON,
                                 Action.HOLD,
-                                VerticalReason.DISAGREES,
+                                CommonReason.DISAGREES,
                                 "The status recommends " + theirs.targets() + ", and we would recommend "
                                         + ours.targets() + ", " + grounds(advice))
                         .with("theirs", theirs.targets())

@@ -108,7 +108,8 @@ public final class VerticalScaler {
                 view,
                 kills,
                 config.sizeFromDemand() ? coordination.replicaTargets() : _ -> Optional.empty());
-        this.surroundings = new Surroundings(config.updater(), view, targets, sizer, coordination, ports.updater());
+        this.surroundings =
+                new Surroundings(config.updater(), view, targets, sizer, coordination, ports.updater(), observing);
         coordination.provideReplacementSizes(this::replacementSize);
     }
 

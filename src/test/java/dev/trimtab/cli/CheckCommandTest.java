@@ -206,4 +206,12 @@ class CheckCommandTest {
     private static List<String> runFlags(JsonNode report) {
         return Fields.texts(report.path("runFlags"));
     }
+
+    @Test
+    void kustomizesOwnFilesAreSkipped() throws IOException {
+        Files.writeString(folder.resolve("kustomization.yaml"), "resources: [manifest.yaml]\n");
+        Files.writeString(folder.resolve("patch.yaml"), "- {op: replace, path: /spec/maxReplicas, value: 9}\n");
+
+        assertThat(check(0, HPA.formatted("web", 3)).path("unread")).isEmpty();
+    }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,5 +130,25 @@ class CliTest {
 
     private int execute(Map<String, String> environment, String... arguments) {
         return new Cli(new PrintWriter(out), new PrintWriter(err), environment).execute(arguments);
+    }
+
+    @Test
+    void verboseShowsWhereAnyCommandFailed() {
+        for (String command : List.of("pause", "resume", "cleanup")) {
+            assertThat(Invocation.of(command, "--kubeconfig=absent", "--verbose")
+                            .err())
+                    .as(command)
+                    .contains("\tat dev.trimtab.");
+        }
+    }
+
+    @Test
+    void everyCommandThatReadsCsvTakesTheSameFlags() {
+        for (String command : List.of("forecast", "recommend", "simulate", "bench forecast", "bench simulate")) {
+            assertThat(Invocation.of((Object[]) (command + " --help").split(" ", -1))
+                            .success())
+                    .as(command)
+                    .contains("--timezone", "--date-order", "--decimal-mark", "--time-column");
+        }
     }
 }

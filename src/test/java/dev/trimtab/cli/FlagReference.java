@@ -1,10 +1,15 @@
 package dev.trimtab.cli;
 
+import com.google.common.base.Joiner;
 import dev.trimtab.cli.flags.UpstreamFlags;
+import dev.trimtab.model.Durations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -58,10 +63,7 @@ final class FlagReference {
                             Arrays.stream(option.names())
                                     .map(name -> "`" + name + "`")
                                     .collect(Collectors.joining(", ")),
-                            option.defaultValue() == null
-                                            || option.defaultValue().isEmpty()
-                                    ? ""
-                                    : "`" + option.defaultValue() + "`",
+                            defaultOf(option),
                             String.join(" ", option.description())
                                     .replace("|", "\\|")
                                     .replace("%%", "%"))));
@@ -84,6 +86,20 @@ final class FlagReference {
                             Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                     .forEach((reason, flags) -> page.append("| %s | %s |\n".formatted(listed(flags.stream()), reason)));
         }
+    }
+
+    /** A flag has its default from its annotation, or else from its field. */
+    private static String defaultOf(OptionSpec option) {
+        Object initial = option.defaultValue() == null ? option.initialValue() : option.defaultValue();
+        String text = switch (initial) {
+            case null -> "";
+            case Enum<?> constant -> constant.toString().toLowerCase(Locale.ROOT);
+            case Duration duration -> Durations.format(duration);
+            case Collection<?> items -> Joiner.on(',').join(items);
+            case Map<?, ?> entries -> Joiner.on(',').withKeyValueSeparator('=').join(entries);
+            default -> initial.toString();
+        };
+        return text.isEmpty() ? "" : "`" + text + "`";
     }
 
     private static String listed(Stream<String> flags) {

@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ForecastCommandTest {
     private final Path folder;
@@ -141,5 +143,26 @@ class ForecastCommandTest {
                 .satisfiesExactly(
                         tenMinutes -> assertThat(tenMinutes).isLessThan(0.37),
                         anHour -> assertThat(anHour).isLessThan(0.455));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Zeit, zeit", "'', 1"})
+    void aTimeColumnOfAnyNameIsFoundByItsFlag(String name, String flag) throws IOException {
+        Path usual = constant(2);
+        Path file = Files.writeString(
+                folder.resolve("other.csv"), Files.readString(usual).replace("timestamp", name));
+
+        assertThat(Invocation.of("forecast", file).refusal()).contains("--time-column");
+        assertThat(Invocation.of("forecast", file, "--time-column", flag).success())
+                .isEqualTo(Invocation.of("forecast", usual).success());
+    }
+
+    @Test
+    void anAnswerOfPrometheusIsNamedAsJson() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("query.json"),
+                "{\"status\":\"success\",\"data\":{\"result\":[{\"values\":[[1,\"2\"]]}]}}");
+
+        assertThat(Invocation.of("forecast", file).refusal()).contains("is JSON", "not CSV");
     }
 }

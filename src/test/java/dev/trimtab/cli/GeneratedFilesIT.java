@@ -34,7 +34,7 @@ class GeneratedFilesIT {
     @Order(1)
     void theCrdsAreThoseOfTheClasses() throws IOException {
         for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
-            shipped("crds/" + crd, Files.readString(QUARKUS_OUTPUT.resolve(crd)));
+            shipped("crds/" + crd, PrinterColumns.inDeclaredOrder(Files.readString(QUARKUS_OUTPUT.resolve(crd))));
         }
         assertThat(crdsIn(Path.of("deploy/crds"))).isNotEmpty().isEqualTo(crdsIn(QUARKUS_OUTPUT));
     }

@@ -10,13 +10,19 @@ import dev.trimtab.vertical.recommender.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RecommendCommandTest {
     private final Path folder;
@@ -69,5 +75,72 @@ class RecommendCommandTest {
         Invocation run = Invocation.of("recommend", save(List.of(row, row)));
         assertThat(run.success()).contains("587m").doesNotContain("memory");
         assertThat(run.err()).contains("line 2, column 5 (memory_bytes): no measurement", "1 rows repeat");
+    }
+
+    @Test
+    void eachWorkloadGetsItsOwnAnswerInAnyOrder() throws IOException {
+        List<String> rows =
+                List.of("a,web,2025-01-06T07:00:00Z,web-0,app,0.5,1Gi", "b,web,2025-01-06T07:00:00Z,web-0,app,2,1Gi");
+        for (List<String> order : List.of(rows, rows.reversed())) {
+            JsonNode answer = json(Files.writeString(
+                    folder.resolve("usage.csv"),
+                    "namespace,workload," + UsageCsv.HEADER + "\n" + String.join("\n", order)));
+
+            assertThat(answer.at("/a~1web~1app/target/cpu").asText())
+                    .as("%s", answer)
+                    .isEqualTo("587m");
+            assertThat(answer.at("/b~1web~1app/target/cpu").asText()).isEqualTo("2406m");
+        }
+    }
+
+    @Test
+    void rowsThatCannotBeToldApartAreRefusedWithTheRemedy() throws IOException {
+        assertThat(Invocation.of(
+                                "recommend",
+                                save(List.of(
+                                        "2025-01-06T07:00:00Z,web-0,app,0.5,1Gi",
+                                        "2025-01-06T07:00:00Z,web-0,app,2,1Gi")))
+                        .refusal())
+                .contains("two different rows", "add a column namespace");
+
+        Path two = save(List.of("2025-01-06T07:00:00Z,web-0,app,0.5,1Gi", "2025-01-06T07:00:00Z,db-0,app,2,1Gi"));
+        assertThat(Invocation.of("recommend", two).refusal()).contains("look like two workloads", "--workloads");
+        assertThat(Invocation.of("recommend", two, "--workloads", "pod-names").success())
+                .containsPattern("db/app +cpu +2406m")
+                .containsPattern("web/app +cpu +587m");
+        assertThat(Invocation.of("recommend", two, "--workloads", "one").success())
+                .doesNotContain("/app");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0.5, 1024m, write Mi, ",
+        "0.5, 1024, --memory-unit mib, --memory-unit=mib",
+        "500, 1Gi, --cpu-unit millicores, --cpu-unit=millicores"
+    })
+    void anImplausibleUnitIsNamedAndItsFlagSettlesIt(String cpu, String memory, String message, String flag)
+            throws IOException {
+        String right = Invocation.of("recommend", save(List.of("2025-01-06T07:00:00Z,web-0,app,0.5,1Gi")))
+                .success();
+        Path file = save(List.of("2025-01-06T07:00:00Z,web-0,app," + cpu + "," + memory));
+
+        assertThat(Invocation.of("recommend", file).refusal()).contains(message);
+        if (flag != null) {
+            assertThat(Invocation.of("recommend", file, flag).success()).isEqualTo(right);
+        }
+    }
+
+    @Tag("limits")
+    @Test
+    void aFileMayHaveTenThousandWorkloads() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("usage.csv"),
+                IntStream.range(0, 10_000)
+                        .mapToObj(n -> "w" + n + ",2025-01-06T07:00:00Z,p,app,0.5,1Gi\n")
+                        .collect(Collectors.joining("", "workload," + UsageCsv.HEADER + "\n", "")));
+        assertThat(json(file)).hasSize(10_000);
+
+        Files.writeString(file, "more,2025-01-06T07:00:00Z,p,app,0.5,1Gi", StandardOpenOption.APPEND);
+        assertThat(Invocation.of("recommend", file).refusal()).contains("more than 10000 workloads");
     }
 }

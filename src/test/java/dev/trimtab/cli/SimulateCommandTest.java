@@ -3,6 +3,7 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.cluster.decode.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,5 +73,29 @@ class SimulateCommandTest {
 
         Files.write(file, new byte[5 << 20]);
         assertThat(Invocation.of("simulate", file).refusal()).contains("4 MiB");
+    }
+
+    @Test
+    void aListFromKubectlAndARecordingInLocalTimeGiveWhatPlainOnesGive(@TempDir Path folder) throws IOException {
+        String rows =
+                "timestamp,value\n2025-03-30T%s:50:00%4$s,900\n2025-03-30T%s:55:00%4$s,50\n2025-03-30T%s:00:00%4$s,150\n2025-03-30T%3$s:10:00%4$s,50\n";
+        Path file = Files.writeString(folder.resolve("s.yaml"), SCENARIO);
+        Files.writeString(folder.resolve("load.csv"), rows.formatted("00", "00", "01", "Z"));
+        String plain = Invocation.of("simulate", file, "-o", "json").success();
+
+        ObjectNode list = Json.object().put("apiVersion", "v1").put("kind", "List");
+        list.putObject("metadata").put("resourceVersion", "");
+        list.putArray("items")
+                .add(Json.documents(SCENARIO).getLast())
+                .add(Json.documents(
+                                "{kind: ReplicaSet, metadata: {name: web-1, ownerReferences: [{kind: Deployment, name: web, controller: true}]}}")
+                        .getFirst());
+        Files.writeString(file, SCENARIO.substring(0, SCENARIO.indexOf("---")) + "---\n" + list);
+        Files.writeString(
+                folder.resolve("load.csv"), rows.formatted("01", "01", "03", "").replace("timestamp", "Zeit"));
+
+        assertThat(Invocation.of("simulate", file, "-o", "json", "--timezone", "Europe/Zurich", "--time-column", "Zeit")
+                        .success())
+                .isEqualTo(plain);
     }
 }

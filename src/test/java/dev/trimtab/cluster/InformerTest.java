@@ -17,6 +17,7 @@ import io.fabric8.mockwebserver.http.MockResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,7 +99,7 @@ class InformerTest {
 
         server.answer(call -> call.path().contains("watch=true")
                 ? json(event("ERROR", Json.object().put("code", 410)))
-                : status(500, "down"));
+                : call.path().contains("limit=500") ? status(500, "down") : list(""));
         await().until(() -> cluster.staleness().isPresent());
         assertThat(things.table().keys()).as("a failed list removes nothing").containsExactly(key("old"));
 
@@ -177,7 +178,9 @@ class InformerTest {
         Informer<Quantity> things = watch();
         await().until(things::synced);
         await().until(() -> cluster.staleness().isPresent());
-        server.answer(_ -> json(event("ADDED", thing("b", "1"))));
+        server.answer(call -> call.path().contains("watch=true")
+                ? json(event("ADDED", thing("b", "1")))
+                : list("", thing("a", "1"), thing("b", "1")));
         await().until(() -> things.all().size() == 2 && cluster.staleness().isEmpty());
     }
 
@@ -202,6 +205,56 @@ class InformerTest {
             await().until(() -> watches.get() == 3);
             assertThat(patient.staleness()).isEmpty();
         }
+    }
+
+    @Test
+    void aVersionFromTheFutureIsListedAgainThoughItsWatchIsAcceptedAndSilent() {
+        server.answer(call -> call.path().contains("watch=true") ? json("") : list("", thing("lost", "1")));
+        Informer<Quantity> things = watch();
+        await().until(things::synced);
+
+        server.answer(call -> json(
+                call.path().contains("watch=true")
+                        ? ""
+                        : "{\"metadata\": {\"resourceVersion\": \"3\"}, \"items\": [" + thing("restored", "1") + "]}"));
+
+        await().untilAsserted(() -> assertThat(things.table().keys()).containsExactly(key("restored")));
+    }
+
+    @Test
+    void aWatchStaysAwayForAsLongAsRetryAfterAsks() {
+        List<Instant> watches = new CopyOnWriteArrayList<>();
+        server.answer(call -> {
+            if (!call.path().contains("watch=true")) {
+                return list("");
+            }
+            watches.add(Instant.now());
+            return status(429, "slow down").addHeader("Retry-After", "2");
+        });
+        watch();
+
+        await().until(() -> watches.size() >= 2);
+
+        assertThat(watches.get(1)).isAfterOrEqualTo(watches.get(0).plusSeconds(2));
+    }
+
+    @Test
+    void anObjectPastALimitIsRefusedByNameAndStopsNoOther() {
+        String nested = "{\"a\":".repeat(5_000) + "1" + "}".repeat(5_000);
+        server.answer(call ->
+                json(call.path().contains("watch=true") ? "" : """
+        {"metadata": {"resourceVersion": "5"}, "items": [{"metadata": {"namespace": "shop", "name": "deep"}, "spec": %s},
+        {"metadata": {"namespace": "shop", "name": "large"}, "spec": "%s"}, {"metadata": {"namespace": "shop", "name": "good"}}]}""".formatted(nested, "x".repeat(721 << 10))));
+        Informer<String> vpas = cluster.watch(Query.all(Kind.VPA), Fields::uid);
+
+        await().until(vpas::synced);
+
+        assertThat(vpas.table().keys()).containsExactly(key("good"));
+        assertThat(vpas.unreadable())
+                .map(refusal -> refusal.object().key().name() + ": " + refusal.problem())
+                .containsExactlyInAnyOrder(
+                        "deep: it is nested more than 64 levels deep",
+                        "large: it takes 722 KiB of memory, and the limit for one object is 256 KiB");
     }
 
     @Test

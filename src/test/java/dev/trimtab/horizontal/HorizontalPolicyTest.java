@@ -277,7 +277,7 @@ class HorizontalPolicyTest {
                 .getLast();
         assertThat(List.of(said.apply(1, 0), said.apply(1, 15), said.apply(4, 16), said.apply(1, 17)))
                 .extracting(Decision::reason)
-                .doesNotContain(HorizontalReason.DISAGREES);
+                .doesNotContain(CommonReason.DISAGREES);
         Decision disagreement = said.apply(1, 33);
         assertThat(disagreement.reason().code()).isEqualTo("Disagrees");
         assertThat(disagreement.facts())
@@ -300,5 +300,16 @@ class HorizontalPolicyTest {
         assertThat(interval.apply(206).orElseThrow()).isBetween(Duration.ofMinutes(5), Duration.ofMinutes(10));
         assertThat(interval.apply(300)).contains(Duration.ofSeconds(30));
         assertThat(interval.apply(-1)).contains(Duration.ZERO);
+    }
+
+    @Test
+    void aStepThatFinishesAnEarlierOneHasAReason() {
+        Rig rig = new Rig(7, "maxReplicas: 30, metrics: [" + Rig.cpu(70) + "]");
+
+        assertThat(rig.load(314).pass()).isEqualTo(14);
+        assertThat(rig.load(140).pass()).isEqualTo(16);
+        assertThat(rig.last.outcome().message())
+                .startsWith("New size: 16; reason: cpu")
+                .contains("was above target");
     }
 }

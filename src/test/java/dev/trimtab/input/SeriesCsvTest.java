@@ -99,7 +99,8 @@ class SeriesCsvTest {
     void aLaterRowOrAnOptionSettlesWhatIsAmbiguous() throws IOException {
         assertThat(read("time;value\n12/01/2025;1,234\n13/01/2025;0,5"))
                 .isEqualTo(Series.of(Instant.parse("2025-01-12T00:00:00Z"), Duration.ofDays(1), 1.234, 0.5));
-        var options = new CsvOptions(ZoneId.of("Asia/Tokyo"), CsvOptions.DateOrder.MDY, CsvOptions.DecimalMark.POINT);
+        var options =
+                new CsvOptions(ZoneId.of("Asia/Tokyo"), CsvOptions.DateOrder.MDY, CsvOptions.DecimalMark.POINT, null);
         assertThat(read("time;a;b\n02/01/25 09:00;1;1,234", options, "b"))
                 .isEqualTo(Series.of(Instant.parse("2025-02-01T00:00:00Z"), STEP, 1234));
     }
@@ -110,7 +111,7 @@ class SeriesCsvTest {
                 + Stream.of("1:40", "2:00", "2:20", "2:40", "2:00", "2:20", "2:40", "3:00")
                         .map(time -> "2025-10-26 " + time + ",1\n")
                         .collect(Collectors.joining());
-        assertThat(read(text, new CsvOptions(ZoneId.of("Europe/Zurich"), null, null), null)
+        assertThat(read(text, new CsvOptions(ZoneId.of("Europe/Zurich"), null, null, null), null)
                         .observed())
                 .hasMinutes(160);
     }

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageCsvTest {
     private static final UsageSample CLEAN =
-            new UsageSample(Instant.ofEpochSecond(1_736_794_800), "web-0", "app", 300, 1 << 20);
+            new UsageSample(Instant.ofEpochSecond(1_736_794_800), "", "web-0", "app", 300, 1 << 20);
 
     private final Path file;
 
@@ -29,7 +29,8 @@ class UsageCsvTest {
 
     private List<UsageSample> read(String text) throws IOException {
         List<UsageSample> samples = new ArrayList<>();
-        new UsageCsv(CsvFile.open(Files.writeString(file, text)), CsvOptions.DEFAULT).forEach(samples::add);
+        new UsageCsv(CsvFile.open(Files.writeString(file, text)), CsvOptions.DEFAULT, UsageUnits.UNSTATED)
+                .forEach(samples::add);
         return samples;
     }
 
@@ -82,7 +83,7 @@ class UsageCsvTest {
     @Test
     void sortingThroughFilesLosesNothing() {
         List<UsageSample> samples = IntStream.range(0, 25)
-                .mapToObj(i -> new UsageSample(Instant.ofEpochSecond(i), "pod-" + i, "app", i, UsageSample.ABSENT))
+                .mapToObj(i -> new UsageSample(Instant.ofEpochSecond(i), "", "pod-" + i, "app", i, UsageSample.ABSENT))
                 .toList();
         List<UsageSample> sorted = new ArrayList<>();
         try (SampleSorter sorter = new SampleSorter(7)) {

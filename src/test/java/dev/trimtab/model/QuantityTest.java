@@ -73,4 +73,10 @@ class QuantityTest {
         Quantity quantity = Quantity.ofMilli(milli, notation);
         assertThat(Quantity.parse(quantity.toString())).isEqualTo(quantity);
     }
+
+    @ParameterizedTest
+    @CsvSource({"24652874360, 23511Mi", "262144k, 250Mi", "500M, 500M", "123456, 123456"})
+    void bytesAreReadableInMessages(String amount, String readable) {
+        assertThat(Quantity.parse(amount).readableBytes()).isEqualTo(readable);
+    }
 }

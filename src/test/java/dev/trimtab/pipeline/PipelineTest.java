@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -107,6 +108,21 @@ class PipelineTest {
         events.send("slow");
         events.send("quick");
         await().untilAsserted(() -> assertThat(passes).containsExactly("quick", "slow"));
+    }
+
+    @Test
+    void aNamespaceWhosePassesHangLeavesThreadsForTheOthers() {
+        CompletableFuture<String> release = new CompletableFuture<>();
+        builder()
+                .concurrencyPerNamespace(2, key -> key.substring(0, 5))
+                .start((key, now) -> note(key.startsWith("noisy") ? release.join() : key, now));
+
+        IntStream.range(0, 100).forEach(n -> events.send("noisy" + n));
+        events.send("quiet");
+
+        await().untilAsserted(() -> assertThat(passes).containsExactly("quiet"));
+        release.complete("noisy");
+        await().until(() -> passes.size() == 101);
     }
 
     @Test

@@ -103,7 +103,7 @@ class PredictivePolicyTest {
 
     @Test
     void p1_anEmptyHistoryDoesNotReplaceAModel() {
-        Knowledge retrained = TRAINED.trained(Forecaster.DEFAULT, Series.empty(Knowledge.STEP), NOW);
+        Knowledge retrained = trained(TRAINED, Series.empty(Knowledge.STEP));
 
         assertThat(decide(10, retrained, Verdict.NONE, NOW).minReplicas()).isEqualTo(8);
     }
@@ -111,7 +111,7 @@ class PredictivePolicyTest {
     @Test
     void p2_tooLittleHistoryPublishesNothingAndSaysHowMuchIsMissing() {
         Series sixHours = Series.of(NOW.minusSeconds(6 * 3600), Knowledge.STEP, new double[72]);
-        Verdict verdict = decide(10, Knowledge.NONE.trained(Forecaster.DEFAULT, sixHours, NOW), Verdict.NONE, NOW);
+        Verdict verdict = decide(10, trained(Knowledge.NONE, sixHours), Verdict.NONE, NOW);
 
         assertThat(verdict.published()).isEmpty();
         assertThat(verdict.minReplicas()).isEqualTo(2);
@@ -226,8 +226,7 @@ class PredictivePolicyTest {
         double[] values = IntStream.range(0, days * 288)
                 .mapToDouble(i -> load.applyAsDouble(start + 300L * i))
                 .toArray();
-        return Knowledge.NONE
-                .trained(Forecaster.DEFAULT, Series.of(Instant.ofEpochSecond(start), Knowledge.STEP, values), NOW)
+        return trained(Knowledge.NONE, Series.of(Instant.ofEpochSecond(start), Knowledge.STEP, values))
                 .observed(List.of(new Reading(NOW, load.applyAsDouble(NOW.getEpochSecond()))));
     }
 
@@ -244,5 +243,9 @@ class PredictivePolicyTest {
                 metadata: {namespace: shop, name: %s, creationTimestamp: '2026-03-10T%s:00Z', ownerReferences: [{kind: Deployment, name: web, controller: true}]}
                 spec: {nodeName: one, containers: [{name: a, resources: {requests: {cpu: %s}}}]}
                 """.formatted(name, created, cpu);
+    }
+
+    private static Knowledge trained(Knowledge before, Series history) {
+        return before.trained(Forecaster.DEFAULT.fit(history), history, NOW);
     }
 }

@@ -22,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -76,10 +77,7 @@ class PrometheusIT {
         await().atMost(Duration.ofSeconds(90))
                 .failFast(prometheus::requireAlive)
                 .ignoreExceptionsInstanceOf(QueryFailure.class)
-                .until(() -> !client(PASSWORD, privateCa)
-                        .query("vector(1)", now)
-                        .series()
-                        .isEmpty());
+                .untilAsserted(() -> client(PASSWORD, privateCa).query("vector(1)", now, _ -> {}));
 
         try (HttpClient http =
                 HttpClient.newBuilder().sslContext(privateCa.context()).build()) {
@@ -109,11 +107,14 @@ class PrometheusIT {
 
     @Test
     void aRangeOfMoreStepsThanTheServerAllowsIsSplitWithoutLossOrOverlap() {
-        List<TimeSeries.Sample> samples = client(PASSWORD, privateCa)
-                .range("sum(queue_depth{queue=\"mail\"})", now.minus(SPAN), now, Duration.ofSeconds(1))
-                .series()
-                .getFirst()
-                .samples();
+        List<TimeSeries.Sample> samples = new ArrayList<>();
+        client(PASSWORD, privateCa)
+                .range(
+                        "sum(queue_depth{queue=\"mail\"})",
+                        now.minus(SPAN),
+                        now,
+                        Duration.ofSeconds(1),
+                        series -> samples.addAll(series.samples()));
 
         assertThat(samples).hasSize((int) SPAN.toSeconds() + 1);
         assertThat(samples.stream().map(TimeSeries.Sample::time).distinct()).hasSameSizeAs(samples);
@@ -142,11 +143,11 @@ class PrometheusIT {
 
     @Test
     void theCaAndThePasswordAreChecked() {
-        assertThatThrownBy(() -> client(PASSWORD, Trust.SYSTEM).query("up", now))
+        assertThatThrownBy(() -> client(PASSWORD, Trust.SYSTEM).query("up", now, _ -> {}))
                 .hasMessageContaining("certification path");
-        assertThatThrownBy(() -> client(Credentials.NONE, privateCa).query("up", now))
+        assertThatThrownBy(() -> client(Credentials.NONE, privateCa).query("up", now, _ -> {}))
                 .hasMessageContaining("credentials were refused");
-        assertThatThrownBy(() -> client(PASSWORD, Trust.INSECURE).query("sum(", now))
+        assertThatThrownBy(() -> client(PASSWORD, Trust.INSECURE).query("sum(", now, _ -> {}))
                 .hasMessageContaining("HTTP 400")
                 .hasMessageContaining("parse error");
     }

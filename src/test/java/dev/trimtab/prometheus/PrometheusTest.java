@@ -13,7 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,8 +46,7 @@ class PrometheusTest {
                 "up",
                 second -> second == NOW.getEpochSecond() ? 0 : second % 2 == 0 ? Double.NaN : Double.POSITIVE_INFINITY);
 
-        assertThat(ask(client(Credentials.NONE)).series().getFirst().samples())
-                .containsExactly(new TimeSeries.Sample(NOW, 0));
+        assertThat(ask(client(Credentials.NONE)).getFirst().samples()).containsExactly(new TimeSeries.Sample(NOW, 0));
     }
 
     @Test
@@ -81,7 +83,7 @@ class PrometheusTest {
             return Backend.noSeries(call);
         });
 
-        assertThatThrownBy(() -> new BoundedHttp("It", backend.address(), Trust.SYSTEM, Duration.ofMinutes(1), 1)
+        assertThatThrownBy(() -> new BoundedHttp("It", backend.address(), Trust.SYSTEM, Duration.ofMinutes(1))
                         .get("/api/v1/query?query=large", Map.of()))
                 .hasMessageContaining("larger than 1 MiB");
         assertThatThrownBy(() -> new BoundedHttp("It", backend.address(), Trust.SYSTEM, Duration.ofMillis(100))
@@ -102,6 +104,22 @@ class PrometheusTest {
                 .hasMessageContaining("a store is down");
     }
 
+    @Test
+    void aHistoryThatIsMarkedAsPartialIsMissingButAdviceOnTheQueryIsNot() {
+        PrometheusSource source = new PrometheusSource(config(Credentials.NONE));
+        Consumer<String> marked = field -> backend.answer(
+                "cpu", call -> Backend.ok(Backend.series(call, _ -> 1).body().replaceFirst("\\{", "{" + field + ", ")));
+
+        marked.accept("\"isPartial\": true");
+        assertThatThrownBy(() -> source.history(Subjects.of(Subjects.CPU_50), NOW.minusSeconds(3600), NOW))
+                .hasMessageContaining("isPartial");
+
+        marked.accept("\"warnings\": [\"PromQL info: metric might not be a counter\"]");
+        assertThat(source.history(Subjects.of(Subjects.CPU_50), NOW.minusSeconds(3600), NOW)
+                        .size())
+                .isEqualTo(13);
+    }
+
     private Prometheus client(Credentials credentials) {
         return new Prometheus(config(credentials));
     }
@@ -110,7 +128,9 @@ class PrometheusTest {
         return new Prometheus.Config(backend.address(), credentials, Trust.SYSTEM, Duration.ofMinutes(1), Map.of());
     }
 
-    private static Prometheus.Result ask(Prometheus client) {
-        return client.range("up", NOW.minusSeconds(2), NOW, Duration.ofSeconds(1));
+    private static List<TimeSeries> ask(Prometheus client) {
+        List<TimeSeries> all = new ArrayList<>();
+        client.range("up", NOW.minusSeconds(2), NOW, Duration.ofSeconds(1), all::add);
+        return all;
     }
 }

@@ -13,6 +13,7 @@ import dev.trimtab.model.Ref;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -67,5 +68,18 @@ class JournalTest {
 
     private static Decision hold(int minute, Reason reason, String message) {
         return Decision.hold(Instant.EPOCH.plus(Duration.ofMinutes(minute)), Scaler.NODES, NODE, reason, message);
+    }
+
+    @Test
+    void whatAnObserverWouldDoIsNeverWordedAsDone() {
+        Journal observer = new Journal(Set.of(Scaler.NODES));
+        for (Action action : EnumSet.complementOf(EnumSet.of(Action.HOLD, Action.CHECK, Action.FORECAST))) {
+            observer.record(
+                    Decision.of(Instant.EPOCH, Scaler.NODES, NODE, action, CommonReason.RUNNING, "It was done"));
+
+            assertThat(observer.standing())
+                    .singleElement()
+                    .satisfies(decision -> assertThat(decision.message()).startsWith("Would "));
+        }
     }
 }

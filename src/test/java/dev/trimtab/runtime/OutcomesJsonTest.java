@@ -2,8 +2,11 @@ package dev.trimtab.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.coordination.Attempt;
+import dev.trimtab.coordination.Disruption;
+import dev.trimtab.coordination.Disruptions;
 import dev.trimtab.coordination.Expectation;
 import dev.trimtab.coordination.Outcomes;
 import dev.trimtab.coordination.Setback;
@@ -11,6 +14,9 @@ import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OutcomesJsonTest {
@@ -32,5 +38,30 @@ class OutcomesJsonTest {
         assertThat(OutcomesJson.read(
                         Json.documents(OutcomesJson.write(saved).toString()).getFirst()))
                 .isEqualTo(saved);
+    }
+
+    @Test
+    void chargesAreReadBackWhole() {
+        Ref web = new Ref("apps/v1", "Deployment", new Key("shop", "web"), "uid");
+        Ref pod = Kind.POD.ref(new Key("shop", "web-1"), "p");
+        List<Disruptions.Charge> charges = List.of(
+                new Disruptions.Charge(
+                        pod, web, web, Disruption.Kind.DRAIN, Instant.ofEpochMilli(1500), Instant.ofEpochSecond(600)),
+                new Disruptions.Charge(
+                        pod, null, null, Disruption.Kind.RESTART, Instant.EPOCH, Instant.ofEpochSecond(600)));
+
+        assertThat(ChargesJson.read(Json.parse(ChargesJson.write(charges).toString())))
+                .isEqualTo(charges);
+    }
+
+    @Test
+    void aNamespaceWithManyEntriesPushesOutNoneOfTheOthers() {
+        Ref quiet = Kind.POD.ref(new Key("quiet", "a"), "");
+        List<Ref> all = Stream.concat(
+                        Stream.of(quiet),
+                        IntStream.range(0, 5_000).mapToObj(n -> Kind.POD.ref(new Key("noisy", "p" + n), "")))
+                .toList();
+
+        assertThat(OutcomeStore.latest(all, Function.identity())).hasSize(400).contains(quiet, all.getLast());
     }
 }

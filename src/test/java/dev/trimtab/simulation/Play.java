@@ -7,6 +7,7 @@ import dev.trimtab.cli.SimulatedFlags;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.input.CsvOptions;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Selector;
@@ -53,7 +54,7 @@ public final class Play {
     }
 
     static Scenario read(String yaml) {
-        return new ScenarioReader(FLAGS).read(Path.of("s.yaml"), yaml);
+        return new ScenarioReader(FLAGS, CsvOptions.DEFAULT).read(Path.of("s.yaml"), yaml);
     }
 
     Play until(String time) {

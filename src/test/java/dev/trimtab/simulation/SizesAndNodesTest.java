@@ -2,6 +2,8 @@ package dev.trimtab.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Pod;
@@ -126,6 +128,19 @@ class SizesAndNodesTest {
     }
 
     @Test
+    void aForecastBuysNoNodeForPodsThatItsQuotaWouldRefuse() {
+        Play play = rush(true);
+        Views.put(
+                play.simulation.world().view(),
+                Json.documents(
+                                "{kind: ResourceQuota, metadata: {namespace: default, name: small}, spec: {hard: {requests.cpu: 3}}, status: {used: {requests.cpu: 2}}}")
+                        .getFirst());
+
+        assertThat(play.until("50m").taken(Scaler.NODES, Action.SCALE_UP)).isEmpty();
+        assertThat(play.about("shop", "limit").message()).contains("ResourceQuota default/small");
+    }
+
+    @Test
     void withoutItTheForecastsPodsWaitForNodes() {
         Outcome outcome = rush(false).simulation.finish();
 
@@ -136,7 +151,7 @@ class SizesAndNodesTest {
     private static final String RESIZES_AND_DRAINS =
             """
             duration: 3h
-            flags: [--max-disruptions=2, --scale-down-unneeded-time=0s]
+            flags: [--max-disruptions=4, --scale-down-unneeded-time=0s]
             nodeGroups:
               - {name: fixed, cpu: 16, memory: 64Gi, min: 1, max: 1, labels: {pool: fixed}, taints: [{key: own, effect: NoSchedule}]}
               - {name: spare, cpu: 4, memory: 16Gi, min: 1, size: 4, max: 4}
@@ -149,7 +164,7 @@ class SizesAndNodesTest {
                             "nodeSelector: {pool: fixed}, tolerations: [{operator: Exists}], containers: [{name: main, resources: {requests: {cpu: 100m}}}]");
 
     @Test
-    void resizesAndDrainsShareOneDisruptionBudget() {
+    void resizesAndDrainsShareTheirNamespacesHalfOfTheDisruptionBudget() {
         Play play = Play.coordinated(RESIZES_AND_DRAINS);
 
         assertThat(mostDown(play)).isEqualTo(2);

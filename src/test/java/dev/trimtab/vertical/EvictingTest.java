@@ -6,6 +6,7 @@ import dev.trimtab.coordination.Brakes;
 import dev.trimtab.coordination.Disruption;
 import dev.trimtab.coordination.ExpectedPods;
 import dev.trimtab.coordination.NodeShapes;
+import dev.trimtab.decision.Action;
 import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Condition;
@@ -169,18 +170,28 @@ class EvictingTest {
                 .orElseThrow()
                 .newPod("other", tight.now)
                 .withStatus(tight.pods().getFirst().status());
+        tight.view.pods().put(other.key(), other);
         tight.coordination.disruptions().tryCharge(new Disruption(other, Disruption.Kind.DRAIN, 1), tight.now);
         assertThat(tight.run(2).reasons()).contains("DisruptionBudgetSpent");
         assertThat(tight.commands).isEmpty();
     }
 
     @Test
-    void aWithheldEvictionIsAnnouncedAndChargesNothing() {
-        cluster.api = _ -> new Command.Result.Withheld();
-        cluster.deploy(2, SMALL).fixed("Recreate", "{cpu: 500m}").run(2);
+    void anObserverShowsItsWholePlanInTheConditionalAndChargesNothing() {
+        Rehearsal observer = new Rehearsal(Rehearsal.AT_ONCE, true, 50);
+        observer.api = _ -> new Command.Result.Withheld();
+        observer.deploy(6, SMALL).fixed("Recreate", "{cpu: 500m}");
 
-        assertThat(cluster.reasons()).contains("EvictedByVPA", "EvictedPod");
-        assertThat(cluster.coordination.disruptions().available(cluster.now)).isEqualTo(50);
+        for (int minute = 0; minute < 3; minute++) {
+            assertThat(observer.run(1).decisions)
+                    .filteredOn(decision -> decision.action() == Action.EVICT
+                            && decision.subject().kind().equals("Pod"))
+                    .hasSize(6)
+                    .allSatisfy(decision -> assertThat(decision.unperformed().message())
+                            .startsWith("Would evict")
+                            .doesNotContain("was evicted"));
+        }
+        assertThat(observer.coordination.disruptions().available(observer.now)).isEqualTo(50);
     }
 
     @Test

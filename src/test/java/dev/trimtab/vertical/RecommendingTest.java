@@ -3,8 +3,9 @@ package dev.trimtab.vertical;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.Pod;
-import dev.trimtab.vertical.policy.VerticalReason;
+import dev.trimtab.model.Resources;
 import dev.trimtab.vertical.policy.VpaStatus;
 import dev.trimtab.vertical.recommender.Advisor;
 import dev.trimtab.vertical.recommender.Checkpoint;
@@ -34,8 +35,8 @@ class RecommendingTest {
                 .hasToString("cpu 2348m, memory 500Mi");
 
         cluster.run(144);
-        assertThat(cluster.advice().lowerBound()).hasToString("cpu 575m, memory 262144k");
-        assertThat(cluster.advice().upperBound()).hasToString("cpu 1, memory 262144k");
+        assertThat(cluster.advice().lowerBound()).hasToString("cpu 575m, memory 250Mi");
+        assertThat(cluster.advice().upperBound()).hasToString("cpu 1, memory 250Mi");
         assertThat(cluster.evictions()).isEqualTo(2);
     }
 
@@ -116,7 +117,9 @@ class RecommendingTest {
                 .startAdvisor(cluster.vpa())
                 .restore("main", new Checkpoint(none, none, null, null, 0), true, cluster.now);
 
-        assertThat(cluster.run(3).advice().target()).hasToString("cpu 587m, memory 920733364");
+        assertThat(cluster.run(3).advice().target())
+                .returns(920_733_364L, Resources::memoryBytes)
+                .hasToString("cpu 587m, memory 879Mi");
     }
 
     @Test
@@ -174,7 +177,7 @@ class RecommendingTest {
 
         observer.pass();
         assertThat(observer.decisions)
-                .filteredOn(decision -> decision.reason() == VerticalReason.DISAGREES)
+                .filteredOn(decision -> decision.reason() == CommonReason.DISAGREES)
                 .singleElement()
                 .satisfies(decision -> assertThat(decision.message()).contains("cpu 200m", "cpu 587m"));
         observer.pass();

@@ -14,6 +14,7 @@ import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodStatus;
 import dev.trimtab.model.PodUsage;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Resources;
 import dev.trimtab.model.Table;
 import dev.trimtab.model.Usage;
 import dev.trimtab.nodes.fit.SchedulerPlacements;
@@ -195,7 +196,12 @@ public final class Rehearsal {
                 null,
                 null,
                 new PodStatus.ContainerStatus(
-                        "main", null, null, 1, new PodStatus.Termination("OOMKilled", now.minusSeconds(2), now)));
+                        "main",
+                        null,
+                        null,
+                        Resources.NONE,
+                        1,
+                        new PodStatus.Termination("OOMKilled", now.minusSeconds(2), now)));
     }
 
     /** So many intervals. In each, the brain runs three times, as events would make it. */
@@ -293,5 +299,20 @@ public final class Rehearsal {
                                 pod.nodeName(),
                                 pod.spec(),
                                 pod.status()));
+    }
+
+    /** A scaler whose VPA has a recommendation, caps and a boost, in a namespace with a LimitRange and a quota. */
+    public static VerticalScaler sizingWithEveryRule() {
+        return new Rehearsal()
+                .deploy(2, "{requests: {cpu: 100m, memory: 100Mi}}")
+                .add(
+                        "{kind: LimitRange, metadata: {namespace: default, name: range}, spec: {limits: [{type: Container, min: {cpu: 10m}, max: {cpu: 8}, maxLimitRequestRatio: {memory: 4}}, {type: Pod, max: {memory: 8Gi}}]}}")
+                .add(
+                        "{kind: ResourceQuota, metadata: {namespace: default, name: quota}, status: {hard: {requests.cpu: 6, limits.memory: 9Gi}, used: {requests.cpu: 1}}}")
+                .fixed(
+                        "Recreate",
+                        "startupBoost: {cpu: {type: Factor, factor: 2}}, resourcePolicy: {containerPolicies: [{containerName: '*', maxAllowed: {cpu: 4}}]}",
+                        "{containerName: main, target: {cpu: 500m, memory: 1Gi}}, {containerName: side, target: {cpu: 50m, memory: 64Mi}}")
+                .scaler;
     }
 }

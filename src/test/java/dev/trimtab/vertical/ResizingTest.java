@@ -7,6 +7,7 @@ import dev.trimtab.decision.CommonReason;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Container;
 import dev.trimtab.model.PodStatus;
+import dev.trimtab.model.Resources;
 import dev.trimtab.vertical.updater.Command;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,6 @@ class ResizingTest {
                         pod,
                         pending,
                         progress,
-                        new PodStatus.ContainerStatus("main", old.requests(), old.limits(), 0, null)));
+                        new PodStatus.ContainerStatus("main", old.requests(), old.limits(), Resources.NONE, 0, null)));
     }
 }

@@ -15,6 +15,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 @ShortNames("hs")
 @AdditionalPrinterColumn(name = "Kind", jsonPath = ".spec.scaleTargetRef.kind", priority = 1)
 @AdditionalPrinterColumn(name = "Target", jsonPath = ".spec.scaleTargetRef.name")
+@AdditionalPrinterColumn(name = "Metrics", jsonPath = ".status.summary")
 @AdditionalPrinterColumn(name = "MinPods", jsonPath = ".spec.minReplicas", type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "MaxPods", jsonPath = ".spec.maxReplicas", type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(
@@ -24,10 +25,6 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 @AdditionalPrinterColumn(
         name = "Desired",
         jsonPath = ".status.desiredReplicas",
-        type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(
-        name = "Utilization",
-        jsonPath = ".status.currentMetrics[*].resource.current.averageUtilization",
         type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "Status", jsonPath = ".status.conditions[?(@.type==\"ScalingActive\")].reason")
 @AdditionalPrinterColumn(

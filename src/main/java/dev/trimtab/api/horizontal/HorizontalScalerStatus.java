@@ -11,7 +11,8 @@ public record HorizontalScalerStatus(
         @Nullable Integer currentReplicas,
         @Nullable Integer desiredReplicas,
         @Nullable List<MetricStatus> currentMetrics,
-        @Nullable List<ConditionStatus> conditions) {
+        @Nullable List<ConditionStatus> conditions,
+        @Nullable String summary) {
 
     /** The entry of a metric that failed has an empty type and nothing else. */
     @RegisterForReflection

@@ -1,6 +1,7 @@
 package dev.trimtab.api.horizontal;
 
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
 public record MetricIdentifier(
-        @Required @Nullable String name, @Nullable Labels selector) {
+        @Required @Size(max = 1024) @Nullable String name,
+        @Nullable Labels selector) {
     @RegisterForReflection
     public record Labels(
-            @Nullable Map<String, String> matchLabels,
-            @Nullable List<Expression> matchExpressions) {}
+            @Size(max = 100) @Nullable Map<String, String> matchLabels,
+            @Size(max = 100) @Nullable List<Expression> matchExpressions) {}
 
     @RegisterForReflection
     public record Expression(
-            @Required @Nullable String key,
-            @Required @Nullable String operator,
-            @Nullable List<String> values) {}
+            @Required @Size(max = 317) @Nullable String key,
+            @Required @Size(max = 63) @Nullable String operator,
+            @Size(max = 1000) @Nullable List<String> values) {}
 }

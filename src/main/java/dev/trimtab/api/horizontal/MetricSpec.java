@@ -5,6 +5,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +23,13 @@ public record MetricSpec(
 
     @RegisterForReflection
     public record ResourceSource(
-            @Required @Nullable String name,
+            @Required @Size(max = 317) @Nullable String name,
             @Required @Nullable TargetSpec target) {}
 
     @RegisterForReflection
     public record ContainerSource(
-            @Required @Nullable String name,
-            @Required @Nullable String container,
+            @Required @Size(max = 317) @Nullable String name,
+            @Required @Size(max = 317) @Nullable String container,
             @Required @Nullable TargetSpec target) {}
 
     @RegisterForReflection

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 public record EstimatorSpec(
         @Nullable Mode mode,
         @Min(1) @Max(1440) @Nullable Integer gapMinutes,
-        @Required @Nullable String metricName,
-        @Required @Nullable List<String> metricTags,
-        @Nullable String baseMetricName,
-        @Nullable List<String> baseMetricTags,
+        @Required @Size(max = 1024) @Nullable String metricName,
+        @Required @Size(max = 100) @Nullable List<String> metricTags,
+        @Size(max = 1024) @Nullable String baseMetricName,
+        @Size(max = 100) @Nullable List<String> baseMetricTags,
         @Required @Nullable MetricProvider provider,
         @Required @Nullable LocalObjectReference dataConfigMap) {
     @RegisterForReflection

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -26,12 +27,16 @@ public class Fitting {
 
     public @Nullable ChangePoints changePointDetectionConfig;
 
+    @Size(max = 65_536)
     public @Nullable String customConfig;
 
+    @Size(max = 1024)
     public @Nullable String image;
 
+    @Size(max = 63)
     public @Nullable String imagePullPolicy;
 
+    @Size(max = 253)
     public @Nullable String serviceAccountName;
 
     @Min(1)
@@ -51,20 +56,28 @@ public class Fitting {
     @PreserveUnknownFields
     public @Nullable JsonNode resources;
 
+    @Size(max = 256)
     public @Nullable List<JsonNode> tolerations;
 
+    @Size(max = 256)
     public @Nullable List<JsonNode> volumes;
 
+    @Size(max = 256)
     public @Nullable List<JsonNode> env;
 
+    @Size(max = 256)
     public @Nullable List<EnvFromSource> envFrom;
 
+    @Size(max = 256)
     public @Nullable List<LocalObjectReference> imagePullSecrets;
 
+    @Size(max = 100)
     public @Nullable Map<String, String> nodeSelector;
 
+    @Size(max = 256)
     public @Nullable List<String> args;
 
+    @Size(max = 256)
     public @Nullable List<String> command;
 
     @RegisterForReflection

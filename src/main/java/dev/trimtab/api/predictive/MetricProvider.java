@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** Where history comes from. The name is {@code prometheus}, {@code datadog} or {@code embedded}. */
 @RegisterForReflection
 public record MetricProvider(
-        @Nullable String name,
+        @Size(max = 1024) @Nullable String name,
         @Nullable Datadog datadog,
         @PreserveUnknownFields @Nullable JsonNode prometheus) {
     @RegisterForReflection
     public record Datadog(
-            @Nullable String apikey,
-            @Nullable String appkey,
+            @Size(max = 1024) @Nullable String apikey,
+            @Size(max = 1024) @Nullable String appkey,
             @Size(max = 10) @Nullable List<EnvFromSource> keysFrom) {
         @Override
         public String toString() {

@@ -9,21 +9,16 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 
-/**
- * The generator sorts columns by path, and scripts expect upstream's order. JSONPath ignores a backslash before a name
- * and reads {@code ['name']} as {@code .name}, so these spellings change the order and nothing else.
- */
+/** Its columns are upstream's, in upstream's order, which scripts expect. */
 @RegisterForReflection
 @Group(VerticalPodAutoscaler.GROUP)
 @Version("v1")
 @ShortNames("vpa")
 @Annotations(VerticalPodAutoscaler.APPROVAL)
-@AdditionalPrinterColumn(name = "Mode", jsonPath = ".\\spec.updatePolicy.updateMode")
-@AdditionalPrinterColumn(name = "CPU", jsonPath = ".\\status.recommendation.containerRecommendations[0].target.cpu")
-@AdditionalPrinterColumn(name = "Mem", jsonPath = ".\\status.recommendation.containerRecommendations[0].target.memory")
-@AdditionalPrinterColumn(
-        name = "Provided",
-        jsonPath = ".\\status['conditions'][?(@.type=='RecommendationProvided')].status")
+@AdditionalPrinterColumn(name = "Mode", jsonPath = ".spec.updatePolicy.updateMode")
+@AdditionalPrinterColumn(name = "CPU", jsonPath = ".status.recommendation.containerRecommendations[0].target.cpu")
+@AdditionalPrinterColumn(name = "Mem", jsonPath = ".status.recommendation.containerRecommendations[0].target.memory")
+@AdditionalPrinterColumn(name = "Provided", jsonPath = ".status.conditions[?(@.type=='RecommendationProvided')].status")
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
@@ -35,7 +30,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
         priority = 1)
 @AdditionalPrinterColumn(
         name = "OOMSeconds",
-        jsonPath = ".spec['updatePolicy'].evictAfterOOMSeconds",
+        jsonPath = ".spec.updatePolicy.evictAfterOOMSeconds",
         type = AdditionalPrinterColumn.Type.INTEGER,
         priority = 1)
 public final class VerticalPodAutoscaler extends CustomResource<AutoscalerSpec, AutoscalerStatus>

@@ -68,8 +68,8 @@ public final class ForecastBench {
     }
 
     /** Against the last value, and against Prophet where the folder has a {@code baselines.json}. */
-    public static void score(PrintWriter out, Path folder) throws IOException {
-        Map<String, Series> all = Traces.read(folder, file -> SeriesCsv.read(file, CsvOptions.DEFAULT, null));
+    public static void score(PrintWriter out, Path folder, CsvOptions csv) throws IOException {
+        Map<String, Series> all = Traces.read(folder, file -> SeriesCsv.read(file, csv, null));
         Path baselinesFile = folder.resolve("baselines.json");
         JsonNode baselines = Files.exists(baselinesFile) ? Json.MAPPER.readTree(baselinesFile.toFile()) : Json.object();
         out.format(

@@ -24,7 +24,8 @@ public record SimulationBench(ScenarioReader reader, int workloads, Duration ste
 
     /** The traces are read first, so that a fault in one does not wait for the timed week. */
     public void run(@Nullable Path traces) {
-        Map<String, TraceWeeks> weeks = traces == null ? Map.of() : Traces.read(traces, TraceWeeks::new);
+        Map<String, TraceWeeks> weeks =
+                traces == null ? Map.of() : Traces.read(traces, file -> new TraceWeeks(file, reader.csv()));
         if (workloads > 0) {
             time(reader.read(NAME, BusyWeek.yaml(workloads, step)));
         }

@@ -60,8 +60,8 @@ final class TraceWeeks {
 
     private final String recording;
 
-    TraceWeeks(Path file) {
-        Series series = SeriesCsv.read(file, CsvOptions.DEFAULT, null);
+    TraceWeeks(Path file, CsvOptions csv) {
+        Series series = SeriesCsv.read(file, csv, null);
         Duration before = series.step().multipliedBy(series.size()).minus(WEEK);
         double[] sorted =
                 Arrays.stream(series.values()).filter(Double::isFinite).sorted().toArray();

@@ -7,6 +7,7 @@ import com.google.common.collect.Interners;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Condition;
 import dev.trimtab.model.Key;
+import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
@@ -29,13 +30,24 @@ public final class Fields {
 
     /** Keyed by spelling: equal amounts in other notations must not be merged, since results keep the notation. */
     private static final Map<JsonNode, Resources> RESOURCES = CacheBuilder.newBuilder()
-            .maximumSize(4096)
-            .<JsonNode, Resources>build()
+            .maximumWeight(1 << 20)
+            .<JsonNode, Resources>weigher((list, _) -> Sizes.weightOf(list))
+            .build()
             .asMap();
 
     /** An object's times are often equal, and come again with each of its changes. */
     private static final Map<String, Instant> TIMES =
             CacheBuilder.newBuilder().maximumSize(1024).<String, Instant>build().asMap();
+
+    private static final List<String> AUTOSCALERS_ANNOTATIONS = List.of(
+            "vpa",
+            "cluster-autoscaler.kubernetes.io/",
+            "trimtab.dev/",
+            Pod.DO_NOT_DISRUPT,
+            "kubernetes.io/config.",
+            "ihpa.ake.",
+            "offending_containers",
+            "volume.");
 
     private Fields() {}
 
@@ -119,6 +131,16 @@ public final class Fields {
         return map(
                 object.path("metadata").path("annotations"),
                 name -> !name.equals("kubectl.kubernetes.io/last-applied-configuration"));
+    }
+
+    /** Whether an annotation of a namespaced object is one that may be kept. */
+    static boolean concernsAutoscalers(String annotation) {
+        for (String prefix : AUTOSCALERS_ANNOTATIONS) {
+            if (annotation.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The owner that is the object's controller. */

@@ -29,10 +29,15 @@ public final class PodSpecs {
     /** Equal quantities may differ in notation, which limits keep when they are scaled. */
     private record Spelled(PodSpec spec, List<Quantity.Notation> notations) {}
 
-    private static final Map<Spelled, PodSpec> SHARED = CacheBuilder.newBuilder()
-            .maximumSize(8192)
-            .<Spelled, PodSpec>build()
+    private record Shared(PodSpec spec, int size) {}
+
+    /** Room for about 8,000 ordinary specs. */
+    private static final Map<Spelled, Shared> SHARED = CacheBuilder.newBuilder()
+            .maximumWeight(24 << 20)
+            .<Spelled, Shared>weigher((_, shared) -> shared.size())
+            .build()
             .asMap();
+
     private static final Interner<Placement> PLACEMENTS = Interners.newWeakInterner();
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     private static final List<String> INLINE_DISKS = List.of(
@@ -65,7 +70,7 @@ public final class PodSpecs {
                 !spec.path("preemptionPolicy").asText().equals("Never"),
                 spec.hasNonNull("schedulerName") ? text(spec.path("schedulerName")) : "default-scheduler",
                 Duration.ofSeconds(spec.path("terminationGracePeriodSeconds").asLong(30)),
-                !spec.path("resourceClaims").isEmpty(),
+                unknownRule(spec),
                 upstream(spec, ownerName));
         List<Quantity.Notation> notations = new ArrayList<>();
         for (Container container : read.containers()) {
@@ -74,7 +79,16 @@ public final class PodSpecs {
                         .forEach(name -> notations.add(amounts.orZero(name).notation()));
             }
         }
-        return SHARED.computeIfAbsent(new Spelled(read, notations), Spelled::spec);
+        return SHARED.computeIfAbsent(new Spelled(read, notations), _ -> new Shared(read, Sizes.weightOf(spec)))
+                .spec();
+    }
+
+    private static String unknownRule(JsonNode spec) {
+        if (!spec.path("resourceClaims").isEmpty()) {
+            return "resource claims";
+        }
+        // Kubernetes 1.35 called it workloadRef.
+        return spec.hasNonNull("schedulingGroup") || spec.hasNonNull("workloadRef") ? "a scheduling group" : "";
     }
 
     /** The terms of a {@code NodeSelector}, as pods and volumes have them; null where it is absent. */

@@ -89,6 +89,7 @@ public final class Pods {
                 text(status.path("name")),
                 resources.isObject() ? Fields.resources(resources.path("requests")) : null,
                 resources.isObject() ? Fields.resources(resources.path("limits")) : null,
+                Fields.resources(status.path("allocatedResources")),
                 status.path("restartCount").asInt(),
                 ended.isObject()
                         ? new PodStatus.Termination(

@@ -1,6 +1,7 @@
 package dev.trimtab.cluster.decode;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import dev.trimtab.model.UpstreamContainer;
 import dev.trimtab.model.UpstreamProgram;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ public record UpstreamCommand(UpstreamProgram program, List<String> arguments) {
     private static final Set<String> SHELLS = Set.of("sh", "bash", "ash", "dash", "zsh");
     private static final Set<String> WRAPPERS =
             Set.of("exec", "env", "nice", "tini", "dumb-init", "go-runner", "then", "do", "else");
+    private static final int LONGEST_NAME = 253;
     private static final Pattern FLAG = Pattern.compile("--?([\\w-]+)(?:=(.*))?");
 
     /** The owner's name is that of the pod or workload. */
@@ -60,8 +62,11 @@ public record UpstreamCommand(UpstreamProgram program, List<String> arguments) {
             if (flag.matches() && UpstreamContainer.KEPT_FLAGS.contains(flag.group(1))) {
                 flags.put(
                         flag.group(1),
-                        Objects.requireNonNullElse(
-                                flag.group(2), i + 1 < arguments.size() ? arguments.get(i + 1) : ""));
+                        Ascii.truncate(
+                                Objects.requireNonNullElse(
+                                        flag.group(2), i + 1 < arguments.size() ? arguments.get(i + 1) : ""),
+                                LONGEST_NAME,
+                                ""));
             }
         }
         return Map.copyOf(flags);

@@ -12,7 +12,6 @@ public final class Views {
     /** The bulk of built-in objects that no decoder of the view reads. One that starts to must take it off this list. */
     public static final Set<String> UNREAD = Set.of(
             "addresses",
-            "allocatedResources",
             "configMap",
             "downwardAPI",
             "env",

@@ -3,6 +3,7 @@ package dev.trimtab.horizontal.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.math.LongMath;
 import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.cluster.Cluster;
 import dev.trimtab.cluster.Discovery;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Query;
@@ -10,16 +11,23 @@ import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Fields;
 import dev.trimtab.horizontal.Metric;
 import dev.trimtab.horizontal.Reading;
+import dev.trimtab.http.JsonReply;
 import dev.trimtab.model.Failure;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Pod;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Ref;
+import dev.trimtab.model.Table;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /** Reads one metric from the custom or the external metrics API. No answer is ever read as zero. */
 final class Adapters {
@@ -32,49 +40,79 @@ final class Adapters {
 
     private final ApiServer api;
     private final Discovery discovery;
+    private final Table<Pod> pods;
     private final InstantSource clock;
     private volatile Version customVersion = new Version("", Instant.EPOCH);
 
-    Adapters(ApiServer api, Discovery discovery, InstantSource clock) {
-        this.api = api;
-        this.discovery = discovery;
+    Adapters(Cluster cluster, InstantSource clock) {
+        this.api = cluster.api();
+        this.discovery = cluster.discovery();
+        this.pods = cluster.view().pods();
         this.clock = clock;
     }
 
     Reading read(Metric.Adapted metric, String namespace, String podSelector) {
         try {
-            Instant asked = clock.instant();
-            Reply reply = api.get(path(metric, namespace, podSelector), TIMEOUT);
+            Values values = new Values(
+                    metric, name -> pods.get(new Key(namespace, name)).isPresent(), clock.instant());
+            Reply reply =
+                    api.get(path(metric, namespace, podSelector), TIMEOUT, new JsonReply.Items("/items", values::add));
+            if (reply.ok() && reply.body().isMissingNode()) {
+                return new Reading.Failed(apiOf(metric) + " returned something that is not JSON");
+            }
             return reply.ok()
-                    ? reading(metric, reply.body().path("items"), asked)
+                    ? values.reading()
                     : new Reading.Failed("unable to fetch metrics from " + apiOf(metric) + ": " + reply.problem());
         } catch (Failure | IllegalArgumentException | DateTimeException e) {
             return new Reading.Failed(String.valueOf(e.getMessage()));
         }
     }
 
-    static Reading reading(Metric.Adapted metric, JsonNode items, Instant asked) {
-        if (items.isEmpty()) {
-            return new Reading.Failed("no metrics returned from " + apiOf(metric));
+    /** The items of one reply. Only the values of pods that exist are kept, so a reply's size costs no memory. */
+    private static final class Values {
+        private final Metric.Adapted metric;
+        private final Predicate<String> podExists;
+        private final Map<String, Long> perPod = new HashMap<>();
+        private int count;
+        private long total;
+        private boolean unusable;
+        private Instant oldest;
+
+        Values(Metric.Adapted metric, Predicate<String> podExists, Instant asked) {
+            this.metric = metric;
+            this.podExists = podExists;
+            this.oldest = asked;
         }
-        if (metric instanceof Metric.OfObject && items.size() > 1) {
-            return new Reading.Failed(apiOf(metric) + " returned " + items.size() + " values for one object");
+
+        void add(JsonNode item) {
+            count++;
+            value(item)
+                    .ifPresentOrElse(
+                            value -> {
+                                Optional.of(item.at("/describedObject/name").asText())
+                                        .filter(podExists)
+                                        .ifPresent(pod -> perPod.put(pod, value));
+                                total = LongMath.saturatedAdd(total, value);
+                                Instant time = Fields.timeOrNull(item.path("timestamp"));
+                                oldest = time != null && time.isBefore(oldest) ? time : oldest;
+                            },
+                            () -> unusable = true);
         }
-        Map<String, Long> perPod = new HashMap<>();
-        long total = 0;
-        Instant oldest = asked;
-        for (JsonNode item : items) {
-            OptionalLong value = value(item);
-            if (value.isPresent()) {
-                perPod.put(item.at("/describedObject/name").asText(), value.getAsLong());
-                total = LongMath.saturatedAdd(total, value.getAsLong());
-                Instant time = Fields.timeOrNull(item.path("timestamp"));
-                oldest = time != null && time.isBefore(oldest) ? time : oldest;
-            } else if (!(metric instanceof Metric.OfPods)) {
-                return new Reading.Failed(apiOf(metric) + " returned a value that is negative or not a number");
+
+        Reading reading() {
+            if (count == 0) {
+                return new Reading.Failed("no metrics returned from " + apiOf(metric));
             }
+            if (metric instanceof Metric.OfPods) {
+                return new Reading.PerPod(perPod, oldest);
+            }
+            if (metric instanceof Metric.OfObject && count > 1) {
+                return new Reading.Failed(apiOf(metric) + " returned " + count + " values for one object");
+            }
+            return unusable
+                    ? new Reading.Failed(apiOf(metric) + " returned a value that is negative or not a number")
+                    : new Reading.Total(total, oldest);
         }
-        return metric instanceof Metric.OfPods ? new Reading.PerPod(perPod, oldest) : new Reading.Total(total, oldest);
     }
 
     /** Adapters written in Go turn NaN into the most negative integer. */
@@ -92,7 +130,9 @@ final class Adapters {
         String labels = metric.selector().toString();
         String within = "/namespaces/" + Kind.segment(namespace) + "/";
         String path = switch (metric) {
-            case Metric.External _ -> Kind.root(EXTERNAL) + within + name;
+            // To Kubernetes' own client this name is a resource, which it asks for in lower case.
+            case Metric.External _ ->
+                Kind.root(EXTERNAL) + within + Kind.segment(metric.name().toLowerCase(Locale.ROOT));
             case Metric.OfPods _ -> customRoot() + within + "pods/*/" + name;
             case Metric.OfObject object -> customRoot() + within + described(object.described()) + "/" + name;
         };

@@ -3,7 +3,9 @@ package dev.trimtab.horizontal.live;
 import dev.trimtab.horizontal.Autoscaler;
 import dev.trimtab.horizontal.Metric;
 import dev.trimtab.horizontal.Reading;
+import dev.trimtab.model.Durations;
 import dev.trimtab.model.Ref;
+import dev.trimtab.threads.FairThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,18 +13,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Fetches each autoscaler's custom and external metrics, once a sync period whatever the answer. Fetches have threads of
- * their own, apart for the two APIs, so a slow adapter holds up only the autoscalers that wait for it.
- */
+ * their own, apart for the two APIs, and shared among namespaces, so a slow adapter holds up only the autoscalers that wait for it. */
 final class Feeds {
-    private static final int FETCHES_AT_ONCE = 64;
+    private static final int FETCHES_OF_A_NAMESPACE = 32;
+    private static final int FETCHES_IN_ALL = 128;
+
+    /** With the wait for a thread. Until a round ends, the status shows the values of the one before. */
+    private static final Duration LONGEST_ROUND = Duration.ofSeconds(30);
 
     interface Fetcher {
         Reading read(Metric.Adapted metric, String namespace, String podSelector);
@@ -33,8 +35,8 @@ final class Feeds {
 
     private final Fetcher fetcher;
     private final Duration period;
-    private final Executor custom = threads("custom-metrics-");
-    private final Executor external = threads("external-metrics-");
+    private final FairThreads custom = new FairThreads("custom-metrics", FETCHES_OF_A_NAMESPACE, FETCHES_IN_ALL);
+    private final FairThreads external = new FairThreads("external-metrics", FETCHES_OF_A_NAMESPACE, FETCHES_IN_ALL);
     private final Map<Ref.Id, Round> rounds = new ConcurrentHashMap<>();
 
     Feeds(Fetcher fetcher, Duration period) {
@@ -78,25 +80,17 @@ final class Feeds {
             List<Metric.Adapted> metrics, String namespace, String podSelector) {
         Map<Metric.Adapted, Reading> answers = new ConcurrentHashMap<>();
         return CompletableFuture.allOf(metrics.stream()
-                        .map(metric -> CompletableFuture.supplyAsync(
-                                        () -> fetcher.read(metric, namespace, podSelector),
-                                        metric instanceof Metric.External ? external : custom)
+                        .map(metric -> (metric instanceof Metric.External ? external : custom)
+                                .submit(namespace, () -> fetcher.read(metric, namespace, podSelector))
+                                .completeOnTimeout(
+                                        new Reading.Failed(
+                                                "the adapter is too slow for this namespace's metrics, and gave no answer within "
+                                                        + Durations.format(LONGEST_ROUND)),
+                                        LONGEST_ROUND.toMillis(),
+                                        TimeUnit.MILLISECONDS)
                                 .exceptionally(failure -> new Reading.Failed(failure.toString()))
                                 .thenAccept(reading -> answers.put(metric, reading)))
                         .toArray(CompletableFuture<?>[]::new))
                 .thenApply(_ -> Map.copyOf(answers));
-    }
-
-    /** The queue holds at most one round of each autoscaler. */
-    private static Executor threads(String name) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                FETCHES_AT_ONCE,
-                FETCHES_AT_ONCE,
-                5,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().daemon().name(name, 1).factory());
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 }

@@ -33,7 +33,7 @@ public final class HorizontalPipelines {
      * How the live scaler runs.
      *
      * @param ownHpas whether to act on {@code autoscaling/v2} HPAs too
-     * @param concurrency how many autoscalers are evaluated at once
+     * @param concurrency how many autoscalers of one namespace are evaluated at once
      */
     public record Config(HorizontalConfig policy, boolean ownHpas, int concurrency) {}
 
@@ -77,7 +77,7 @@ public final class HorizontalPipelines {
                         coordination.outcomes(),
                         autoscalers::targeting),
                 new Scales(cluster, writes),
-                new Feeds(new Adapters(cluster.api(), cluster.discovery(), clock)::read, syncPeriod),
+                new Feeds(new Adapters(cluster, clock)::read, syncPeriod),
                 () -> usage.requireCurrent(pipelines.workers()),
                 new HorizontalMetrics(metrics),
                 journal,
@@ -101,14 +101,14 @@ public final class HorizontalPipelines {
         pipelines
                 .<Key>of(Scaler.HORIZONTAL, kind + " status writer")
                 .on(pass.statusDue())
-                .concurrency(2)
+                .concurrencyPerNamespace(2, Key::namespace)
                 .start(status);
 
         Pipelines.Builder<Key> builder = pipelines
                 .<Key>of(Scaler.HORIZONTAL, kind + " controller")
                 .needs(List.of(informer, autoscalers.hpas(), pods, otherController))
                 .needs(workloads)
-                .concurrency(config.concurrency())
+                .concurrencyPerNamespace(config.concurrency(), Key::namespace)
                 .on(pass.arrivals())
                 .on(each(usage.polls().map(_ -> readingUsage(informer).toList())));
         for (Informer<Declared> source : List.of(autoscalers.hpas(), autoscalers.scalers())) {

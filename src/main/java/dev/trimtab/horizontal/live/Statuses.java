@@ -23,11 +23,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the policy's status and the API's. */
 final class Statuses {
+    private static final int MOST_SUMMED_UP = 3;
+
     private Statuses() {}
 
     /** A status that cannot be read counts as none, and is replaced at the next pass. */
@@ -67,7 +70,35 @@ final class Statuses {
                                 entry.getValue().reason(),
                                 entry.getValue().message(),
                                 entry.getValue().since().toString()))
-                        .toList());
+                        .toList(),
+                declared.autoscaler().isHpa()
+                        ? null
+                        : summary(declared.autoscaler().metrics(), status.metrics()));
+    }
+
+    /** As {@code kubectl get hpa} shows its targets: {@code cpu: 45%/50%, queue_depth: 12/10}. */
+    private static String summary(List<Metric> metrics, List<Measurement> measured) {
+        return IntStream.range(0, Math.min(metrics.size(), MOST_SUMMED_UP))
+                .mapToObj(index -> {
+                    Metric metric = metrics.get(index);
+                    String name = switch (metric) {
+                        case Metric.OfResource resource -> resource.resource();
+                        case Metric.Adapted adapted -> adapted.name();
+                        case Metric.Invalid _ -> "invalid";
+                    };
+                    String current =
+                            index >= measured.size() || measured.get(index).failed()
+                                    ? "<unknown>"
+                                    : metric.readable(measured.get(index).level());
+                    return name + ": " + current
+                            + metric.goal()
+                                    .map(target -> "/" + metric.readable(target.amount()))
+                                    .orElse("");
+                })
+                .collect(Collectors.joining(
+                        ", ",
+                        "",
+                        metrics.size() > MOST_SUMMED_UP ? " + " + (metrics.size() - MOST_SUMMED_UP) + " more" : ""));
     }
 
     private static Map<Status.Type, Condition> conditions(List<ConditionStatus> given) {

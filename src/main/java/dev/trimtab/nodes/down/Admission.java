@@ -9,7 +9,11 @@ import dev.trimtab.nodes.drain.DrainContext;
 import dev.trimtab.nodes.drain.DrainRules;
 import dev.trimtab.nodes.drain.Drains;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lets nodes that have passed every gate begin their drains, as far as the brakes and the budgets allow. */
@@ -17,13 +21,22 @@ final class Admission {
     private final DownConfig config;
     private final DrainRules rules;
     private final DisruptionGate disruptions;
+    private final Function<String, Optional<Disruption.Objection>> shareSpent;
     private final Brakes.@Nullable Brake brake;
     private final boolean resizing;
+    private final boolean acting;
     private int removals;
     private int drains;
     private int disruptionsLeft;
 
-    Admission(DownConfig config, DrainContext shared, Drains.UnderWay underWay, boolean resizing, Instant now) {
+    Admission(
+            DownConfig config,
+            DrainContext shared,
+            Drains.UnderWay underWay,
+            boolean resizing,
+            boolean acting,
+            Instant now) {
+        this.acting = acting;
         this.config = config;
         this.rules = shared.rules();
         this.brake = shared.brakes().engaged().orElse(null);
@@ -32,6 +45,9 @@ final class Admission {
         this.drains = underWay.movingPods().size();
         this.disruptionsLeft = shared.disruptions().available(now);
         this.disruptions = shared.disruptions().gate(now);
+        Map<String, Optional<Disruption.Objection>> byNamespace = new HashMap<>();
+        this.shareSpent = namespace ->
+                byNamespace.computeIfAbsent(namespace, _ -> shared.disruptions().spent(namespace, now));
     }
 
     /** Nodes that go together take one turn. */
@@ -60,8 +76,11 @@ final class Admission {
                     "is due for removal, and waits until earlier evictions have been replaced (--max-disruptions)");
         }
         for (Pod pod : moving) {
-            Disruption.Objection objection =
-                    disruptions.tooFewReady(rules.eviction(pod)).orElse(null);
+            // A drain that waits for one namespace would keep the others' nodes from their turn.
+            Disruption.Objection objection = disruptions
+                    .tooFewReady(rules.eviction(pod))
+                    .or(() -> shareSpent.apply(pod.key().namespace()).filter(_ -> pod.serves()))
+                    .orElse(null);
             if (objection != null) {
                 together.forEach(candidate -> candidate.overdrawsBudget = true);
                 return Verdict.blocked(
@@ -69,9 +88,12 @@ final class Admission {
                         .by(pod);
             }
         }
-        removals++;
-        drains += drain ? 1 : 0;
-        disruptionsLeft -= moving.size();
+        // A drain that is only imagined never ends, and would keep the others waiting for good.
+        if (acting) {
+            removals++;
+            drains += drain ? 1 : 0;
+            disruptionsLeft -= moving.size();
+        }
         return Verdict.PASS;
     }
 }

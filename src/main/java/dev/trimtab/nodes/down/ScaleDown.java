@@ -57,7 +57,12 @@ public final class ScaleDown {
 
     /** While a group is being resized the clocks go on, and no removal begins. */
     public Result evaluate(
-            ClusterState cluster, Drains.UnderWay underWay, Relocation relocation, boolean resizing, Instant now) {
+            ClusterState cluster,
+            Drains.UnderWay underWay,
+            Relocation relocation,
+            boolean resizing,
+            boolean acting,
+            Instant now) {
         Brakes.Brake brake = shared.brakes().engaged().orElse(null);
         if (!config.enabled()) {
             return keepAll(cluster, underWay, KeepReason.SCALE_DOWN_DISABLED, "--scale-down-enabled is false", now);
@@ -77,7 +82,7 @@ public final class ScaleDown {
                 new PodsFitElsewhere(shared, new DisruptionGate(shared.view(), now), relocation, rechecks, now),
                 clock,
                 floors);
-        Admission admission = new Admission(config, shared, underWay, resizing, now);
+        Admission admission = new Admission(config, shared, underWay, resizing, acting, now);
         List<Decision> decisions = new ArrayList<>();
         List<List<Removal>> removals = new ArrayList<>();
         List<Candidate> candidates = candidates(cluster, underWay, decisions, now);

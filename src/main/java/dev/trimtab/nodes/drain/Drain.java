@@ -188,7 +188,9 @@ public final class Drain {
     /** A step of its own, since the call may have taken minutes. */
     private Instant takeAnswer(
             Removal removal, ChangeResult result, NodeApi api, Instant now, Consumer<Decision> report) {
-        if (result instanceof ChangeResult.Refused || result instanceof ChangeResult.Withheld) {
+        if (result instanceof ChangeResult.Refused
+                || result instanceof ChangeResult.Withheld
+                || result instanceof ChangeResult.Postponed) {
             Abort.Blame blame = result instanceof ChangeResult.Refused(ProviderError error) && !error.conflict()
                     ? Abort.Blame.GROUP
                     : Abort.Blame.NODE;

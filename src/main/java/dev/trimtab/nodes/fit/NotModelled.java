@@ -9,8 +9,8 @@ final class NotModelled {
     private NotModelled() {}
 
     static @Nullable Misfit in(PodSpec spec) {
-        if (spec.claimsDevices()) {
-            return new Misfit(Rule.NOT_MODELLED, "resource claims");
+        if (!spec.unknownRule().isEmpty()) {
+            return new Misfit(Rule.NOT_MODELLED, spec.unknownRule());
         }
         for (Volume volume : spec.volumes()) {
             if (volume instanceof Volume.InlineDisk(String type)) {

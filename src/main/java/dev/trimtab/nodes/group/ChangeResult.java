@@ -11,6 +11,9 @@ public sealed interface ChangeResult {
     /** It was not sent: we only observe, or do not lead. */
     record Withheld(String why) implements ChangeResult {}
 
+    /** It was not sent, because the API server failed a call that must come first. The provider is not to blame. */
+    record Postponed(String why) implements ChangeResult {}
+
     /**
      * It was sent, and may have taken effect. That is no failure and no reason to send it again: refreshes count it
      * as done until the provider has found out.
@@ -34,6 +37,7 @@ public sealed interface ChangeResult {
             case Done _ -> "";
             case Refused(ProviderError error) -> error.message();
             case Withheld(String why) -> why;
+            case Postponed(String why) -> why;
             case Unknown(String why) -> why;
             case Partial partial -> partial.rest().problem();
         };

@@ -21,7 +21,7 @@ public sealed interface GroupChange {
             return switch (result) {
                 case ChangeResult.Done _, ChangeResult.Unknown _ -> by;
                 case ChangeResult.Partial partial -> partial.target() - group.target();
-                case ChangeResult.Refused _, ChangeResult.Withheld _ -> 0;
+                case ChangeResult.Refused _, ChangeResult.Withheld _, ChangeResult.Postponed _ -> 0;
             };
         }
     }

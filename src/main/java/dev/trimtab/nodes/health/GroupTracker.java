@@ -53,6 +53,16 @@ final class GroupTracker {
 
     Optional<Decision> answer(GroupChange change, ChangeResult result, Instant now) {
         Optional<ProviderError> refusal = pending.answer(result, now);
+        if (change instanceof GroupChange.Grow && result instanceof ChangeResult.Postponed(String why)) {
+            return Optional.of(Decision.hold(
+                            now,
+                            Scaler.NODES,
+                            GroupState.ref(id),
+                            HealthReason.SCALE_UP_POSTPONED,
+                            "The order for group " + id + " was not sent, and is tried again in a moment: " + why)
+                    .onTopic(Health.FAILURE_TOPIC)
+                    .asWarning());
+        }
         if (change instanceof GroupChange.Grow) {
             return refusal.map(error ->
                     fail(HealthReason.FAILED_TO_SCALE_UP_GROUP, "Scale-up failed for group " + id, error, now));

@@ -12,6 +12,8 @@ public enum HealthReason implements Reason {
     GROUP_UNHEALTHY,
     GROUP_UNREADABLE,
     FAILED_TO_SCALE_UP_GROUP,
+    /** The API server failed, not the provider, so the group does not rest. */
+    SCALE_UP_POSTPONED,
     SCALE_UP_FAILED,
     SCALE_UP_TIMED_OUT,
     DELETE_UNREGISTERED,

@@ -1,5 +1,6 @@
 package dev.trimtab.nodes.live;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.Cluster;
 import dev.trimtab.coordination.Coordination;
@@ -20,6 +21,7 @@ import dev.trimtab.pipeline.Pass;
 import dev.trimtab.pipeline.Pipeline;
 import dev.trimtab.pipeline.Pipelines;
 import dev.trimtab.reporting.Journal;
+import dev.trimtab.threads.Pulse;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +31,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.logging.Logger;
 
 /** The node scaler on a live cluster: one pipeline reads the provider, one decides, and one steps the drains. */
@@ -37,6 +40,9 @@ public final class NodeController {
     private static final String CLUSTER = "the cluster";
     private static final Duration IDLE = Duration.ofMillis(100);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    /** Far more than a plan for the largest cluster takes, also with a small share of a core. */
+    private static final Duration LONGEST_PASS = Duration.ofMinutes(5);
 
     /** The shared parts that it works with. */
     public record Parts(
@@ -67,6 +73,7 @@ public final class NodeController {
     /** Set when a change has been answered, so that the reading after it starts a pass even if it shows nothing new. */
     private final AtomicBoolean answered = new AtomicBoolean();
 
+    private final AtomicInteger postponements = new AtomicInteger();
     private boolean inherited;
 
     public NodeController(LiveConfig config, NodeWatches watches, CloudProvider provider, Parts parts) {
@@ -97,6 +104,7 @@ public final class NodeController {
         drains = parts.pipelines()
                 .<String>of(Scaler.NODES, "drainer")
                 .concurrency(2 * nodes.down().parallelism() + 2)
+                .stuckAfter(Pulse.LONG)
                 .start(this::drain);
         // It needs a reading, so it cannot run before the last line of this constructor has started one.
         passes = parts.pipelines()
@@ -106,6 +114,7 @@ public final class NodeController {
                 .needs(List.of(watches, fleet))
                 .debounce(IDLE, LONGEST_WAIT)
                 .restAfterFloods(nodes.scanInterval().dividedBy(2))
+                .stuckAfter(LONGEST_PASS)
                 .atLeastEvery(nodes.scanInterval())
                 .start(this::pass);
         readings = parts.pipelines()
@@ -113,6 +122,7 @@ public final class NodeController {
                 .on(provider.changes().map(_ -> CLUSTER))
                 .on(watches.membership().map(_ -> CLUSTER))
                 .needs(List.of(cluster.nodes(), provider))
+                .stuckAfter(Pulse.LONG)
                 .debounce(IDLE, LONGEST_WAIT)
                 .atLeastEvery(nodes.scanInterval())
                 .start(this::read);
@@ -136,6 +146,9 @@ public final class NodeController {
         boolean changed = metrics.time(
                 "cloudProviderRefresh", () -> fleet.read(parts.clock().instant()));
         boolean unread = fleet.waitingFor().isPresent();
+        if (!unread) {
+            orders.forgetFulfilled(fleet.current().groups());
+        }
         if (unread || fleet.current().groups().stream().anyMatch(group -> group.problem() != null)) {
             metrics.error("cloudProviderError");
         }
@@ -197,11 +210,22 @@ public final class NodeController {
 
     private void send(GroupChange change) {
         ChangeResult result = calls.send(change);
+        pauseAfter(result);
         reports.record(scaler.answer(change, result, parts.clock().instant()));
         if (change instanceof GroupChange.Grow grow) {
             metrics.scaledUp(grow.granted(result));
         }
         readAgain();
+    }
+
+    /** Until its answer is in, a group takes no other change. So this paces the tries while the API server fails. */
+    private void pauseAfter(ChangeResult result) {
+        if (result instanceof ChangeResult.Postponed) {
+            Uninterruptibles.sleepUninterruptibly(
+                    Duration.ofMillis(250L << Math.min(5, postponements.getAndIncrement())));
+        } else {
+            postponements.set(0);
+        }
     }
 
     private ChangeResult delete(NodeGroup group, List<Instance> instances) {

@@ -50,7 +50,7 @@ final class NodeReports implements AutoCloseable {
         this.events = new EventWriter(writes.background());
         this.chores = new Chores(workers);
         if (status != null) {
-            events.start();
+
             journal.onNotice(this::echo);
         }
     }

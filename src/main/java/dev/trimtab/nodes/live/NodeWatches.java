@@ -47,13 +47,7 @@ public final class NodeWatches implements Source {
         List<Source> sources = new ArrayList<>(
                 List.of(cluster.nodes(), cluster.pods(), cluster.budgets(), cluster.namespaces(), storage, upstream));
         sources.addAll(cluster.allWorkloads());
-        // Cluster Autoscaler's role lacks this right. It only refines the size of a DaemonSet that has no pod yet.
-        if (cluster.api()
-                        .list(Query.named(Kind.LIMIT_RANGE, Key.clusterWide("any")), _ -> {})
-                        .code()
-                != 403) {
-            sources.add(cluster.limitRanges());
-        }
+        sources.add(cluster.namespaceLimitsIfAllowed());
         Optional.ofNullable(priorities).ifPresent(sources::add);
         all = Source.all(sources);
     }

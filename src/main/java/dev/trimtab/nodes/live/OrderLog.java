@@ -14,6 +14,7 @@ import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.Failure;
 import dev.trimtab.model.Key;
 import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.Order;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -94,6 +95,32 @@ public final class OrderLog {
                 default -> earlier;
             });
             write();
+        }
+    }
+
+    /** The orders whose nodes have all come. */
+    synchronized void forgetFulfilled(List<NodeGroup> groups) {
+        for (NodeGroup group : groups) {
+            Entry entry = byGroup.get(group.id());
+            if (entry != null
+                    && group.problem() == null
+                    && group.members().size() >= entry.order().size()) {
+                forget(group.id());
+            }
+        }
+    }
+
+    /**
+     * Once an order has been fulfilled or its group shrinks, a smaller target no longer means that it is on its way. Its
+     * time stays, for the cool-down.
+     */
+    synchronized void forget(String group) {
+        Entry entry = byGroup.get(group);
+        if (entry != null && entry.order().size() > 0) {
+            byGroup.put(group, new Entry(new Order(group, 0, entry.order().placed()), true));
+            if (!write().done()) {
+                byGroup.put(group, entry);
+            }
         }
     }
 

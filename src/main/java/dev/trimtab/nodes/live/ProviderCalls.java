@@ -46,12 +46,16 @@ final class ProviderCalls {
         return switch (change) {
             case GroupChange.Grow(NodeGroup group, int by, Order order) -> grow(group, by, order);
             case GroupChange.Discard discard -> discard(discard);
-            case GroupChange.Lower(NodeGroup group, int by) -> shrink(() -> provider.lowerTarget(group, by));
+            case GroupChange.Lower(NodeGroup group, int by) -> {
+                orders.forget(group.id());
+                yield shrink(() -> provider.lowerTarget(group, by));
+            }
         };
     }
 
     /** Of several instances' results, the first that is not done. */
     ChangeResult delete(NodeGroup group, List<Instance> instances) {
+        orders.forget(group.id());
         return shrink(() -> {
             Map<Instance, ChangeResult> results = provider.delete(group, instances);
             return instances.stream()
@@ -68,7 +72,7 @@ final class ProviderCalls {
         try {
             current = freshNodes.get();
         } catch (Failure e) {
-            return ChangeResult.conflict(Objects.toString(e.getMessage()));
+            return new ChangeResult.Postponed(Objects.toString(e.getMessage()));
         }
         return discard.objection(current).orElseGet(() -> delete(discard.group(), discard.instances()));
     }
@@ -78,7 +82,7 @@ final class ProviderCalls {
             case Outcome.Done _ -> call(() -> provider.grow(group, by));
             case Outcome.Withheld(String why) -> new ChangeResult.Withheld(why);
             case Outcome.Failed(Reply reply) ->
-                ChangeResult.conflict(
+                new ChangeResult.Postponed(
                         "the order could not be stored in ConfigMap " + OrderLog.CONFIG_MAP + ": " + reply.problem());
         };
         orders.close(order, result);

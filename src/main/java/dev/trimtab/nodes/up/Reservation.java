@@ -10,14 +10,12 @@ import java.util.Map;
 
 /** The stand-ins for one source's expected pods. */
 record Reservation(ExpectedPods expected, List<Pod> pods) {
-    /** A wild forecast must not exhaust memory. */
-    private static final int MOST_PODS = 10_000;
 
     /** Their names have characters that no real pod's can have. */
     static Reservation of(ExpectedPods expected) {
         Pod shape = expected.shape();
         List<Pod> pods = new ArrayList<>();
-        for (int ordinal = 1; ordinal <= Math.min(expected.count(), MOST_PODS); ordinal++) {
+        for (int ordinal = 1; ordinal <= expected.count(); ordinal++) {
             String name = "expected pod " + ordinal + " of " + expected.source().kind() + " "
                     + expected.source().key().name();
             pods.add(new Pod(

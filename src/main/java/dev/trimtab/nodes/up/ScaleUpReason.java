@@ -18,6 +18,8 @@ public enum ScaleUpReason implements Reason {
     ROOM_KEPT,
     /** Forecast pods lack room, and {@code --provision-ahead} is off. */
     NOT_PROVISIONING_AHEAD,
+    /** Fewer pods count than are expected, because of a quota or the namespace's share. */
+    EXPECTED_PODS_LIMITED,
     PRIORITY_CONFIG_MAP_INVALID,
     PRIORITY_CONFIG_MAP_NOT_MATCHED_GROUP,
     PRIORITY_CONFIG_MAP_NO_GROUP_MATCHED,

@@ -27,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One forecast as statuses show it.
  *
+ * @param readingExpires until when the latest reading counts as current
  * @param decision the policy's latest about it
  */
 record ForecastStatus(
         Twin twin,
         Knowledge known,
+        Instant readingExpires,
         @Nullable String trainingFailure,
         @Nullable Publication publication,
         Decision decision) {
@@ -47,7 +49,7 @@ record ForecastStatus(
         Instant renewal = now.plus(validity.dividedBy(2));
         return new EstimatorStatus(
                 forecast(before.forecast(), renewal),
-                measuresForHpa ? measured(before.external(), now, validity, renewal) : null,
+                measuresForHpa ? measured(before.external(), now) : null,
                 training(),
                 List.of(ready(), available()));
     }
@@ -126,12 +128,11 @@ record ForecastStatus(
                 : after;
     }
 
-    private EstimatorStatus.Measured measured(
-            EstimatorStatus.@Nullable Measured before, Instant now, Duration validity, Instant renewal) {
+    private EstimatorStatus.Measured measured(EstimatorStatus.@Nullable Measured before, Instant now) {
         Metric metric = twin.metric();
         String value = known.current(now).map(reading -> text(reading.value())).orElse(null);
         EstimatorStatus.Measured after = new EstimatorStatus.Measured(
-                metric.name(), metric.selector().toString(), value, value == null ? null : seconds(now.plus(validity)));
+                metric.name(), metric.selector().toString(), value, value == null ? null : seconds(readingExpires));
         if (before == null
                 || before.value() == null
                 || !before.name().equals(after.name())
@@ -143,7 +144,8 @@ record ForecastStatus(
                         || (value != null
                                 && near(before.value(), value)
                                 && Instant.parse(String.valueOf(before.expires()))
-                                        .isAfter(renewal))
+                                        .isAfter(now.plus(Duration.between(now, readingExpires)
+                                                .dividedBy(2))))
                 ? before
                 : after;
     }

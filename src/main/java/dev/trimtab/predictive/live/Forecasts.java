@@ -10,6 +10,7 @@ import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Twin;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public final class Forecasts {
         return orders.scaling(workload).stream()
                 .flatMap(source -> orders.get(source).stream())
                 .flatMap(order -> order.twins().stream()
-                        .map(twin -> ForecastCurve.of(twin.estimation(), knowledge(order, twin), now, CHART_SPAN)))
+                        .map(twin -> ForecastCurve.of(twin.estimation(), knowledge(order, twin, now), now, CHART_SPAN)))
                 .toList();
     }
 
@@ -55,8 +56,17 @@ public final class Forecasts {
                 .filter(track -> track.premise.equals(Track.Premise.of(order, twin)));
     }
 
-    Knowledge knowledge(Order order, Twin twin) {
-        return track(order, twin).map(track -> track.knowledge).orElse(Knowledge.NONE);
+    Knowledge knowledge(Order order, Twin twin, Instant now) {
+        return track(order, twin).map(track -> track.knowledge(now)).orElse(Knowledge.NONE);
+    }
+
+    /** When the next of the order's readings becomes too old. */
+    Optional<Instant> nextExpiry(Order order, Instant now) {
+        return order.twins().stream()
+                .flatMap(twin -> track(order, twin).stream())
+                .map(track -> track.expires)
+                .filter(time -> time.isAfter(now) && time.isBefore(Instant.MAX))
+                .min(Comparator.naturalOrder());
     }
 
     void dropTracks(Ref.Id source) {

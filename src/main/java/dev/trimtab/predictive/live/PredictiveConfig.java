@@ -22,6 +22,11 @@ public record PredictiveConfig(
         Set<String> customFittingNamespaces,
         Duration interval,
         Duration nodeLead) {
+    /** How long a value that has been read counts as current. A reading itself may take 20 s. */
+    public Duration readingLife() {
+        return interval.multipliedBy(3).plusSeconds(20);
+    }
+
     /** A published value outlasts a change of leader, and several readings that fail. */
     public PredictivePolicy.Config policy() {
         return new PredictivePolicy.Config(

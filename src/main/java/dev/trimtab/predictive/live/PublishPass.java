@@ -54,7 +54,7 @@ public final class PublishPass implements Pass<Ref.Id> {
             return Result.GONE;
         }
         Map<Estimation, Knowledge> known = order.twins().stream()
-                .collect(Collectors.toMap(Twin::estimation, twin -> forecasts.knowledge(order, twin)));
+                .collect(Collectors.toMap(Twin::estimation, twin -> forecasts.knowledge(order, twin, now)));
         Verdict last = forecasts
                 .verdict(order.source())
                 .orElseGet(() -> outlets.report().inherited(order, now));
@@ -73,7 +73,8 @@ public final class PublishPass implements Pass<Ref.Id> {
         show(source, known.keySet().stream().map(Estimation::key).collect(Collectors.toSet()));
         known.forEach((estimation, knowledge) -> outlets.gauges()
                 .set(estimation, knowledge.current(now), verdict.published().get(estimation.key())));
-        Result result = Result.of(verdict.decisions());
+        Result result = Result.of(verdict.decisions())
+                .wakeAt(forecasts.nextExpiry(order, now).orElse(null));
         return outlets.report().write(order, verdict, now) ? result : result.andRetry();
     }
 
@@ -98,7 +99,7 @@ public final class PublishPass implements Pass<Ref.Id> {
                 .forEach(key -> {
                     outlets.gauges().drop(key);
                     outlets.journal().forget(Scaler.PREDICTIVE, source, key.name());
-                    outlets.journal().forget(Scaler.PREDICTIVE, source, HistoryPass.topicOf(key));
+                    outlets.journal().forget(Scaler.PREDICTIVE, source, TrainingPass.topicOf(key));
                 });
     }
 }

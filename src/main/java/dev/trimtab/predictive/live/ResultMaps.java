@@ -9,6 +9,7 @@ import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.Reply;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.BadInput;
+import dev.trimtab.predictive.Basis;
 import dev.trimtab.predictive.ForecastCurve;
 import dev.trimtab.predictive.ForecastTable;
 import dev.trimtab.predictive.Knowledge;
@@ -55,6 +56,24 @@ public final class ResultMaps {
                     reply.body().path("data").path(Names.dataKey(twin.metric())).asText(), twin.metric());
         } catch (BadInput e) {
             throw new QueryFailure("the forecast in ConfigMap " + twin.results() + " is refused: " + e.getMessage());
+        }
+    }
+
+    /** Falls back on the forecast that an earlier leader has left, while there is none of our own. */
+    void resume(Twin twin, Track track, Instant now) {
+        try {
+            ForecastTable rows = read(twin);
+            track.learn(known -> {
+                Knowledge resumed = known.stored(rows, now);
+                return known.basis() instanceof Basis.Trained
+                                || resumed.outlook(true, now)
+                                        .apply(now, Duration.ZERO)
+                                        .isEmpty()
+                        ? known
+                        : resumed;
+            });
+        } catch (QueryFailure _) {
+            // The status already says why there is no forecast, and the next training replaces the file.
         }
     }
 

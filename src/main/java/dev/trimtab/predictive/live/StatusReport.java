@@ -76,7 +76,8 @@ public final class StatusReport {
         for (Twin twin : order.twins()) {
             ForecastStatus view = new ForecastStatus(
                     twin,
-                    forecasts.knowledge(order, twin),
+                    forecasts.knowledge(order, twin, now),
+                    forecasts.track(order, twin).map(track -> track.expires).orElse(now),
                     forecasts
                             .track(order, twin)
                             .map(track -> track.trainingFailure)

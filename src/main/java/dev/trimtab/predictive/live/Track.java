@@ -11,9 +11,10 @@ import dev.trimtab.predictive.live.objects.Twin;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The reading and training of one metric. One history pass at a time changes it; others read what it knows. */
+/** The reading and training of one metric. Each has a pass of its own, and the two may run at once. */
 final class Track {
     /** What must stay the same for knowledge to stay true. */
     record Premise(
@@ -38,24 +39,44 @@ final class Track {
     }
 
     final Premise premise;
-    volatile Knowledge knowledge = Knowledge.NONE;
+    private Knowledge knowledge = Knowledge.NONE;
 
     /** Why the last training, or the last look at a fitting image's result, failed. */
     volatile @Nullable String trainingFailure;
 
+    /** Whether the provider answered when it was last asked, even if with nothing. */
+    volatile boolean answers;
+
+    /** Until when the provider's last answer counts as current. */
+    volatile Instant expires = Instant.MAX;
+
+    volatile Instant nextTraining = Instant.EPOCH;
+
+    // The reading pass's own.
     @Nullable
     Instant firstReading;
 
     Instant nextReading = Instant.EPOCH;
-    Instant nextTraining = Instant.EPOCH;
-
-    /** The Jobs that have asked for training, by UID. */
-    Set<String> requests = Set.of();
-
     Optional<Long> resultVersion = Optional.empty();
+    Instant resultRead = Instant.EPOCH;
+
+    // The training pass's own. Requests are the Jobs that have asked for training, by UID.
+    Set<String> requests = Set.of();
     boolean unsaved;
 
     Track(Premise premise) {
         this.premise = premise;
+    }
+
+    /** A provider that has not answered in time counts as failing, so that no old value passes for a current one. */
+    synchronized Knowledge knowledge(Instant now) {
+        return knowledge.outage() == null && !expires.isAfter(now)
+                ? knowledge.failed(expires, "its last value is too old, and the provider has given no newer one")
+                : knowledge;
+    }
+
+    synchronized Knowledge learn(UnaryOperator<Knowledge> change) {
+        knowledge = change.apply(knowledge);
+        return knowledge;
     }
 }

@@ -59,7 +59,7 @@ public final class PolicyPipeline {
                 .needs(List.of(policies, nodes))
                 .needs(workloads)
                 .debounce(QUIET, LONGEST_BURST)
-                .concurrency(4)
+                .concurrencyPerNamespace(4, Key::namespace)
                 .start(pass);
         nodes.listen(change -> {
             if (change.before() == null || change.after() == null) {

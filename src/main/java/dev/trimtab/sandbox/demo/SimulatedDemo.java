@@ -2,6 +2,7 @@ package dev.trimtab.sandbox.demo;
 
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.decision.Scaler;
+import dev.trimtab.input.CsvOptions;
 import dev.trimtab.manifests.Shipped;
 import dev.trimtab.model.Durations;
 import dev.trimtab.model.Resources;
@@ -29,7 +30,7 @@ record SimulatedDemo(Consumer<String> out, Settings.Parser flags) {
     private static final Set<String> CLOUD_KINDS = Set.of("MachineDeployment", "SandboxMachineTemplate");
 
     void play(Collection<Scaler> chosen) {
-        ScenarioReader reader = new ScenarioReader(flags);
+        ScenarioReader reader = new ScenarioReader(flags, CsvOptions.DEFAULT);
         List<String> results = new TreeSet<>(chosen)
                 .stream().map(scaler -> play(scaler, reader)).toList();
         out.accept("");

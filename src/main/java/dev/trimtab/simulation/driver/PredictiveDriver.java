@@ -126,10 +126,8 @@ final class PredictiveDriver implements Driver {
                     historyBegins, now.minus(training.forecaster().seasonality().usedHistory()))));
             double[] values = new double[(int) (grid.indexOf(now) - first)];
             Arrays.setAll(values, i -> until(estimation.metric(), grid.time(first + i + 1)));
-            known = known.trained(
-                    training.forecaster(),
-                    Series.of(grid.time(first), Knowledge.STEP, values).trimmed(),
-                    now);
+            Series history = Series.of(grid.time(first), Knowledge.STEP, values).trimmed();
+            known = known.trained(training.forecaster().fit(history), history, now);
             nextTraining.put(
                     estimation.key(),
                     known.basis() instanceof Basis.Trained ? training.nextAfter(now) : now.plus(WHILE_LACKING));

@@ -13,7 +13,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /** Reads a load: a quantity, a formula or a CSV. Times in it count from the scenario's start. */
-record Curves(Timeline time, Path folder, long seed) {
+record Curves(Timeline time, Path folder, CsvOptions csv, long seed) {
     private static final long LARGEST = 1L << 50;
     private static final int MOST_ENTRIES = 1_000;
     private static final Duration DAY = Duration.ofDays(1);
@@ -84,7 +84,7 @@ record Curves(Timeline time, Path folder, long seed) {
     private Curve recording(Field field) {
         field.only("csv", "column", "scale", "skip");
         String column = field.at("column").optional().map(Field::text).orElse(null);
-        Series series = field.at("csv").as(name -> SeriesCsv.read(folder.resolve(name), CsvOptions.DEFAULT, column));
+        Series series = field.at("csv").as(name -> SeriesCsv.read(folder.resolve(name), csv, column));
         Duration skip = field.at("skip").duration(time.warmup());
         field.at("skip").check(skip.compareTo(time.warmup()) >= 0, "must be at least the warmup");
         Duration length = series.step().multipliedBy(series.size());

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A variant's Kubernetes objects, read by the controller's own decoders. */
 public record Manifests(
@@ -53,13 +54,35 @@ public record Manifests(
             "Role",
             "RoleBinding",
             "ClusterRole",
-            "ClusterRoleBinding");
+            "ClusterRoleBinding",
+            "Endpoints",
+            "VerticalPodAutoscalerCheckpoint");
+
+    /** What these control is made by the simulation itself, or bears on no scaler. */
+    private static final Set<String> MAKERS = Set.of(
+            "Deployment",
+            "ReplicaSet",
+            "StatefulSet",
+            "DaemonSet",
+            "Service",
+            "IntelligentHorizontalPodAutoscaler",
+            "FittingJob");
 
     /** A workload, and how far a rollout may take it above and below its replicas. */
     public record Deployed(Workload workload, Portion surge, Portion unavailable) {}
 
     /** A PodDisruptionBudget. Its portion is {@code minAvailable}, or else {@code maxUnavailable}. */
     public record Budget(Key key, Selector selector, Portion portion, boolean minimum, boolean alwaysAllow) {}
+
+    /** The object itself, or the items of a list as {@code kubectl get -o yaml} prints it, without what others of them make. */
+    static Stream<Field> objectsIn(Field document) {
+        Stream<Field> objects = document.at("kind").text().endsWith("List")
+                ? document.at("items").items().stream()
+                : Stream.of(document);
+        return objects.filter(object -> object.at("metadata").at("ownerReferences").items().stream()
+                .noneMatch(owner -> owner.at("controller").flag(false)
+                        && MAKERS.contains(owner.at("kind").text())));
+    }
 
     static Ref.Id idOf(Field object) {
         Field metadata = object.at("metadata");

@@ -3,6 +3,7 @@ package dev.trimtab.simulation.scenario;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.input.CsvOptions;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Ref;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads a scenario: one YAML document of settings, and then any number of Kubernetes objects. */
-public record ScenarioReader(Settings.Parser flags) {
+public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
     private static final int MOST_VARIANTS = 8;
 
     public Scenario read(Path file) {
@@ -40,6 +41,9 @@ public record ScenarioReader(Settings.Parser flags) {
             throw new BadInput(file + ": is empty; a scenario needs at least duration and nodeGroups");
         }
         Field root = documents.getFirst();
+        root.check(
+                !root.at("kind").given(),
+                "this is a Kubernetes object. A scenario begins with its settings, at least duration and nodeGroups, and objects follow after a line of ---");
         root.only(
                 "name",
                 "start",
@@ -67,7 +71,7 @@ public record ScenarioReader(Settings.Parser flags) {
                 Manifests.read(objects.values(), settings.gates()),
                 pools(root.at("nodeGroups")));
 
-        Curves curves = new Curves(time, requireNonNull(file.toAbsolutePath().getParent()), seed);
+        Curves curves = new Curves(time, requireNonNull(file.toAbsolutePath().getParent()), csv, seed);
         Map<String, Load> loads = new LinkedHashMap<>();
         for (Field field : root.at("load").items()) {
             Load load = Load.read(field, plain.objects(), curves);
@@ -137,7 +141,7 @@ public record ScenarioReader(Settings.Parser flags) {
 
     private static Map<Ref.Id, Field> byId(List<Field> objects) {
         Map<Ref.Id, Field> byId = new LinkedHashMap<>();
-        for (Field object : objects) {
+        for (Field object : objects.stream().flatMap(Manifests::objectsIn).toList()) {
             Ref.Id id = Manifests.idOf(object);
             object.at("metadata").at("name").check(byId.put(id, object) == null, id + " is given twice");
         }

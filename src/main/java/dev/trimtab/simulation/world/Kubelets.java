@@ -118,6 +118,7 @@ final class Kubelets {
                             container.name(),
                             container.requests(),
                             container.limits(),
+                            Resources.NONE,
                             old.map(PodStatus.ContainerStatus::restarts).orElse(0) + (ended ? 1 : 0),
                             ended
                                     ? how

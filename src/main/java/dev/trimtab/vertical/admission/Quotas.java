@@ -1,11 +1,9 @@
 package dev.trimtab.vertical.admission;
 
-import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.model.Quota;
-import dev.trimtab.model.Ref;
 import dev.trimtab.model.Resources;
 import dev.trimtab.vertical.policy.ContainerPolicy;
 import dev.trimtab.vertical.policy.Units;
@@ -21,17 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a namespace's ResourceQuotas leave for one pod of a workload. */
 public final class Quotas {
-    private static final Set<String> KINDS_WITHOUT_DEADLINE =
-            Set.of("ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController");
 
     /** A line of a quota that counts CPU or memory. */
     private record Line(String name, String resource, boolean limits) {
         Quantity chargeOf(PodSpec spec) {
-            if (!limits) {
-                return spec.requests().orZero(resource);
-            }
-            Quantity sum = spec.total(Container::limits, spec.podLimits()).orZero(resource);
-            return sum.signum() == 0 ? sum : sum.plus(spec.overhead().orZero(resource));
+            return Quota.charge(name, spec);
         }
 
         boolean statedBy(PodSpec spec) {
@@ -146,17 +138,6 @@ public final class Quotas {
     }
 
     private boolean applies(Quota quota, PodSpec spec) {
-        Ref owner = pod.owner();
-        return quota.scopes().requirements().stream().allMatch(scope -> switch (scope.key()) {
-            case "BestEffort" -> QosClass.of(spec) == QosClass.BEST_EFFORT;
-            case "NotBestEffort" -> QosClass.of(spec) != QosClass.BEST_EFFORT;
-            case "PriorityClass" ->
-                scope.matches(
-                        spec.priorityClassName().isEmpty() ? Map.of() : Map.of(scope.key(), spec.priorityClassName()));
-            // Whether a pod has a deadline is not kept, so where its owner allows one, both scopes count.
-            case "Terminating" -> owner == null || !KINDS_WITHOUT_DEADLINE.contains(owner.kind());
-            case "NotTerminating" -> true;
-            default -> false;
-        });
+        return quota.covers(spec, pod.owner());
     }
 }

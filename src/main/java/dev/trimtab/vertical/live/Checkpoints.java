@@ -14,6 +14,7 @@ import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.recommender.Advisor;
 import dev.trimtab.vertical.recommender.Checkpoint;
 import dev.trimtab.vertical.recommender.HeldSizes;
+import io.smallrye.mutiny.Multi;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,6 +39,13 @@ final class Checkpoints implements HistoryStore {
     @Override
     public Optional<String> waitingFor() {
         return stored.waitingFor();
+    }
+
+    @Override
+    public Multi<Key> arrivals() {
+        return stored.changes()
+                .filter(change -> change.before() == null)
+                .map(change -> change.latest().vpa());
     }
 
     /** Also takes in a checkpoint that comes later than its VPA, as from a backup, or that has been repaired. */

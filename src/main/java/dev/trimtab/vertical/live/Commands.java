@@ -76,7 +76,8 @@ final class Commands {
         if (eviction && reply.code() == 429 && reply.problem().contains("disruption budget")) {
             return new Command.Result.Failed(reply.problem(), CommonReason.POD_DISRUPTION_BUDGET);
         }
-        if (eviction && (reply.notFound() || reply.conflict())) {
+        // A 409 is no proof that the pod has gone: the API server also gives it when it loses a race for the budget.
+        if (eviction && reply.notFound()) {
             return new Command.Result.Failed("it has gone already", VerticalReason.AWAITING_REPLACEMENT);
         }
         boolean passing = reply.code() / 100 != 4 || reply.conflict() || reply.code() == 429;

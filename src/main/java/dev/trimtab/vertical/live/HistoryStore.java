@@ -6,6 +6,7 @@ import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.recommender.Advisor;
+import io.smallrye.mutiny.Multi;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -13,6 +14,9 @@ import java.util.Optional;
 public interface HistoryStore extends Source {
     /** Gives the advisor whatever it has not been given yet. Called before every pass, so it is cheap when there is none. */
     Optional<Decision> load(Vpa vpa, Advisor advisor, Instant now);
+
+    /** The VPAs for which {@link #load} has something new. */
+    Multi<Key> arrivals();
 
     /** Returns why something could not be saved, if it could not. */
     Optional<String> save(Vpa vpa, Advisor advisor, Writes writes, Instant now);

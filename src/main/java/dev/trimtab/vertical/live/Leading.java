@@ -96,7 +96,7 @@ public final class Leading {
         parts.timers().every("vertical climate", SECOND, () -> followClimate(pipeline));
         parts.timers().every("vertical metrics", SECOND.multipliedBy(5), serving.metrics::sum);
         Optional.ofNullable(serving.registration).ifPresent(this::keepRegistered);
-        Optional.ofNullable(checkpoints).ifPresent(stored -> keepSwept(stored, pipeline));
+        Optional.ofNullable(checkpoints).ifPresent(this::keepSwept);
     }
 
     public void stop() {
@@ -111,6 +111,7 @@ public final class Leading {
                 // Every cache counts: before the HPAs are known, a workload under one would be sized as if it had none.
                 .needs(List.of(vpas, store, serving.caches, cluster.budgets(), cluster::waitingFor))
                 .on(vpas.keys())
+                .on(store.arrivals())
                 .on(serving.vpasAbove(
                         vpas.changes().map(change -> change.latest().target())))
                 .on(serving.vpasAbove(ownersOf(cluster.pods().changes().map(Change::latest))))
@@ -131,7 +132,7 @@ public final class Leading {
                 .atLeastEvery(Collections.min(List.of(
                         serving.config.recommenderInterval(),
                         serving.config.updater().interval())))
-                .concurrency(VPAS_AT_ONCE)
+                .concurrencyPerNamespace(VPAS_AT_ONCE, Key::namespace)
                 .start((key, now) -> {
                     pollForFirstVpa();
                     return passes.run(key, now);
@@ -203,12 +204,7 @@ public final class Leading {
                         registration.reconcile(parts.coordination().nodeShapes().addable(), now));
     }
 
-    private void keepSwept(Informer<StoredCheckpoint> stored, Pipeline<Key> pipeline) {
-        stored.listen(change -> {
-            if (change.before() == null) {
-                pipeline.trigger(change.latest().vpa());
-            }
-        });
+    private void keepSwept(Informer<StoredCheckpoint> stored) {
         CheckpointSweeper sweeper = new CheckpointSweeper(
                 stored,
                 serving.vpas,

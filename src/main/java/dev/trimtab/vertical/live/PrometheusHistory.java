@@ -1,45 +1,37 @@
 package dev.trimtab.vertical.live;
 
-import com.google.common.base.Ascii;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Iterables;
 import dev.trimtab.actuation.Writes;
+import dev.trimtab.cluster.Broadcast;
 import dev.trimtab.decision.Action;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Key;
-import dev.trimtab.model.Pod;
 import dev.trimtab.model.Selector;
-import dev.trimtab.model.WorkloadKind;
-import dev.trimtab.prometheus.PromQl;
 import dev.trimtab.prometheus.Prometheus;
-import dev.trimtab.prometheus.QueryFailure;
-import dev.trimtab.prometheus.TimeSeries;
+import dev.trimtab.threads.FairThreads;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
 import dev.trimtab.vertical.recommender.Advisor;
 import dev.trimtab.vertical.recommender.History;
 import dev.trimtab.vertical.target.Resolution;
 import dev.trimtab.vertical.target.Targets;
+import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** {@code --storage=prometheus}: reads each VPA's past from cAdvisor's series, once, and saves nothing. */
+/**
+ * {@code --storage=prometheus}: has each VPA's past read from cAdvisor's series, once, and saves nothing. That takes threads
+ * of its own, so a VPA goes on with present values meanwhile, and lowers no target.
+ */
 public final class PrometheusHistory implements HistoryStore {
-    private static final int PODS_IN_A_QUERY = 40;
-    private static final int LONGEST_PREFIX = 52;
-    private static final Duration BEFORE_ANOTHER_TRY = Duration.ofMinutes(1);
+    private static final Duration FIRST_PAUSE = Duration.ofMinutes(1);
+    private static final int MOST_DOUBLINGS = 3;
 
     /** The labels by which the usage series name a container. */
     public record UsageSeries(
@@ -56,26 +48,29 @@ public final class PrometheusHistory implements HistoryStore {
     public record Config(
             Prometheus.Config server, Duration length, Duration resolution, UsageSeries usage, LabelSeries labels) {}
 
-    private record Outage(Instant time, String problem) {}
+    /** Where one VPA stands. The problem is that of the latest try that failed. */
+    private sealed interface State {
+        record Reading(CompletableFuture<PastUsage.Past> past, int failures, String problem) implements State {}
 
-    private final Config config;
-    private final Prometheus prometheus;
-    private final ClusterView view;
+        record Failed(Instant nextTry, int failures, String problem) implements State {}
+
+        record Loaded() implements State {}
+    }
+
+    private final PastUsage pastUsage;
     private final Targets targets;
-    private final Set<Key> loaded = ConcurrentHashMap.newKeySet();
-    private final Cache<String, List<TimeSeries>> labelsByNamespace = CacheBuilder.newBuilder()
-            .maximumSize(16)
-            .softValues()
-            .expireAfterWrite(Duration.ofMinutes(1))
-            .build();
-    /** Shared, so that a Prometheus that is down is asked once a minute and not once for each VPA. */
-    private volatile @Nullable Outage failure;
+    private final FairThreads threads = new FairThreads("vpa-history", 2, 8);
+    private final Map<Key, State> states = new ConcurrentHashMap<>();
+    private final Broadcast<Key> arrivals = new Broadcast<>();
 
     PrometheusHistory(Config config, ClusterView view, Targets targets) {
-        this.config = config;
-        this.prometheus = new Prometheus(config.server());
-        this.view = view;
+        this.pastUsage = new PastUsage(config, view, targets);
         this.targets = targets;
+    }
+
+    @Override
+    public Multi<Key> arrivals() {
+        return arrivals.stream();
     }
 
     @Override
@@ -85,30 +80,24 @@ public final class PrometheusHistory implements HistoryStore {
 
     @Override
     public Optional<Decision> load(Vpa vpa, Advisor advisor, Instant now) {
-        if (loaded.contains(vpa.key()) || !(targets.resolve(vpa) instanceof Resolution.Found(Selector selector))) {
+        State before = states.getOrDefault(vpa.key(), new State.Failed(now, 0, ""));
+        if (before instanceof State.Loaded || !(targets.resolve(vpa) instanceof Resolution.Found(Selector selector))) {
             return Optional.empty();
         }
-        Outage last = failure;
-        if (last == null || !last.time().plus(BEFORE_ANOTHER_TRY).isAfter(now)) {
-            try {
-                read(vpa, selector, advisor.history(), now);
-                loaded.add(vpa.key());
-                advisor.incomplete(false);
-                return Optional.empty();
-            } catch (QueryFailure e) {
-                last = new Outage(now, e.getMessage());
-                failure = last;
-            }
-        }
-        advisor.incomplete(true);
-        return Optional.of(vpa.decision(
-                        now,
-                        VpaPasses.HISTORY,
-                        Action.HOLD,
-                        VerticalReason.HISTORY_INCOMPLETE,
-                        "No target falls until the history has been read: " + last.problem())
-                .until(last.time().plus(BEFORE_ANOTHER_TRY))
-                .asWarning());
+        State state = switch (before) {
+            case State.Failed(Instant nextTry, int failures, String problem)
+            when !nextTry.isAfter(now) -> new State.Reading(begin(vpa, selector, advisor, now), failures, problem);
+            case State.Reading reading when reading.past().isDone() -> finish(reading, advisor, now);
+            default -> before;
+        };
+        states.put(vpa.key(), state);
+        advisor.incomplete(!(state instanceof State.Loaded));
+        return switch (state) {
+            case State.Loaded _ -> Optional.empty();
+            case State.Reading reading -> Optional.of(incomplete(vpa, reading.problem(), now));
+            case State.Failed failed ->
+                Optional.of(incomplete(vpa, failed.problem(), now).until(failed.nextTry()));
+        };
     }
 
     @Override
@@ -118,112 +107,44 @@ public final class PrometheusHistory implements HistoryStore {
 
     @Override
     public void forget(Key vpa) {
-        loaded.remove(vpa);
-    }
-
-    /** Reads everything before it adds anything, so that a second try counts nothing twice. */
-    private void read(Vpa vpa, Selector selector, History history, Instant now) {
-        String namespace = vpa.key().namespace();
-        List<Pod> current = view.podsMatching(namespace, selector).stream()
-                .filter(targets.ownedBy(vpa.target(), selector))
-                .toList();
-        Set<String> pods = new TreeSet<>(formerPods(namespace, selector, now));
-        // A CronJob's labels need not be its own. Its pods' names begin with its name, or with as much as fits.
-        String prefix = Ascii.truncate(vpa.target().key().name() + "-", LONGEST_PREFIX, "");
-        pods.removeIf(name -> vpa.target().kind().equals(WorkloadKind.CRON_JOB.kind()) && !name.startsWith(prefix));
-        pods.removeIf(name -> view.pods().get(new Key(namespace, name)).isPresent());
-        current.forEach(pod -> pods.add(pod.key().name()));
-        List<TimeSeries> cpu = new ArrayList<>();
-        List<TimeSeries> memory = new ArrayList<>();
-        UsageSeries usage = config.usage();
-        for (List<String> some : Iterables.partition(pods, PODS_IN_A_QUERY)) {
-            String matchers = matchers(namespace, some);
-            cpu.addAll(range(
-                    "rate(" + usage.cpuMetric() + matchers + "["
-                            + config.resolution().toSeconds() + "s])",
-                    namespace,
-                    some,
-                    now));
-            memory.addAll(range(usage.memoryMetric() + matchers, namespace, some, now));
-        }
-        Predicate<String> sized = name -> !name.isEmpty()
-                && !name.equals("POD")
-                && current.stream()
-                        .flatMap(pod -> pod.spec().initContainers().stream())
-                        .noneMatch(init -> init.name().equals(name));
-        add(
-                cpu,
-                sized,
-                (series, container, sample) ->
-                        history.add(sample.time(), series, container, (long) (sample.value() * 1000), -1));
-        add(
-                memory,
-                sized,
-                (series, container, sample) ->
-                        history.add(sample.time(), series, container, -1, (long) sample.value()));
-    }
-
-    private interface Sink {
-        void add(String series, String container, TimeSeries.Sample sample);
-    }
-
-    /** A container that restarted has a series for each run, and each counts as a pod of its own. */
-    private void add(List<TimeSeries> all, Predicate<String> sized, Sink sink) {
-        for (int index = 0; index < all.size(); index++) {
-            String series = "series " + index;
-            String container =
-                    all.get(index).labels().getOrDefault(config.usage().containerLabel(), "");
-            if (sized.test(container)) {
-                all.get(index).samples().forEach(sample -> sink.add(series, container, sample));
-            }
+        if (states.remove(vpa) instanceof State.Reading reading) {
+            reading.past().cancel(false);
         }
     }
 
-    private List<TimeSeries> range(String query, String namespace, List<String> pods, Instant now) {
-        return prometheus.range(query, now.minus(config.length()), now, config.resolution()).series().stream()
-                .filter(series ->
-                        namespace.equals(series.labels().get(config.usage().namespaceLabel()))
-                                && pods.contains(series.labels()
-                                        .getOrDefault(config.usage().podLabel(), "")))
-                .toList();
+    private CompletableFuture<PastUsage.Past> begin(Vpa vpa, Selector selector, Advisor advisor, Instant now) {
+        History blank = advisor.blankHistory(vpa);
+        List<String> scopes = advisor.demandScopes(vpa);
+        CompletableFuture<PastUsage.Past> past =
+                threads.submit(vpa.key().namespace(), () -> pastUsage.read(vpa, selector, blank, scopes, now));
+        var _ = past.whenComplete((_, _) -> arrivals.send(vpa.key()));
+        return past;
     }
 
-    private String matchers(String namespace, List<String> pods) {
-        UsageSeries usage = config.usage();
-        return "{" + (usage.job().isEmpty() ? "" : PromQl.equal("job", usage.job()) + ",")
-                + PromQl.equal(usage.namespaceLabel(), namespace) + ","
-                + usage.podLabel() + "=~"
-                + PromQl.quote(pods.stream().map(PromQl::literal).collect(Collectors.joining("|"))) + ","
-                + usage.containerLabel() + "!=\"POD\"," + usage.containerLabel() + "!=\"\"}";
+    private static State finish(State.Reading reading, Advisor advisor, Instant now) {
+        if (reading.past().isCompletedExceptionally()) {
+            Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(reading.failures(), MOST_DOUBLINGS));
+            return new State.Failed(
+                    now.plus(pause),
+                    reading.failures() + 1,
+                    String.valueOf(reading.past().exceptionNow().getMessage()));
+        }
+        PastUsage.Past past = reading.past().resultNow();
+        past.containers().forEach((container, checkpoint) -> advisor.restore(container, checkpoint, false, now));
+        advisor.restoreDemand(past.demand());
+        return new State.Loaded();
     }
 
-    private List<String> formerPods(String namespace, Selector selector, Instant now) {
-        LabelSeries labels = config.labels();
-        // Prometheus spells app.kubernetes.io/name as app_kubernetes_io_name.
-        Selector spelled = new Selector(selector.requirements().stream()
-                .map(it -> new Selector.Requirement(
-                        labels.prefix() + it.key().replaceAll("\\W", "_"), it.operator(), it.values()))
-                .toList());
-        return labelsByNamespace
-                .asMap()
-                .computeIfAbsent(
-                        namespace,
-                        _ -> prometheus.query(labelQuery(namespace), now).series())
-                .stream()
-                .map(TimeSeries::labels)
-                .filter(found -> namespace.equals(found.get(labels.namespaceLabel())) && spelled.matches(found))
-                .flatMap(found -> Stream.ofNullable(found.get(labels.podLabel())))
-                .toList();
-    }
-
-    /** Upstream's users often end the selector with a range of their own, which ours replaces. */
-    private String labelQuery(String namespace) {
-        String selector = config.labels().selector().strip().replaceFirst("\\[\\w+]$", "");
-        String inNamespace = PromQl.equal(config.labels().namespaceLabel(), namespace);
-        int brace = selector.indexOf('{');
-        String narrowed = brace < 0
-                ? selector + "{" + inNamespace + "}"
-                : selector.substring(0, brace + 1) + inNamespace + "," + selector.substring(brace + 1);
-        return "last_over_time(" + narrowed + "[" + config.length().toSeconds() + "s])";
+    private static Decision incomplete(Vpa vpa, String problem, Instant now) {
+        String message = "No target falls until the history has been read";
+        return problem.isEmpty()
+                ? vpa.decision(now, VpaPasses.HISTORY, Action.HOLD, CommonReason.WAITING, message)
+                : vpa.decision(
+                                now,
+                                VpaPasses.HISTORY,
+                                Action.HOLD,
+                                VerticalReason.HISTORY_INCOMPLETE,
+                                message + ": " + problem)
+                        .asWarning();
     }
 }

@@ -12,26 +12,27 @@ import dev.trimtab.cluster.decode.Pods;
 import dev.trimtab.decision.Action;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.BadInput;
+import dev.trimtab.model.Container;
 import dev.trimtab.model.Pod;
 import dev.trimtab.vertical.VerticalScaler;
 import dev.trimtab.vertical.admission.Sized;
 import dev.trimtab.vertical.policy.VerticalReason;
 import java.time.InstantSource;
 import java.util.Base64;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jboss.logging.Logger;
 
 /** Answers AdmissionReviews from memory. A pod is never refused: whatever goes wrong, it is admitted as it came. */
 final class Reviews {
-    private static final Logger LOG = Logger.getLogger(Reviews.class);
 
     private final VerticalScaler scaler;
     private final VpaValidation validation;
     private final BooleanSupplier active;
     private final Consumer<Decision> journal;
     private final InstantSource clock;
+    private final BiConsumer<String, RuntimeException> onFailure;
 
     /** While not {@code active}, because caches are filling or upstream still runs, everything passes untouched. */
     Reviews(
@@ -39,8 +40,10 @@ final class Reviews {
             Gates gates,
             BooleanSupplier active,
             Consumer<Decision> journal,
-            InstantSource clock) {
+            InstantSource clock,
+            BiConsumer<String, RuntimeException> onFailure) {
         this.scaler = scaler;
+        this.onFailure = onFailure;
         this.validation = new VpaValidation(gates);
         this.active = active;
         this.journal = journal;
@@ -65,20 +68,21 @@ final class Reviews {
                 vpa(request, object, response);
             }
         } catch (RuntimeException e) {
-            LOG.warnf(
-                    "A %s was admitted as it came, because its review failed: %s",
-                    kind.equals(Kind.POD.kind()) ? "pod" : "VPA", e);
+            onFailure.accept(kind.equals(Kind.POD.kind()) ? "pod" : "VPA", e);
         }
         return response;
     }
 
     private ArrayNode pod(JsonNode request, ObjectNode object) {
-        if (request.hasNonNull("namespace")) {
-            object.withObjectProperty("metadata")
-                    .put("namespace", request.path("namespace").asText());
+        if (request.hasNonNull("namespace") && object.path("metadata") instanceof ObjectNode metadata) {
+            metadata.put("namespace", request.path("namespace").asText());
         }
         Pod pod = Pods.read(object);
-        VerticalScaler.Admission admission = scaler.admit(pod).orElse(null);
+        // Validation comes after the webhooks, and will refuse two containers of one name.
+        boolean valid =
+                pod.spec().containers().stream().map(Container::name).distinct().count()
+                        == pod.spec().containers().size();
+        VerticalScaler.Admission admission = valid ? scaler.admit(pod).orElse(null) : null;
         if (admission == null) {
             return Json.array();
         }

@@ -32,6 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** What every replica runs: the watches that admission needs, the brain, and the webhook. */
@@ -49,6 +50,8 @@ public final class Serving {
             InstallationOwner owner,
             @Nullable HttpsServer https,
             InstantSource clock) {}
+
+    private static final Logger LOG = Logger.getLogger(Serving.class);
 
     final VerticalConfig config;
     final LiveConfig live;
@@ -96,6 +99,7 @@ public final class Serving {
                 .on(vpas.keys())
                 .on(workloadChanges(workload -> workload.owner() != null && !Targets.builtIn(workload.owner())))
                 .on(customOwnerChanges())
+                .concurrencyPerNamespace(1, Key::namespace)
                 .start((key, now) -> customOwners.refresh(
                         vpas.get(key)
                                 .map(vpa -> scaler.targets().chainFrom(vpa.target()))
@@ -108,7 +112,9 @@ public final class Serving {
                     live.gates(),
                     () -> notServing().isEmpty() && standingDown().isEmpty(),
                     parts.journal()::record,
-                    parts.clock());
+                    parts.clock(),
+                    (kind, failure) ->
+                            LOG.warnf("A %s was admitted as it came, because its review failed: %s", kind, failure));
             new WebhookRoute(reviews, metrics).addTo(https.router());
         }
     }

@@ -11,8 +11,6 @@ public enum VerticalReason implements Reason {
     CONFIG_UNSUPPORTED,
     OTHER_RECOMMENDER,
     OUT_OF_MEMORY,
-    /** Under {@code --observe}: our recommendation differs from the one in the status. */
-    DISAGREES,
     /** A replica scaler has a Utilization target, so the size comes from total demand. */
     SIZED_FROM_DEMAND,
     CHECKPOINT_NOT_SAVED,

@@ -2,6 +2,7 @@ package dev.trimtab.vertical.recommender;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.coordination.DemandHistory;
 import dev.trimtab.coordination.ReplicaTargets;
 import dev.trimtab.model.ClusterView;
 import dev.trimtab.model.Container;
@@ -84,6 +85,27 @@ public final class Advisor {
 
     public void restore(HeldSizes.Saved saved) {
         heldSizes = new HeldSizes(saved);
+    }
+
+    /** Takes the place of the little demand that has been sampled so far. */
+    public void restoreDemand(Map<String, DemandHistory> byScope) {
+        heldSizes.restoreDemand(byScope);
+    }
+
+    /** The containers whose total demand sizes this VPA's pods. The empty name stands for all together. */
+    public List<String> demandScopes(Vpa vpa) {
+        return context.replicaTargets().of(vpa.target().id()).stream()
+                .flatMap(replicas -> HeldSizes.cpuTargets(replicas).stream())
+                .map(ReplicaTargets.Utilization::container)
+                .distinct()
+                .toList();
+    }
+
+    /** An empty history with this one's settings, for another thread to fill. */
+    public History blankHistory(Vpa vpa) {
+        History blank = new History(context.config());
+        blank.follow(vpa.resources());
+        return blank;
     }
 
     public History history() {

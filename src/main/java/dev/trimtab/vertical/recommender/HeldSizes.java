@@ -62,6 +62,11 @@ public final class HeldSizes {
         return new Saved(histories, Map.copyOf(held), lastChange);
     }
 
+    void restoreDemand(Map<String, DemandHistory> byScope) {
+        byScope.forEach((scope, history) ->
+                demand.merge(scope, history, (sampled, past) -> past.peak().isPresent() ? past : sampled));
+    }
+
     /** Adds total demand. A pod that should have metrics and has none counts as an average one, never as idle. */
     void sample(ReplicaTargets.Target replicas, List<Pod> pods, ClusterView view, Duration interval) {
         Usage usage = view.usage();
@@ -199,7 +204,7 @@ public final class HeldSizes {
     }
 
     /** A target for the whole pod decides alone. */
-    private static List<ReplicaTargets.Utilization> cpuTargets(ReplicaTargets.Target replicas) {
+    static List<ReplicaTargets.Utilization> cpuTargets(ReplicaTargets.Target replicas) {
         List<ReplicaTargets.Utilization> cpu = replicas.utilizations().stream()
                 .filter(target -> target.resource().equals(Resources.CPU))
                 .toList();

@@ -115,11 +115,12 @@ record Candidate(Pod pod, Sized sized, boolean grows, double difference, String 
         }
         Quantity lower = advice.lowerBound().get(resource);
         Quantity upper = advice.upperBound().get(resource);
+        String requests = container + " requests " + resource + " " + Resources.readable(resource, request);
         if (lower != null && request.compareTo(lower) < 0) {
-            return container + " requests " + resource + " " + request + ", below the lower bound " + lower;
+            return requests + ", below the lower bound " + Resources.readable(resource, lower);
         }
         return upper != null && request.compareTo(upper) > 0
-                ? container + " requests " + resource + " " + request + ", above the upper bound " + upper
+                ? requests + ", above the upper bound " + Resources.readable(resource, upper)
                 : null;
     }
 

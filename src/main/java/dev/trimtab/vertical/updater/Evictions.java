@@ -93,6 +93,10 @@ final class Evictions {
             around.rooms.release(pod);
             return wait.get();
         }
+        if (around.observing) {
+            around.rooms.release(pod);
+            return new Command.Evict(pod, sized.spec(), cause);
+        }
         tolerance.spend(pod, now);
         gate.get().assumeLeaving(pod);
         shortOfPods.clear();
@@ -200,10 +204,12 @@ final class Evictions {
     }
 
     private Optional<Step.Wait> charge(Pod pod) {
-        return around.rate.tryTake(now).or(() -> {
-            Optional<Step.Wait> spent = around.charge(pod, Disruption.Kind.RECREATE, now);
-            spent.ifPresent(_ -> around.rate.giveBack());
-            return spent;
-        });
+        return around.observing
+                ? Optional.empty()
+                : around.rate.tryTake(now).or(() -> {
+                    Optional<Step.Wait> spent = around.charge(pod, Disruption.Kind.RECREATE, now);
+                    spent.ifPresent(_ -> around.rate.giveBack());
+                    return spent;
+                });
     }
 }

@@ -7,7 +7,7 @@ import dev.trimtab.model.Durations;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.PodSpec;
 import dev.trimtab.model.PodStatus;
-import dev.trimtab.vertical.admission.QosClass;
+import dev.trimtab.model.QosClass;
 import dev.trimtab.vertical.policy.StartupBoost;
 import dev.trimtab.vertical.policy.VerticalReason;
 import dev.trimtab.vertical.policy.Vpa;
@@ -173,10 +173,10 @@ final class InPlace {
         if (wait.isPresent()) {
             return wait.get();
         }
-        if (budgeted) {
+        if (budgeted && !around.observing) {
             tolerance.spend(pod, now);
         }
-        if (restarts) {
+        if (restarts && !around.observing) {
             restarting.put(pod.uid(), new Restart(command, now));
         }
         return command;

@@ -2,6 +2,7 @@ package dev.trimtab.vertical.updater;
 
 import dev.trimtab.coordination.Coordination;
 import dev.trimtab.coordination.Disruption;
+import dev.trimtab.coordination.Disruptions;
 import dev.trimtab.coordination.Placements;
 import dev.trimtab.coordination.WorkloadPause;
 import dev.trimtab.model.ClusterView;
@@ -25,6 +26,9 @@ public final class Surroundings {
     /** Why the webhook would not size a new pod, if it would not. */
     final Supplier<Optional<String>> webhookProblem;
 
+    /** Whether no command is ever carried out, so that none has to wait for another. */
+    final boolean observing;
+
     final EvictionRate rate;
     final Rooms rooms;
 
@@ -37,7 +41,9 @@ public final class Surroundings {
             Targets targets,
             Sizer sizer,
             Coordination coordination,
-            Ports ports) {
+            Ports ports,
+            boolean observing) {
+        this.observing = observing;
         this.config = config;
         this.view = view;
         this.targets = targets;
@@ -62,6 +68,10 @@ public final class Surroundings {
     }
 
     Optional<Step.Wait> charge(Pod pod, Disruption.Kind kind, Instant now) {
-        return coordination.disruptions().tryCharge(disruption(pod, kind), now).map(Step.Wait::of);
+        Disruptions disruptions = coordination.disruptions();
+        return (observing
+                        ? disruptions.gate(now).objection(disruption(pod, kind))
+                        : disruptions.tryCharge(disruption(pod, kind), now))
+                .map(Step.Wait::of);
     }
 }

@@ -121,6 +121,9 @@ public final class Updater {
 
     /** Gives back what a command that did not happen was charged. {@code now} is the time of its plan. */
     public List<Decision> report(Vpa vpa, Command command, Command.Result result, Instant now) {
+        if (around.observing) {
+            return imagine(vpa, command, now);
+        }
         Pod pod = command.pod();
         if (command instanceof Command.Resize resize) {
             inPlace.report(resize, result, now);
@@ -139,7 +142,8 @@ public final class Updater {
             }
         }
         return switch (result) {
-            case Command.Result.Done _, Command.Result.Withheld _ -> announce(vpa, command, now);
+            case Command.Result.Done _ -> announce(vpa, command, now);
+            case Command.Result.Withheld _ -> List.of();
             case Command.Result.Failed(String problem, Reason reason) -> rest(pod, reason, problem, now);
             case Command.Result.Refused refused ->
                 command instanceof Command.Evict
@@ -169,6 +173,14 @@ public final class Updater {
     private List<Decision> rest(Pod pod, Reason reason, String problem, Instant now) {
         resting.put(pod.uid(), new Step.Wait(reason, problem, now.plus(around.config.interval())));
         return List.of();
+    }
+
+    private static List<Decision> imagine(Vpa vpa, Command command, Instant now) {
+        String message = (command instanceof Command.Evict ? "Would evict pod " : "Would resize pod ")
+                + command.pod().key().name() + " to give it " + command.spec().requests() + ": " + command.cause();
+        return announce(vpa, command, now).stream()
+                .map(decision -> decision.saying(message))
+                .toList();
     }
 
     /** One Event on the pod and one on the VPA, with upstream's reasons and, for the pod, its words. */

@@ -20,6 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -52,7 +53,7 @@ class AdaptersTest {
     void p1_noSeriesNanAndARefusalAreFailuresAndEachCostsOneRequest() {
         try (MockApiServer server = new MockApiServer();
                 Cluster cluster = new Cluster(server.api())) {
-            Adapters adapters = new Adapters(cluster.api(), cluster.discovery(), InstantSource.fixed(NOW));
+            Adapters adapters = new Adapters(cluster, InstantSource.fixed(NOW));
             Function<MockResponse, Reading> read = answer -> {
                 server.answer(_ -> answer);
                 return adapters.read(external("q?x&y").adapted().getFirst(), "default", "app=web");
@@ -85,7 +86,7 @@ class AdaptersTest {
             Autoscaler autoscaler = reading(
                     "a",
                     "{type: Object, object: {describedObject: {apiVersion: v1, kind: Namespace, name: other}, metric: {name: m}, target: {type: Value, value: 1}}}");
-            new Adapters(cluster.api(), cluster.discovery(), InstantSource.fixed(NOW))
+            new Adapters(cluster, InstantSource.fixed(NOW))
                     .read(autoscaler.adapted().getFirst(), "default", "app=web");
             assertThat(server.calls().getLast().path())
                     .isEqualTo("/apis/custom.metrics.k8s.io/v1beta2/namespaces/default/metrics/m");
@@ -120,5 +121,43 @@ class AdaptersTest {
         late.complete(new Reading.Total(2, NOW));
         await().until(() ->
                 feeds.readings(slow, "", NOW.plusSeconds(21), () -> {}).isPresent());
+    }
+
+    @Test
+    void anExternalMetricIsAskedForInLowerCase() {
+        try (MockApiServer server = new MockApiServer();
+                Cluster cluster = new Cluster(server.api())) {
+            server.answer(call -> call.path().contains("/queue_depth?")
+                    ? MockApiServer.json("{\"items\": [{\"value\": \"7\"}]}")
+                    : MockApiServer.status(404, "no such metric"));
+
+            assertThat(new Adapters(cluster, InstantSource.fixed(NOW))
+                            .read(external("Queue_Depth").adapted().getFirst(), "default", "app=web"))
+                    .isEqualTo(new Reading.Total(7000, NOW));
+        }
+    }
+
+    @Test
+    void aNamespaceWhoseFetchesAllHangDelaysNoOther() {
+        CompletableFuture<Reading> late = new CompletableFuture<>();
+        Feeds feeds = new Feeds(
+                (_, namespace, _) -> namespace.equals("default") ? late.join() : new Reading.Total(1, NOW), PERIOD);
+        Autoscaler model = external("q");
+        Autoscaler other = new Autoscaler(
+                Kind.HORIZONTAL_SCALER.ref(new Key("other", "q"), ""),
+                1,
+                model.target(),
+                1,
+                3,
+                model.metrics(),
+                null,
+                Status.NONE);
+
+        IntStream.range(0, 200)
+                .forEach(n -> assertThat(feeds.readings(external("slow" + n), "", NOW, () -> {}))
+                        .isEmpty());
+
+        await().until(() -> feeds.readings(other, "", NOW, () -> {}).isPresent());
+        late.complete(new Reading.Total(2, NOW));
     }
 }

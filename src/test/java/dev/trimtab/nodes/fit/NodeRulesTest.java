@@ -92,4 +92,31 @@ class NodeRulesTest {
     private static String port(String fields) {
         return "spec: {containers: [{name: main, ports: [{hostPort: 80, " + fields + "}]}]}";
     }
+
+    @Test
+    void aTolerationMayCompareNumbers() {
+        cluster.node("low", "spec: {taints: [{key: sla, value: '800', effect: NoSchedule}]}");
+        cluster.node("high", "spec: {taints: [{key: sla, value: '950', effect: NoSchedule}]}");
+        cluster.node("text", "spec: {taints: [{key: sla, value: gold, effect: NoSchedule}]}");
+
+        assertThat(cluster.fitting("spec: {tolerations: [{key: sla, operator: Gt, value: '900'}]}"))
+                .containsExactly("high");
+        assertThat(cluster.fitting("spec: {tolerations: [{key: sla, operator: Lt, value: '900'}]}"))
+                .containsExactly("low");
+        assertThat(cluster.fitting("spec: {tolerations: [{key: sla, operator: Gt, value: '950'}]}"))
+                .isEmpty();
+    }
+
+    @Test
+    void whatTheKubeletHasAllocatedCountsDuringAResize() {
+        cluster.node("n");
+        cluster.resident(
+                "a",
+                "n",
+                requests("cpu: 1"),
+                "status: {containerStatuses: [{name: main, allocatedResources: {cpu: 3}, resources: {requests: {cpu: 1}}}]}");
+
+        assertThat(cluster.refusal("n", requests("cpu: 1"))).isEmpty();
+        assertThat(cluster.refusal("n", requests("cpu: 2"))).isEqualTo("Insufficient cpu");
+    }
 }

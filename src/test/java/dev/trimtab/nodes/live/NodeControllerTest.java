@@ -22,6 +22,7 @@ import dev.trimtab.nodes.World;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
 import dev.trimtab.nodes.group.NodeGroup;
+import dev.trimtab.nodes.health.HealthReason;
 import dev.trimtab.nodes.health.Order;
 import dev.trimtab.nodes.provider.CloudProvider;
 import dev.trimtab.nodes.up.Priorities;
@@ -99,14 +100,21 @@ class NodeControllerTest {
     }
 
     @Test
-    void anOrderThatCannotBeStoredIsNotPlaced() {
+    void anOrderThatCannotBeStoredWaitsForTheApiServerAndCostsItsGroupNoBackOff() {
         ordersStored = false;
         addPendingPod();
         start();
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> said("could not be stored in ConfigMap trimtab-orders"));
-
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> journal.after(0).stream()
+                        .anyMatch(entry -> entry.decision()
+                                .message()
+                                .contains("could not be stored in ConfigMap trimtab-orders")));
         assertThat(providerCalls).isEmpty();
+
+        ordersStored = true;
+        await().atMost(Duration.ofMinutes(1)).until(() -> providerCalls.contains("grow 1"));
+        assertThat(journal.after(0)).noneMatch(entry -> entry.decision().reason() == HealthReason.BACKOFF);
     }
 
     @Test
@@ -140,12 +148,17 @@ class NodeControllerTest {
     }
 
     @Test
-    void anObserverWritesNothingAndChangesNothingAtTheProvider() {
+    void anObserverShowsEveryNodeThatItWouldRemoveAndChangesNothing() {
         journal = new Journal(Set.of(Scaler.values()));
         pods = List.of(PENDING.replace("cpu: 3", "cpu: 1"));
         start();
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> said("removing empty node") && readings.get() >= 3);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> readings.get() >= 3
+                        && journal.standing().stream()
+                                        .filter(decision -> decision.message().startsWith("Would remove empty node"))
+                                        .count()
+                                == 4);
 
         assertThat(writes()).isEmpty();
         assertThat(providerCalls).isEmpty();
@@ -195,7 +208,9 @@ class NodeControllerTest {
     private MockResponse answer(MockApiServer.Call call) {
         String path = call.path();
         if (!call.method().equals("GET")) {
-            return ordersStored || !path.endsWith(OrderLog.CONFIG_MAP) ? json(call.body()) : status(403, "forbidden");
+            return ordersStored || !path.endsWith(OrderLog.CONFIG_MAP)
+                    ? json(call.body())
+                    : status(429, "too many requests");
         }
         if (path.endsWith(OrderLog.CONFIG_MAP)) {
             return json(Json.object().set("data", Json.object().put("orders", storedOrders)));

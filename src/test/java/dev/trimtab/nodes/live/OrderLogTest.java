@@ -8,10 +8,15 @@ import dev.trimtab.actuation.RateLimit;
 import dev.trimtab.actuation.Writes;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.nodes.group.ChangeResult;
+import dev.trimtab.nodes.group.Instance;
+import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.health.Order;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,5 +72,25 @@ class OrderLogTest {
     private OrderLog newLog() {
         return new OrderLog(
                 server.api(), new Writes(server.api(), Authority.ALWAYS, new RateLimit(50, 100)), "kube-system");
+    }
+
+    @Test
+    void anOrderWhoseNodesHaveComeIsNotWaitedForAgain() {
+        place(FIRST, new ChangeResult.Done());
+        log.forgetFulfilled(List.of(withMembers(3)));
+        assertThat(inherited()).containsExactly(FIRST);
+
+        log.forgetFulfilled(List.of(withMembers(4)));
+
+        assertThat(inherited())
+                .as("only its time is kept, for the cool-down")
+                .containsExactly(new Order("pool", 0, FIRST.placed()));
+    }
+
+    private static NodeGroup withMembers(int count) {
+        Map<String, Instance> members = IntStream.range(0, count)
+                .mapToObj(n -> "n" + n)
+                .collect(Collectors.toMap(name -> name, name -> Instance.of(name, Instance.State.RUNNING)));
+        return NodeGroup.of("pool", 0, 9, 4).withInstances(List.copyOf(members.values()), members);
     }
 }

@@ -4,13 +4,21 @@ import static dev.trimtab.nodes.fit.MiniCluster.newPod;
 import static dev.trimtab.nodes.fit.MiniCluster.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.cluster.decode.Views;
 import dev.trimtab.coordination.ExpectedPods;
+import dev.trimtab.decision.Decision;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Pod;
 import dev.trimtab.model.Ref;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExpectedPodsTest {
     private final Scene scene = new Scene();
@@ -75,6 +83,43 @@ class ExpectedPodsTest {
         assertThat(scene.plan().snapshot().nodes())
                 .singleElement()
                 .matches(node -> node.pods().isEmpty());
+    }
+
+    @Test
+    void aForecastReservesNoMoreThanItsQuotaLeaves() {
+        Views.put(
+                scene.view,
+                Json.documents(
+                                "{kind: ResourceQuota, metadata: {namespace: default, name: small}, spec: {hard: {requests.cpu: 9}}, status: {used: {requests.cpu: 2}}}")
+                        .getFirst());
+        expect(ExpectedPods.Cause.FORECAST, 1000);
+
+        ExpectedPodLimits.Limited limited = ExpectedPodLimits.apply(scene.expected, scene.view, Scene.START);
+
+        assertThat(limited.pods()).extracting(ExpectedPods::count).containsExactly(3);
+        assertThat(limited.decisions())
+                .extracting(Decision::message)
+                .contains(
+                        "Only 3 of 1000 expected pods count, because ResourceQuota default/small limits requests.cpu to 9");
+    }
+
+    @Tag("limits")
+    @ParameterizedTest
+    @CsvSource({"1, 2000, 2000", "1, 2001, 2000", "10, 1000, 1000", "10, 2147483647, 1000"})
+    void namespacesShareTheExpectedPods(int namespaces, int asked, int granted) {
+        List<ExpectedPods> all = IntStream.range(0, namespaces)
+                .mapToObj(n -> new ExpectedPods(
+                        new Ref("v1", "Source", new Key("n" + n, "source"), ""),
+                        ExpectedPods.Cause.FORECAST,
+                        newPod("shape"),
+                        asked,
+                        Instant.MAX))
+                .toList();
+
+        assertThat(ExpectedPodLimits.apply(all, scene.view, Scene.START).pods())
+                .hasSize(namespaces)
+                .extracting(ExpectedPods::count)
+                .containsOnly(granted);
     }
 
     private void expect(ExpectedPods.Cause cause, int count) {

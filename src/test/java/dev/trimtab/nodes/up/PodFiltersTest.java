@@ -131,4 +131,14 @@ class PodFiltersTest {
         scene.pending("web", 1, LARGE, "metadata: {creationTimestamp: '" + Scene.START.plusSeconds(5) + "'}");
         assertThat(scene.orders()).containsExactly("g+1");
     }
+
+    @Test
+    void aPodOfASchedulingGroupBuysNoNodeAndIsToldWhy() {
+        Scene gang = new Scene();
+        gang.group("g", 5);
+        gang.pending("worker", 1, "spec: {schedulingGroup: {podGroupName: job}}");
+
+        assertThat(gang.orders()).isEmpty();
+        assertThat(gang.about("worker-0").message()).contains("a scheduling group");
+    }
 }

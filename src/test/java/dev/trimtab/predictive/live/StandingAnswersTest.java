@@ -15,11 +15,13 @@ import dev.trimtab.decision.Scaler;
 import dev.trimtab.model.Key;
 import dev.trimtab.model.Ref;
 import dev.trimtab.predictive.PredictiveReason;
+import dev.trimtab.predictive.Reading;
 import dev.trimtab.predictive.live.children.Children;
 import dev.trimtab.predictive.live.external.ApiServiceObject;
 import dev.trimtab.predictive.live.external.Registration;
 import dev.trimtab.predictive.live.objects.EstimatorObject;
 import dev.trimtab.predictive.live.objects.Kinds;
+import dev.trimtab.predictive.live.objects.Order;
 import dev.trimtab.predictive.live.objects.Orders;
 import dev.trimtab.predictive.live.objects.Trainings;
 import dev.trimtab.predictive.source.datadog.KeyStore;
@@ -29,6 +31,7 @@ import dev.trimtab.serving.Endpoint;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -75,9 +78,9 @@ class StandingAnswersTest {
         Orders orders = watching(IHPA.formatted("prometheus", "own"));
         Children children = new Children(cluster, writes, orders);
         ResultMaps results = new ResultMaps(cluster.api(), writes, orders, children);
-        stand(WEB, PredictiveReason.TRAINING_FAILED, HistoryPass.topicOf(new Key("shop", "ihpa-web-cpu")));
+        stand(WEB, PredictiveReason.TRAINING_FAILED, TrainingPass.topicOf(new Key("shop", "ihpa-web-cpu")));
 
-        new HistoryPass(orders, new Forecasts(orders), sources(), results, children, journal, INTERVAL, _ -> {})
+        new TrainingPass(orders, new Forecasts(orders), sources(), results, children, journal, () -> NOW, _ -> {})
                 .run(WEB.id(), NOW);
 
         assertThat(journal.standing()).isEmpty();
@@ -99,6 +102,18 @@ class StandingAnswersTest {
                 .run(ApiServiceObject.KEY, NOW);
 
         assertThat(journal.standing()).isEmpty();
+    }
+
+    @Test
+    void aReadingThatIsNotRenewedStopsBeingCurrent() {
+        Order order = watching(IHPA.formatted("prometheus", "")).get(WEB.id()).orElseThrow();
+        Track track = new Track(Track.Premise.of(order, order.twins().getFirst()));
+        track.learn(known -> known.observed(List.of(new Reading(NOW, 1))));
+        track.expires = NOW.plus(INTERVAL);
+
+        assertThat(track.knowledge(NOW).current(NOW)).isPresent();
+        assertThat(track.knowledge(track.expires).current(track.expires)).isEmpty();
+        assertThat(track.knowledge(track.expires).outage().cause()).contains("too old");
     }
 
     private void submitAfterAFailure(String provider) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
 import dev.trimtab.cluster.ApiServer;
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.model.BadInput;
@@ -12,6 +13,7 @@ import dev.trimtab.model.Key;
 import dev.trimtab.resizer.Formula;
 import dev.trimtab.testing.MockApiServer;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,5 +88,14 @@ class NannyInputsTest {
         assertThatThrownBy(() -> Policy.read(policy))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining(message);
+    }
+
+    @Tag("limits")
+    @Test
+    void aDocumentMayHave64KiB() {
+        String document = Strings.padEnd("{apiVersion: nannyconfig/v1alpha1, baseCPU: 1}", 64 << 10, ' ');
+
+        assertThat(configuration.from("test", document)).isNotEqualTo(flags);
+        assertThat(configuration.from("test", document + " ")).isEqualTo(flags);
     }
 }

@@ -35,7 +35,7 @@ class SimulatedDemoTest {
                         "Evicted pod hamster",
                         "setting group workers size to 5",
                         "php's replicas went [1, 4, 5, 1]",
-                        "to cpu 587m, memory 262144k, with 2 evictions",
+                        "to cpu 587m, memory 250Mi, with 2 evictions",
                         "the pool went [3, 5, 3]",
                         "at 100 nodes heapster has cpu 125m, memory 500Mi",
                         "short of CPU for 0s");

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.cluster.decode.Json;
 import dev.trimtab.cluster.decode.Views;
+import dev.trimtab.coordination.DemandHistory;
+import dev.trimtab.decision.CommonReason;
 import dev.trimtab.decision.Decision;
 import dev.trimtab.model.ClusterView;
+import dev.trimtab.model.Key;
+import dev.trimtab.model.Selector;
 import dev.trimtab.model.Table;
 import dev.trimtab.prometheus.Credentials;
 import dev.trimtab.prometheus.Prometheus;
@@ -23,8 +27,11 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -44,26 +51,24 @@ class PrometheusHistoryTest {
             new Advisor.Context(
                     RecommenderConfig.DEFAULT, Duration.ofMinutes(1), view, new OomKills(), _ -> Optional.empty()),
             vpa);
-    private final PrometheusHistory store = new PrometheusHistory(
-            new PrometheusHistory.Config(
-                    new Prometheus.Config(
-                            URI.create(server.api().address()),
-                            Credentials.NONE,
-                            Trust.SYSTEM,
-                            Duration.ofSeconds(30),
-                            Map.of()),
-                    Duration.ofDays(8),
-                    Duration.ofHours(1),
-                    new PrometheusHistory.UsageSeries(
-                            "cpu_seconds", "memory_bytes", "cadvisor", "namespace", "pod", "container"),
-                    new PrometheusHistory.LabelSeries(
-                            "kube_pod_labels{job=\"ksm\"}[8d]", "label_", "namespace", "pod")),
-            view,
-            new Targets(view, new Table<>(), _ -> Optional.empty(), "kube-system"));
+    private final PrometheusHistory.Config config = new PrometheusHistory.Config(
+            new Prometheus.Config(
+                    URI.create(server.api().address()),
+                    Credentials.NONE,
+                    Trust.SYSTEM,
+                    Duration.ofSeconds(30),
+                    Map.of()),
+            Duration.ofDays(8),
+            Duration.ofHours(1),
+            new PrometheusHistory.UsageSeries(
+                    "cpu_seconds", "memory_bytes", "cadvisor", "namespace", "pod", "container"),
+            new PrometheusHistory.LabelSeries("kube_pod_labels{job=\"ksm\"}[8d]", "label_", "namespace", "pod"));
+    private final Targets targets = new Targets(view, new Table<>(), _ -> Optional.empty(), "kube-system");
+    private final PrometheusHistory store = new PrometheusHistory(config, view, targets);
 
     @Test
     void aFailureIsReportedAndTheHistoryOfFormerPodsIsReadAtTheNextTry() {
-        assertThat(store.load(vpa, advisor, NOW)).map(Decision::reason).hasValue(VerticalReason.HISTORY_INCOMPLETE);
+        assertThat(loaded(NOW)).map(Decision::reason).hasValue(VerticalReason.HISTORY_INCOMPLETE);
 
         server.answer(call ->
                 MockApiServer.json(Json.documents("{status: success, data: {result: [" + seriesFor(call.path()) + "]}}")
@@ -71,15 +76,65 @@ class PrometheusHistoryTest {
         assertThat(store.load(vpa, advisor, NOW.plusSeconds(30)))
                 .as("not asked again within a minute")
                 .isPresent();
-        assertThat(store.load(vpa, advisor, NOW.plusSeconds(60))).isEmpty();
+        assertThat(loaded(NOW.plusSeconds(60))).isEmpty();
 
-        assertThat(Vectors.recommend(advisor.history()).targets()).isEqualTo("main: cpu 587m, memory 920733364");
+        assertThat(Vectors.recommend(advisor.history()).targets()).isEqualTo("main: cpu 587m, memory 879Mi");
         assertThat(server.calls())
                 .extracting(call -> URLDecoder.decode(call.path(), UTF_8))
                 .anyMatch(path ->
                         path.contains("last_over_time(kube_pod_labels{namespace=\"shop\",job=\"ksm\"}[691200s])"))
                 .anyMatch(path ->
                         path.contains("rate(cpu_seconds{job=\"cadvisor\",namespace=\"shop\",pod=~\"web-old\","));
+    }
+
+    @Test
+    void aPassNeverWaitsForAHistoryThatHangs() {
+        server.answer(_ -> MockApiServer.json("{}").setBodyDelay(Duration.ofMinutes(5)));
+
+        assertThat(store.load(vpa, advisor, NOW)).map(Decision::reason).hasValue(CommonReason.WAITING);
+    }
+
+    @Test
+    void aHistoryWithAWarningCountsAsMissing() {
+        server.answer(call ->
+                MockApiServer.json(Json.documents("{status: success, warnings: [a store is down], data: {result: ["
+                                + seriesFor(call.path()) + "]}}")
+                        .getFirst()));
+
+        assertThat(loaded(NOW).orElseThrow().message()).contains("No target falls", "a store is down");
+        assertThat(advisor.history().save()).isEmpty();
+    }
+
+    @Test
+    void theDemandOfAllPodsIsReadBackToo() {
+        String series =
+                "{metric: {namespace: shop, pod: %s, container: main, label_app_kubernetes_io_name: web}, values: "
+                        + IntStream.rangeClosed(-24, 0)
+                                .mapToObj(step -> "[" + (NOW.getEpochSecond() + 300L * step) + ", '0.5']")
+                                .toList()
+                        + "}";
+        server.answer(_ -> MockApiServer.json(Json.documents("{status: success, data: {result: ["
+                        + series.formatted("web-a") + "," + series.formatted("web-b") + "]}}")
+                .getFirst()));
+        DemandHistory oneCore = new DemandHistory();
+        IntStream.rangeClosed(-24, 0)
+                .forEach(step -> oneCore.add(NOW.plusSeconds(300L * step), 1000, Duration.ofMinutes(5)));
+
+        PastUsage.Past past = new PastUsage(config, view, targets)
+                .read(vpa, Selector.parse("app.kubernetes.io/name=web"), advisor.blankHistory(vpa), List.of(""), NOW);
+
+        assertThat(past.demand().get(""))
+                .usingRecursiveComparison()
+                .isEqualTo(oneCore)
+                .isNotEqualTo(new DemandHistory());
+    }
+
+    /** Starts the reading, and takes its result. */
+    private Optional<Decision> loaded(Instant now) {
+        Future<Key> arrival = store.arrivals().toUni().subscribeAsCompletionStage();
+        assertThat(store.load(vpa, advisor, now)).isPresent();
+        assertThat(arrival).succeedsWithin(Duration.ofMinutes(1));
+        return store.load(vpa, advisor, now);
     }
 
     private static String seriesFor(String query) {

@@ -18,6 +18,15 @@ import java.util.stream.Stream;
 
 /** Reads one group and its Machines from the API server itself. Informers of two kinds can disagree; these cannot. */
 record FreshReads(ApiServer api, Watches watches, ClusterApiConfig config) {
+    /** A read failed for the API server's own reasons. */
+    static final class Unavailable extends Failure {
+        private static final long serialVersionUID = 1;
+
+        Unavailable(String problem) {
+            super(problem);
+        }
+    }
+
     /** With the resource versions that writes are made conditional on. */
     record Reading(Census census, String groupVersion, Map<Key, String> machineVersions) {
         Scalable group() {
@@ -63,7 +72,7 @@ record FreshReads(ApiServer api, Watches watches, ClusterApiConfig config) {
 
     private static Reply require(Reply reply) {
         if (!reply.ok()) {
-            throw new Failure(reply.problem());
+            throw reply.unavailable() ? new Unavailable(reply.problem()) : new Failure(reply.problem());
         }
         return reply;
     }

@@ -126,6 +126,8 @@ final class Resizes {
                 result = attempt.apply(reads.read(group));
             }
             return result;
+        } catch (FreshReads.Unavailable e) {
+            return new ChangeResult.Postponed("cannot read " + group.id() + ": " + e.getMessage());
         } catch (Failure | BadInput e) {
             return ChangeResult.refused("Unreadable", "cannot read " + group.id() + ": " + e.getMessage());
         } finally {
@@ -212,7 +214,10 @@ final class Resizes {
         if (!(outcome instanceof Outcome.Failed(Reply reply))) {
             return new ChangeResult.Withheld(outcome.problem());
         }
-        return new ChangeResult.Refused(new ProviderError("HTTP" + reply.code(), reply.problem(), reply.conflict()));
+        // A webhook that cannot be called is Cluster API's own, and so the provider's failure.
+        return reply.unavailable() && !reply.problem().contains("failed calling webhook")
+                ? new ChangeResult.Postponed(reply.problem())
+                : new ChangeResult.Refused(new ProviderError("HTTP" + reply.code(), reply.problem(), reply.conflict()));
     }
 
     private static boolean lostRace(ChangeResult result) {

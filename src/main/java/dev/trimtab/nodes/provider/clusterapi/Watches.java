@@ -12,6 +12,8 @@ import dev.trimtab.cluster.Query;
 import dev.trimtab.cluster.Source;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Failure;
+import dev.trimtab.threads.CoreThread;
+import dev.trimtab.threads.Pulse;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,8 +46,7 @@ final class Watches implements Source, AutoCloseable {
     private final Broadcast<String> changes = new Broadcast<>();
     private final Map<String, Informer<Scalable>> scalables = new ConcurrentHashMap<>();
     private final Map<String, Informer<Machine>> machines = new ConcurrentHashMap<>();
-    private final Thread finder =
-            Thread.ofPlatform().daemon().name("clusterapi-discovery").unstarted(this::keepLooking);
+    private final CoreThread finder = new CoreThread("clusterapi-discovery", Pulse.SHORT, this::keepLooking);
     private volatile String missing = "the discovery of Cluster API is under way";
     private volatile @Nullable FirstLists firstLists;
 
@@ -104,21 +105,17 @@ final class Watches implements Source, AutoCloseable {
 
     @Override
     public void close() {
-        finder.interrupt();
+        finder.stop();
     }
 
     private Stream<Informer<?>> required() {
         return Stream.of(requireNonNull(machines.get(MACHINE)), requireNonNull(scalables.get(Scalable.SET)));
     }
 
-    private void keepLooking() {
-        try {
-            while (!finder.isInterrupted()) {
-                look();
-                Thread.sleep(firstLists == null ? LOOK_AGAIN_WHILE_WAITING : LOOK_AGAIN);
-            }
-        } catch (InterruptedException _) {
-            // Closed.
+    private void keepLooking() throws InterruptedException {
+        while (!finder.stopping()) {
+            look();
+            Pulse.sleep(firstLists == null ? LOOK_AGAIN_WHILE_WAITING : LOOK_AGAIN);
         }
     }
 

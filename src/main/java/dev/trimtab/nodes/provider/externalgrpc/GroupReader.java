@@ -160,11 +160,13 @@ final class GroupReader {
         }
     }
 
+    /** Servers in use refuse an optional call with UNIMPLEMENTED, or with the UNKNOWN that a plain error in Go becomes. */
     private static <T> Optional<T> ifImplemented(Supplier<T> call) {
         try {
             return Optional.of(call.get());
         } catch (StatusRuntimeException e) {
-            if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
+            if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED
+                    || (e.getStatus().getCode() == Status.Code.UNKNOWN && !Connection.unanswered(e))) {
                 return Optional.empty();
             }
             throw e;

@@ -3,6 +3,8 @@ package dev.trimtab.nodes.provider.xelon;
 import dev.trimtab.model.Node;
 import dev.trimtab.nodes.group.NodeGroup;
 import dev.trimtab.nodes.provider.PoolBounds;
+import dev.trimtab.threads.CoreThread;
+import dev.trimtab.threads.Pulse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
@@ -20,14 +22,14 @@ final class PoolWorker implements AutoCloseable {
     private final XelonTiming timing;
     private final Consumer<String> changed;
     private final Lock turn = new ReentrantLock(true);
-    private final Thread poller;
+    private final CoreThread poller;
 
     PoolWorker(PoolBounds bounds, PoolKeeper keeper, XelonTiming timing, Consumer<String> changed) {
         this.bounds = bounds;
         this.keeper = keeper;
         this.timing = timing;
         this.changed = changed;
-        this.poller = Thread.ofPlatform().daemon().name("xelon-" + bounds.id()).unstarted(this::keepPolling);
+        this.poller = new CoreThread("xelon-" + bounds.id(), Pulse.LONG, this::keepPolling);
     }
 
     void start() {
@@ -58,22 +60,18 @@ final class PoolWorker implements AutoCloseable {
 
     @Override
     public void close() {
-        poller.interrupt();
+        poller.stop();
     }
 
-    private void keepPolling() {
-        try {
-            for (int failures = 0; !poller.isInterrupted(); ) {
-                failures = poll() ? 0 : failures + 1;
-                // In short steps, since a change may begin meanwhile, and shortens the pause.
-                Duration slept = Duration.ZERO;
-                while (slept.compareTo(timing.pause(failures, keeper.state().changing())) < 0) {
-                    Thread.sleep(timing.busyPoll());
-                    slept = slept.plus(timing.busyPoll());
-                }
+    private void keepPolling() throws InterruptedException {
+        for (int failures = 0; !poller.stopping(); ) {
+            failures = poll() ? 0 : failures + 1;
+            // In short steps, since a change may begin meanwhile, and shortens the pause.
+            Duration slept = Duration.ZERO;
+            while (slept.compareTo(timing.pause(failures, keeper.state().changing())) < 0) {
+                Pulse.sleep(timing.busyPoll());
+                slept = slept.plus(timing.busyPoll());
             }
-        } catch (InterruptedException _) {
-            // Closed.
         }
     }
 

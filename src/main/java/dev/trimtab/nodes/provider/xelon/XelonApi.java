@@ -22,7 +22,6 @@ import java.util.Map;
 
 /** Xelon's four calls. Each is sent once, and none is sent while Xelon has asked us to stay away. */
 public final class XelonApi {
-    static final int LARGEST_REPLY_MIB = 1;
 
     private static final Duration USUAL_QUIET = Duration.ofSeconds(30);
     private static final Duration LONGEST_QUIET = Duration.ofHours(1);
@@ -39,7 +38,7 @@ public final class XelonApi {
 
     public XelonApi(XelonAccount account, Duration timeout, InstantSource clock) {
         this.account = account;
-        this.http = new BoundedHttp("Xelon", account.base(), Trust.SYSTEM, timeout, LARGEST_REPLY_MIB);
+        this.http = new BoundedHttp("Xelon", account.base(), Trust.SYSTEM, timeout);
         this.clock = clock;
     }
 

@@ -12,6 +12,6 @@ import java.util.concurrent.TimeUnit;
 @Unremovable
 @ControllerConfiguration(
         name = "fittingjob",
-        informer = @Informer(informerListLimit = 250),
+        informer = @Informer(informerListLimit = 10),
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 10, timeUnit = TimeUnit.MINUTES))
 public final class FittingJobReconciler extends ChildReconciler<FittingJob> {}

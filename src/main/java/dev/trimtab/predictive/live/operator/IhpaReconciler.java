@@ -12,6 +12,6 @@ import java.util.concurrent.TimeUnit;
 @Unremovable
 @ControllerConfiguration(
         name = "ihpa",
-        informer = @Informer(informerListLimit = 250),
+        informer = @Informer(informerListLimit = 10),
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 10, timeUnit = TimeUnit.MINUTES))
 public final class IhpaReconciler extends ChildReconciler<IntelligentHorizontalPodAutoscaler> {}

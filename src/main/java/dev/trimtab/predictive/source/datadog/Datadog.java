@@ -9,6 +9,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.net.UrlEscapers;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.http.JsonReply;
 import dev.trimtab.model.Quantity;
 import dev.trimtab.prometheus.BoundedHttp;
 import dev.trimtab.prometheus.QueryFailure;
@@ -29,6 +30,9 @@ public final class Datadog {
     private static final Duration USUAL_PAUSE = Duration.ofMinutes(1);
     private static final int LONGEST_QUOTE = 300;
 
+    /** A query asks for a day of five-minute points at most. */
+    private static final int MOST_POINTS = 10_000;
+
     private final BoundedHttp http;
     private final InstantSource clock;
     private final Cache<String, Instant> pausedUntil =
@@ -45,10 +49,12 @@ public final class Datadog {
         if (paused != null && paused.isAfter(clock.instant())) {
             throw throttled(Duration.between(clock.instant(), paused));
         }
+        NavigableMap<Instant, Double> totals = new TreeMap<>();
         BoundedHttp.Answer answer = http.get(
                 "/api/v1/query?from=" + from.getEpochSecond() + "&to=" + to.getEpochSecond() + "&query="
                         + UrlEscapers.urlFormParameterEscaper().escape(query),
-                keys.toRead());
+                keys.toRead(),
+                new JsonReply.Items("/series", series -> add(series, totals)));
         if (answer.code() == 429
                 || answer.headers()
                         .firstValue("X-RateLimit-Remaining")
@@ -64,16 +70,7 @@ public final class Datadog {
         if (answer.code() != 200 || !answer.body().path("status").asText().equals("ok")) {
             throw refused(keys, answer);
         }
-        NavigableMap<Instant, Double> totals = new TreeMap<>();
-        answer.body()
-                .path("series")
-                .valueStream()
-                .flatMap(series -> series.path("pointlist").valueStream())
-                .filter(point -> point.path(0).isNumber() && point.path(1).isNumber())
-                .forEach(point -> totals.merge(
-                        Instant.ofEpochMilli(point.path(0).asLong()),
-                        point.path(1).asDouble(),
-                        Double::sum));
+
         totals.entrySet()
                 .removeIf(total -> !Double.isFinite(total.getValue())
                         || total.getKey().isAfter(to)
@@ -106,6 +103,19 @@ public final class Datadog {
             ObjectNode unit =
                     ((ObjectNode) described).retain("unit", "per_unit").put("type", "gauge");
             forecasts.forEach(name -> http.send("PUT", metadataOf(name), keys.toRead(), unit));
+        }
+    }
+
+    private static void add(JsonNode series, Map<Instant, Double> totals) {
+        series.path("pointlist")
+                .valueStream()
+                .filter(point -> point.path(0).isNumber() && point.path(1).isNumber())
+                .forEach(point -> totals.merge(
+                        Instant.ofEpochMilli(point.path(0).asLong()),
+                        point.path(1).asDouble(),
+                        Double::sum));
+        if (totals.size() > MOST_POINTS) {
+            throw new QueryFailure("Datadog's reply has points for more than " + MOST_POINTS + " different times");
         }
     }
 

@@ -7,12 +7,10 @@ import dev.trimtab.predictive.forecast.Series;
 import dev.trimtab.predictive.source.MetricSource;
 import dev.trimtab.predictive.source.Subject;
 import dev.trimtab.prometheus.Prometheus;
-import dev.trimtab.prometheus.QueryFailure;
+import dev.trimtab.prometheus.Totals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** History and present values from Prometheus. */
 public final class PrometheusSource implements MetricSource {
@@ -34,34 +32,26 @@ public final class PrometheusSource implements MetricSource {
 
     @Override
     public Series history(Subject subject, Instant from, Instant now) {
-        return Knowledge.steps(
-                readings(patient.range(PrometheusQuery.of(subject), Knowledge.stepOf(from), now, Knowledge.STEP)));
+        Instant start = Knowledge.stepOf(from);
+        Totals totals = new Totals(start, now, Knowledge.STEP);
+        patient.range(PrometheusQuery.of(subject), start, now, Knowledge.STEP, totals::add);
+        // A sample stands for the step that ends at its time.
+        return Series.of(start.minus(Knowledge.STEP), Knowledge.STEP, totals.values())
+                .trimmed();
     }
 
     @Override
     public List<Reading> recent(Subject subject, Instant now) {
-        return readings(
-                prompt.range(PrometheusQuery.of(subject), Knowledge.stepOf(now).minus(Knowledge.STEP), now, FINE_STEP));
+        Instant start = Knowledge.stepOf(now).minus(Knowledge.STEP);
+        Totals totals = new Totals(start, now, FINE_STEP);
+        prompt.range(PrometheusQuery.of(subject), start, now, FINE_STEP, totals::add);
+        return totals.samples()
+                .map(sample -> new Reading(sample.time(), sample.value()))
+                .toList();
     }
 
     @Override
     public Duration delay() {
         return Duration.ofMinutes(2);
-    }
-
-    private static List<Reading> readings(Prometheus.Result result) {
-        if (!result.warnings().isEmpty()) {
-            // Part of a total reads as a fall in demand.
-            throw new QueryFailure("Prometheus warns that its answer may be partial: "
-                    + result.warnings().getFirst());
-        }
-        Map<Instant, Double> totals = new TreeMap<>();
-        result.series()
-                .forEach(series ->
-                        series.samples().forEach(sample -> totals.merge(sample.time(), sample.value(), Double::sum)));
-        return totals.entrySet().stream()
-                .map(total -> new Reading(total.getKey(), total.getValue()))
-                .filter(reading -> Double.isFinite(reading.value()))
-                .toList();
     }
 }

@@ -19,6 +19,8 @@ import dev.trimtab.nodes.provider.externalgrpc.wire.GroupRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.InstancesReply;
 import dev.trimtab.nodes.provider.externalgrpc.wire.NodeRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.Nothing;
+import dev.trimtab.nodes.provider.externalgrpc.wire.OptionsReply;
+import dev.trimtab.nodes.provider.externalgrpc.wire.OptionsRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.ResizeRequest;
 import dev.trimtab.nodes.provider.externalgrpc.wire.TargetReply;
 import dev.trimtab.nodes.provider.externalgrpc.wire.WireInstance;
@@ -50,6 +52,7 @@ import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -217,6 +220,37 @@ class GrpcProviderTest {
         assertThat(fleet.size("a")).isEqualTo(3);
     }
 
+    @Test
+    void anOptionalCallThatFailsWithUnknownIsOptional() {
+        serve(new FleetService(fleet, 2, 5) {
+            @Override
+            public void nodeGroupGetOptions(OptionsRequest request, StreamObserver<OptionsReply> reply) {
+                reply.onError(Status.UNKNOWN.withDescription("Not implemented").asException());
+            }
+        });
+
+        assertThat(group("a").problem()).isNull();
+        assertThat(provider.grow(group("a"), 1)).isEqualTo(DONE);
+    }
+
+    @Tag("limits")
+    @Test
+    void aReplyJustWithinTheLimitIsRead() {
+        serve(new FleetService(fleet, 2, 5) {
+            @Override
+            public void nodeGroupNodes(GroupRequest request, StreamObserver<InstancesReply> reply) {
+                answer(
+                        reply,
+                        InstancesReply.newBuilder()
+                                .addInstances(WireInstance.newBuilder().setId("x".repeat((4 << 20) - 10)))
+                                .build());
+            }
+        });
+
+        assertThat(group("a").instances()).hasSize(1);
+    }
+
+    @Tag("limits")
     @Test
     void anOversizedOrSelfContradictingReplyIsTheGroupsProblem() {
         serve(new FleetService(fleet, 2, 5) {

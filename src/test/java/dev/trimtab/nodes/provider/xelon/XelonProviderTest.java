@@ -2,6 +2,7 @@ package dev.trimtab.nodes.provider.xelon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
 import dev.trimtab.model.Node;
 import dev.trimtab.nodes.group.ChangeResult;
 import dev.trimtab.nodes.group.Instance;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -206,8 +208,13 @@ class XelonProviderTest {
         assertThat(cloud.requests("DELETE")).isEmpty();
     }
 
+    @Tag("limits")
     @Test
     void anOversizedReplyIsRefusedWithTheLimit() {
+        cloud.inject("GET /pools/a", new XelonFault.Answers(200, Strings.padStart("{\"nodes\":[]}", 1 << 20, ' ')));
+        assertThat(delete(a.members().get("a-1")).problem()).doesNotContain("larger than");
+        cloud.recover();
+
         cloud.inject("GET /pools/a", new XelonFault.Answers(200, " ".repeat(1 << 20) + "{\"nodes\":[]}"));
         assertThat(delete(a.members().get("a-1")).problem()).contains("larger than 1 MiB");
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
 import dev.trimtab.cluster.Kind;
 import dev.trimtab.cluster.decode.Fields;
@@ -25,7 +26,7 @@ import dev.trimtab.predictive.live.objects.Kinds;
 import dev.trimtab.predictive.live.objects.Names;
 import dev.trimtab.predictive.live.objects.Trainings;
 import dev.trimtab.predictive.live.objects.Twin;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import dev.trimtab.predictive.live.operator.SlimSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -180,7 +181,7 @@ class GeneratedObjectsTest {
         String unreadable =
                 Manifests.ihpa("shop", "{name: [1]}", 1, 5, "7") + "status: {observedGeneration: many}\nnewField: 1\n";
 
-        assertThat(new KubernetesSerialization()
+        assertThat(new SlimSerialization(new ObjectMapper())
                         .unmarshal(yaml(unreadable).toString(), IntelligentHorizontalPodAutoscaler.class)
                         .getMetadata()
                         .getName())

@@ -1,8 +1,5 @@
-package dev.trimtab.vertical.admission;
+package dev.trimtab.model;
 
-import dev.trimtab.model.PodSpec;
-import dev.trimtab.model.Resources;
-import dev.trimtab.vertical.policy.ContainerPolicy;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,12 +21,12 @@ public enum QosClass {
     }
 
     private static QosClass of(Resources requests, Resources limits) {
-        if (ContainerPolicy.RESOURCES.stream()
+        if (Stream.of(Resources.CPU, Resources.MEMORY)
                 .allMatch(name -> requests.orZero(name).signum() == 0
                         && limits.orZero(name).signum() == 0)) {
             return BEST_EFFORT;
         }
-        return ContainerPolicy.RESOURCES.stream()
+        return Stream.of(Resources.CPU, Resources.MEMORY)
                         .allMatch(name -> limits.orZero(name).signum() > 0
                                 && limits.orZero(name).equals(requests.orZero(name)))
                 ? GUARANTEED

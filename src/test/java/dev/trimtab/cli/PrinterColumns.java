@@ -1,0 +1,45 @@
+package dev.trimtab.cli;
+
+import dev.trimtab.api.horizontal.HorizontalScaler;
+import dev.trimtab.api.predictive.Estimator;
+import dev.trimtab.api.predictive.FittingJob;
+import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
+import dev.trimtab.api.resizer.ResizePolicy;
+import dev.trimtab.api.vertical.VerticalPodAutoscaler;
+import dev.trimtab.cluster.decode.Json;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The CRD generator sorts the columns of {@code kubectl get} by their paths. This puts them as their class declares them. */
+final class PrinterColumns {
+    private static final Pattern COLUMNS = Pattern.compile("(?<=additionalPrinterColumns:\n)(?:    [- ] .*\n)+");
+    private static final List<Class<?>> KINDS = List.of(
+            HorizontalScaler.class,
+            ResizePolicy.class,
+            VerticalPodAutoscaler.class,
+            IntelligentHorizontalPodAutoscaler.class,
+            FittingJob.class,
+            Estimator.class);
+
+    private PrinterColumns() {}
+
+    static String inDeclaredOrder(String crd) {
+        String kind = Json.documents(crd).getFirst().at("/spec/names/kind").asText();
+        List<String> declared = KINDS.stream()
+                .filter(type -> type.getSimpleName().equals(kind))
+                .flatMap(type -> Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class)))
+                .map(AdditionalPrinterColumn::name)
+                .toList();
+        return COLUMNS.matcher(crd)
+                .replaceAll(columns -> Matcher.quoteReplacement(Pattern.compile("(?m)^(?=    - )")
+                        .splitAsStream(columns.group())
+                        .sorted(Comparator.comparingInt(column -> declared.indexOf(
+                                Json.documents(column).getFirst().path("name").asText())))
+                        .collect(Collectors.joining())));
+    }
+}

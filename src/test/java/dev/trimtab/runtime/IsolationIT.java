@@ -1,0 +1,216 @@
+package dev.trimtab.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.cluster.Kind;
+import dev.trimtab.model.Key;
+import dev.trimtab.predictive.Backend;
+import dev.trimtab.predictive.Manifests;
+import dev.trimtab.sandbox.ControllerProcess;
+import dev.trimtab.sandbox.SandboxOptions;
+import dev.trimtab.sandbox.TrimtabProgram;
+import dev.trimtab.sandbox.plane.Account;
+import dev.trimtab.sandbox.plane.Kube;
+import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.serving.Credential;
+import dev.trimtab.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** One controller in a heap of 160 MiB, beside objects and answers that are far too large or too slow. */
+@Tag("native")
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class IsolationIT {
+    @AutoClose
+    static TestCluster cluster;
+
+    @AutoClose
+    static final Backend backend = new Backend();
+
+    static final CompletableFuture<Backend.Response> NEVER = new CompletableFuture<>();
+    static ControllerProcess controller;
+
+    @BeforeAll
+    static void start() {
+        cluster = TestCluster.start(new SandboxOptions().withoutHpaController());
+        cluster.addNodes(1);
+        List.of("noisy", "quiet").forEach(cluster::createNamespace);
+        storeAnAuthorityWithAnotherKey();
+        IntStream.range(0, 8)
+                .forEach(number -> addIhpa(
+                        "large-" + number,
+                        Manifests.fitted(Manifests.CPU, "{affinity: {a: " + "x".repeat(721 << 10) + "}}")));
+        addIhpa(
+                "deep",
+                Manifests.fitted(Manifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
+        controller = started(
+                160,
+                "--prometheus-url=" + backend.address(),
+                "--forecast-interval=1s",
+                "--metrics-interval=1s",
+                "--scalers=horizontal,vertical,predictive");
+    }
+
+    @AfterAll
+    static void release() {
+        NEVER.cancel(true);
+    }
+
+    @Test
+    void aKeyThatDoesNotMatchItsCertificateIsReplacedWithAWarning() {
+        cluster.await(
+                "a Warning",
+                () -> assertThat(cluster.eventReasons("Secret", "kube-system/trimtab-ca"))
+                        .contains("CaReplaced"));
+
+        cluster.apply(
+                TestCluster.deployment("quiet/sized", 0, "{}")
+                        + "---\n{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {namespace: quiet, name: sized}, spec: {targetRef: {kind: Deployment, name: sized}}}");
+        cluster.await(
+                "the webhook answers",
+                () -> assertThatThrownBy(() -> cluster.patch(
+                                "VerticalPodAutoscaler",
+                                "quiet/sized",
+                                "{spec: {resourcePolicy: {containerPolicies: [{containerName: a" + System.nanoTime()
+                                        + ", minAllowed: {cpu: 2}, maxAllowed: {cpu: 1}}]}}}"))
+                        .hasMessageContaining("denied the request"));
+    }
+
+    @Test
+    void anObjectPastALimitIsRefusedByNameOrByItsSchema() {
+        cluster.await("Warnings", () -> {
+            assertThat(cluster.events(Manifests.IHPA, "noisy/large-7").toString())
+                    .contains("the limit for one object is 256 KiB");
+            assertThat(cluster.events(Manifests.IHPA, "noisy/deep").toString()).contains("more than 64 levels");
+        });
+        addIhpa("long", Manifests.fitted(Manifests.CPU, "{customConfig: " + "x".repeat(65_536) + "}"));
+        assertThatThrownBy(() ->
+                        addIhpa("long", Manifests.fitted(Manifests.CPU, "{customConfig: " + "x".repeat(65_537) + "}")))
+                .hasMessageContaining("customConfig", "65536");
+    }
+
+    @Test
+    void hangingAndHugeAnswersStopNoOtherNamespace() {
+        String series = "{\"metric\": {\"a\": \"" + "x".repeat(256 << 10) + "\"}, \"values\": []}";
+        Backend.Response huge = Backend.ok(
+                "{\"status\": \"success\", \"data\": {\"result\": " + Collections.nCopies(120, series) + "}}");
+        backend.answer(
+                "huge", call -> call.parameters().get("step").equals("300") ? huge : Backend.series(call, _ -> 1));
+        backend.answer(
+                "hangs",
+                call -> call.parameters().get("step").equals("300") ? NEVER.join() : Backend.series(call, _ -> 1));
+        for (String metric : List.of("huge", "hangs")) {
+            IntStream.range(0, 6).forEach(number -> addIhpa(metric + "-" + number, Manifests.external(metric, null)));
+            cluster.await(
+                    "six histories are asked for",
+                    () -> assertThat(backend.queries(metric))
+                            .filteredOn(call -> call.parameters().get("step").equals("300"))
+                            .hasSizeGreaterThanOrEqualTo(6));
+        }
+        backend.serve("jobs", _ -> 300);
+        cluster.apply(TestCluster.deployment("quiet/web", 1, "{}")
+                + Manifests.ihpa("quiet", Manifests.PROMETHEUS, 1, 9, Manifests.external("jobs", null)));
+
+        cluster.await(
+                "a forecast",
+                () -> assertThat(cluster.get(Manifests.IHPA, "quiet/web")
+                                .at("/status/forecastReplicas")
+                                .asInt())
+                        .isEqualTo(3));
+
+        backend.answer("jobs", _ -> NEVER.join());
+        cluster.await(
+                "its reading expires",
+                () -> assertThat(Kube.condition(cluster.get(Manifests.IHPA, "quiet/web"), "MetricsAvailable")
+                                .path("status")
+                                .asText())
+                        .isEqualTo("False"));
+        assertThat(controller.get("/q/health/live").status()).isEqualTo(200);
+    }
+
+    @Test
+    void kubectlShowsAScalersMetricsAndWhoWroteTheReplicas() {
+        cluster.apply(TestCluster.deployment("default/web", 1, "{requests: {cpu: 200m}}", "total-cpu=200m")
+                + """
+            ---
+            apiVersion: trimtab.dev/v1alpha1
+            kind: HorizontalScaler
+            metadata: {namespace: default, name: web}
+            spec:
+              scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+              maxReplicas: 2
+              metrics: [%s, %s]
+            """.formatted(Manifests.CPU, Manifests.external("absent", null)));
+
+        cluster.await(
+                "it scales", () -> assertThat(cluster.replicas("default/web")).isEqualTo(2));
+
+        assertThat(cluster.get("Deployment", "default/web")
+                        .at("/metadata/managedFields")
+                        .findValuesAsText("manager"))
+                .contains("trimtab")
+                .doesNotContain("fabric8-kubernetes-client");
+        cluster.await(
+                "its columns",
+                () -> assertThat(cluster.kubectl("get", "hs", "-n", "default"))
+                        .containsPattern("NAME +.*METRICS +MIN\\w* +MAX\\w* +REPLICAS")
+                        .contains("%/50%", "absent"));
+    }
+
+    /** Nodes are the operator's, and have no limit. */
+    @Test
+    void whenMemoryRunsOutTheProcessEnds() {
+        controller.stop();
+        Child small = started(64, "--scalers=vertical").process();
+
+        for (int number = 0; number < 1_000 && small.alive(); number++) {
+            ObjectNode node = Kind.NODE.blank(Key.clusterWide("large-" + number));
+            node.withObject("/metadata/annotations").put("text", number + "\u20ac" + "x".repeat(250_000));
+            cluster.apply(node);
+        }
+
+        assertThat(small.awaitExit(Duration.ofMinutes(1))).isNotZero();
+        assertThat(small.log()).contains("OutOfMemoryError");
+    }
+
+    private static ControllerProcess started(int heap, String... flags) {
+        return new ControllerProcess(
+                        cluster.sandbox().workspace(),
+                        TrimtabProgram.withHeap(heap),
+                        cluster.sandbox().plane().kubeconfig(Account.TRIMTAB),
+                        Stream.concat(Stream.of("--leader-elect=false"), Stream.of(flags))
+                                .toList(),
+                        Map.of())
+                .awaitReady();
+    }
+
+    private static void addIhpa(String name, String metric) {
+        cluster.apply(
+                Manifests.ihpa("noisy", Manifests.PROMETHEUS, 1, 9, metric).replace("name: web", "name: " + name));
+    }
+
+    private static void storeAnAuthorityWithAnotherKey() {
+        Supplier<Credential> authority = () -> Credential.authority("CN=trimtab", Instant.now(), Duration.ofDays(3650));
+        ObjectNode secret = Kind.SECRET.blank(new Key("kube-system", "trimtab-ca"));
+        secret.putObject("stringData")
+                .put("ca-0.crt", authority.get().certificatePem())
+                .put("ca-0.key", authority.get().keyPem());
+        cluster.apply(secret);
+    }
+}
