@@ -2,6 +2,7 @@ package dev.trimtab.cli;
 
 import dev.trimtab.bench.soak.Check;
 import dev.trimtab.bench.soak.Soak;
+import dev.trimtab.bench.soak.TenantSoak;
 import dev.trimtab.cli.flags.Checks;
 import dev.trimtab.model.BadInput;
 import dev.trimtab.model.Durations;
@@ -11,7 +12,10 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +27,27 @@ import picocli.CommandLine.Spec;
 @RegisterForReflection
 @Command(name = "soak", description = "Run two replicas on the sandbox under faults, and check that they did no harm.")
 final class BenchSoakCommand implements Runnable {
+    private static final int ROUNDS = 21;
+
+    @RegisterForReflection
+    enum Part {
+        TENANT,
+        FAULTS
+    }
+
     @Spec
     CommandSpec command;
 
     @Mixin
     CommonOptions common = new CommonOptions();
+
+    @Option(
+            names = "--parts",
+            paramLabel = "tenant|faults",
+            split = ",",
+            defaultValue = "tenant,faults",
+            description = "A namespace that does its worst beside another, and faults under load.")
+    Set<Part> parts;
 
     @Option(names = "--duration", defaultValue = "30m", description = "How long faults and load go on.")
     Duration duration;
@@ -50,12 +70,21 @@ final class BenchSoakCommand implements Runnable {
             throw new BadInput("--logs: " + logs + " is not a directory that can be written to");
         }
         PrintWriter out = command.commandLine().getOut();
-        Soak.Result result =
-                Soak.run(duration, seed, logs, command.commandLine().getErr()::println);
-        out.println("Soak of " + Durations.format(duration) + " with seed " + seed);
-        result.checks().forEach(out::println);
-        out.println(result.details());
-        List<String> failed = result.checks().stream()
+        Consumer<String> progress = command.commandLine().getErr()::println;
+        List<Check> checks = new ArrayList<>();
+        if (parts.contains(Part.TENANT)) {
+            checks.addAll(TenantSoak.run(ROUNDS, logs, progress));
+            out.println("A namespace beside one that does its worst");
+            checks.forEach(out::println);
+        }
+        if (parts.contains(Part.FAULTS)) {
+            Soak.Result result = Soak.run(duration, seed, logs, progress);
+            out.println("Soak of " + Durations.format(duration) + " with seed " + seed);
+            result.checks().forEach(out::println);
+            out.println(result.details());
+            checks.addAll(result.checks());
+        }
+        List<String> failed = checks.stream()
                 .filter(check -> check.result() == Check.Result.FAILED)
                 .map(Check::name)
                 .toList();

@@ -20,6 +20,10 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.http.WebSocketClient;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.parsetools.RecordParser;
 import java.nio.file.Path;
@@ -55,6 +59,7 @@ public final class ApiProxy {
     private record Refusal(int status, Predicate<Call> calls) {}
 
     private final HttpClient upstream;
+    private final WebSocketClient sockets;
     private final Path kubeconfig;
     private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
     private final List<BiConsumer<Call, Integer>> listeners = new CopyOnWriteArrayList<>();
@@ -68,6 +73,14 @@ public final class ApiProxy {
         // A loop of its own, so that the simulated kubelets never delay a renewal of the Lease.
         Vertx vertx = EventLoops.of(1);
         sandbox.onClose(vertx::close);
+        PemTrustOptions trust = new PemTrustOptions()
+                .addCertValue(Buffer.buffer(plane.trust().cluster().certificatePem()));
+        sockets = vertx.createWebSocketClient(new WebSocketClientOptions()
+                .setDefaultHost("127.0.0.1")
+                .setDefaultPort(plane.port())
+                .setSsl(true)
+                .setTrustOptions(trust)
+                .setMaxFrameSize(Integer.MAX_VALUE));
         // TLS handshakes would be most of the proxy's work, so it takes plain HTTP and shares connections onward.
         upstream = vertx.createHttpClient(
                 new HttpClientOptions()
@@ -76,14 +89,13 @@ public final class ApiProxy {
                         .setSsl(true)
                         .setUseAlpn(true)
                         .setProtocolVersion(HttpVersion.HTTP_2)
-                        .setTrustOptions(new PemTrustOptions()
-                                .addCertValue(
-                                        Buffer.buffer(plane.trust().cluster().certificatePem()))),
+                        .setTrustOptions(trust),
                 new PoolOptions().setHttp2MaxSize(MOST_CONNECTIONS));
         int port = vertx.createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false))
                 .exceptionHandler(_ -> {})
                 .connectionHandler(connection -> connection.exceptionHandler(_ -> {}))
                 .requestHandler(this::accept)
+                .webSocketHandler(this::tunnel)
                 .listen(0, "127.0.0.1")
                 .toCompletionStage()
                 .toCompletableFuture()
@@ -166,6 +178,21 @@ public final class ApiProxy {
                         }))
                 .onSuccess(answer -> relay(call, answer, request.response()))
                 .onFailure(_ -> request.response().reset());
+    }
+
+    /** The operator SDK watches over WebSockets, which meet no faults here. */
+    private void tunnel(ServerWebSocket client) {
+        client.exceptionHandler(_ -> {});
+        sockets.connect(new WebSocketConnectOptions()
+                        .setURI(client.uri())
+                        .addHeader("Authorization", client.headers().get("Authorization")))
+                .onSuccess(server -> {
+                    server.exceptionHandler(_ -> {})
+                            .frameHandler(client::writeFrame)
+                            .closeHandler(_ -> client.close());
+                    client.closeHandler(_ -> server.close());
+                })
+                .onFailure(_ -> client.close());
     }
 
     private void relay(Call call, HttpClientResponse answer, HttpServerResponse response) {

@@ -106,14 +106,16 @@ final class Replicas {
     }
 
     void copyLogs(Path directory) {
+        for (int i = 0; i < all.size(); i++) {
+            copyLog(all.get(i), directory.resolve("replica-" + (i + 1) + ".log"));
+        }
+    }
+
+    static void copyLog(ControllerProcess replica, Path file) {
         try {
-            for (int i = 0; i < all.size(); i++) {
-                Files.writeString(
-                        directory.resolve("replica-" + (i + 1) + ".log"),
-                        all.get(i).log());
-            }
+            Files.writeString(file, replica.log());
         } catch (IOException e) {
-            throw new Failure("--logs: cannot write to " + directory + ": " + e.getMessage(), e);
+            throw new Failure("--logs: cannot write " + file + ": " + e.getMessage(), e);
         }
     }
 

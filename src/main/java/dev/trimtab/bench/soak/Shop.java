@@ -40,7 +40,8 @@ final class Shop {
     }
 
     void install() {
-        SCALED.forEach(name -> kube.apply(deployment(name, FEWEST_REPLICAS, "600m", true) + scaler(name)));
+        SCALED.forEach(name -> kube.apply(
+                deployment(name, FEWEST_REPLICAS, "600m", true) + scaler(name, FEWEST_REPLICAS, MOST_REPLICAS, 5)));
         kube.apply(deployment(SIZED, FEWEST_REPLICAS, "100m", true));
         kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s"));
         kube.apply(deployment(BROKEN, 2, "10m", true).replace("start-delay: 2s", "ready: 'false'"));
@@ -143,7 +144,7 @@ final class Shop {
                 name, replicas, cpu, evictable ? "" : "cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'");
     }
 
-    private static String scaler(String name) {
+    static String scaler(String name, int fewest, int most, int windowSeconds) {
         return """
                 ---
                 apiVersion: trimtab.dev/v1alpha1
@@ -156,7 +157,7 @@ final class Shop {
                   metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}]
                   behavior:
                     scaleUp: {policies: [{type: Pods, value: 15, periodSeconds: 1}]}
-                    scaleDown: {stabilizationWindowSeconds: 5}
-                """.formatted(name, FEWEST_REPLICAS, MOST_REPLICAS);
+                    scaleDown: {stabilizationWindowSeconds: %4$s}
+                """.formatted(name, fewest, most, windowSeconds);
     }
 }
