@@ -103,6 +103,11 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
+    <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
       <version>0.46.1</version>
@@ -187,6 +192,46 @@
           <parameters>true</parameters>
           <proc>none</proc>
         </configuration>
+        <executions>
+          <!-- The goal for tests is the one that compiles against the product and leaves its artifact alone. -->
+          <execution>
+            <id>lab</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>${project.basedir}/src/lab/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lab-classes</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/lab/java</root>
+                <root>${project.basedir}/src/test/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>lab</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.directory}/lab-classes</classesDirectory>
+              <classifier>lab</classifier>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>io.quarkus</groupId>
@@ -265,6 +310,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>

@@ -43,12 +43,18 @@ prefer_native() {
   esac
 }
 
-# Usage: exec_jar JAR OPTIONS-FILE ARGUMENTS. The file is for commands that run long; the others want the full compiler.
+# Usage: exec_jar JAR LAB-JAR OPTIONS-FILE ARGUMENTS. The file is for commands that run long; the others want the full compiler.
 exec_jar() {
-  local jar=$1 options=-XX:+UseSerialGC
-  case ${3:-} in run | nanny | demo) options=@$2 ;; esac
-  shift 2
+  local app=${1%/*} program=(-jar "$1") options=-XX:+UseSerialGC
+  case ${4:-} in run | nanny | demo) options=@$3 ;; esac
+  case ${4:-} in demo | bench)
+    [ -f "$2" ] || die 2 "$4 is no part of the image; run it from a checkout or from the release archive"
+    program=("-Dtrimtab.jar=$1" -Djava.util.logging.manager=org.jboss.logmanager.LogManager
+      -cp "$2:$app/app/*:$app/lib/boot/*:$app/lib/main/*" dev.trimtab.lab.cli.LabMain)
+    ;;
+  esac
+  shift 3
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
   exec "$JAVA_HOME/bin/java" "$options" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-    ${JAVA_OPTS:-} -jar "$jar" "$@"
+    ${JAVA_OPTS:-} "${program[@]}" "$@"
 }

@@ -31,8 +31,8 @@ function draw() {
 }
 
 export async function refreshFeed() {
-  const news = await fetchJson('decisions', {after: decisions[0]?.sequence ?? 0});
-  decisions = [...news, ...decisions].slice(0, KEPT);
+  const added = await fetchJson('decisions', {after: decisions[0]?.sequence ?? 0});
+  decisions = [...added, ...decisions].slice(0, KEPT);
   draw();
 }
 

@@ -1,5 +1,16 @@
 package dev.trimtab;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.trimtab.platform.cluster.Kind;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.predictive.source.Subject;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
@@ -12,7 +23,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.trimtab.cluster.ApiServer;
+import dev.trimtab.platform.cluster.ApiServer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,62 +43,52 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("dev.trimtab");
 
-    private static final String[] SCALERS = {
-        "dev.trimtab.horizontal..",
-        "dev.trimtab.vertical..",
-        "dev.trimtab.nodes..",
-        "dev.trimtab.resizer..",
-        "dev.trimtab.predictive.."
-    };
+    private static final DescribedPredicate<JavaClass> CONTROLLER = describe("a scaler's controller", type -> type.getName().matches("dev\\.trimtab\\.scaler\\.\\w+\\.\\w+Controller(\\$.*)?"));
 
-    /** A scaler is policy throughout, but for the packages that do its I/O. */
-    private static final DescribedPredicate<JavaClass> POLICY = resideInAnyPackage(SCALERS)
-            .and(DescribedPredicate.not(resideInAnyPackage("..live..", "..provider..", "..source..")))
-            .or(resideInAnyPackage("dev.trimtab.model..", "dev.trimtab.decision..", "dev.trimtab.coordination.."));
+/** A scaler is policy throughout, but for its controller and the packages that do its I/O. */
+private static final DescribedPredicate<JavaClass> POLICY = resideInAnyPackage("dev.trimtab.core..", "dev.trimtab.scaler..")
+    .and(not(resideInAnyPackage("..live..", "..provider..", "..source.."))).and(not(CONTROLLER));
 
-    @Test
-    void packagesHaveNoCycles() {
-        slices().matching("dev.trimtab.(**)").should().beFreeOfCycles().check(SOURCE);
-        slices().matching("dev.trimtab.(*)..").should().beFreeOfCycles().check(SOURCE);
+private static final DescribedPredicate<JavaClass> PURE_LIBRARY = resideInAnyPackage("java.lang..", "java.util..", "java.time..", "java.math..", "java.text..", "java.nio.charset..",
+    "com.google.common..", "com.google.errorprone.annotations..", "com.google.re2j..", "org.ejml..", "org.jspecify..");
+
+@Test void eachFolderImportsOnlyThoseAboveIt() {
+    List<String> layers = List.of("api", "core", "platform", "scaler", "runtime", "tools", "cli");
+    classes().should().resideInAnyPackage(layers.stream().map(layer -> "dev.trimtab." + layer + "..").toArray(String[]::new)).check(SOURCE);
+    for (int above = 1; above < layers.size(); above++) {
+        noClasses().that().resideInAPackage("dev.trimtab." + layers.get(above - 1) + "..").should().dependOnClassesThat()
+            .resideInAnyPackage(layers.stream().skip(above).map(layer -> "dev.trimtab." + layer + "..").toArray(String[]::new)).check(SOURCE);
     }
+}
 
-    @Test
-    void scalersDoNotImportEachOther() {
-        for (String scaler : SCALERS) {
-            String[] others = Arrays.stream(SCALERS)
-                    .filter(other -> !other.equals(scaler))
-                    .toArray(String[]::new);
-            noClasses()
-                    .that()
-                    .resideInAPackage(scaler)
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(others)
-                    .check(SOURCE);
-        }
-    }
+/** A controller stands beside its scaler, and above all of that scaler's packages. */
+@Test void packagesHaveNoCycles() {
+    slices().matching("dev.trimtab.(**)").should().beFreeOfCycles().ignoreDependency(CONTROLLER, alwaysTrue()).check(SOURCE);
+    slices().matching("dev.trimtab.platform.(*)..").should().beFreeOfCycles().check(SOURCE);
+}
 
-    @Test
-    void policiesDoNoInputOrOutput() {
-        classes()
-                .that(POLICY)
-                .should()
-                .onlyDependOnClassesThat(POLICY.or(resideInAnyPackage(
-                        "java.lang..",
-                        "java.util..",
-                        "java.time..",
-                        "java.math..",
-                        "java.text..",
-                        "java.nio.charset..",
-                        "com.google.common..",
-                        "com.google.errorprone.annotations..",
-                        "org.ejml..",
-                        "org.jspecify..")))
-                .check(SOURCE);
-    }
+@Test void scalersDoNotImportEachOther() { slices().matching("dev.trimtab.scaler.(*)..").should().notDependOnEachOther().check(SOURCE); }
 
-    @Test
-    void policiesReadNoClock() {
+@ParameterizedTest @CsvSource({"horizontal, Horizontal", "vertical, Vertical", "nodes, Node", "resizer, Resizer", "predictive, Predictive"})
+void everyScalerHasAControllerAndAPureEntryPoint(String folder, String name) {
+    assertThat(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Controller").isAssignableTo(ScalerController.class)).isTrue();
+    assertThat(POLICY.test(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Scaler"))).isTrue();
+}
+
+@Test void noTwoClassesShareAName() {
+    assertThat(SOURCE.stream().filter(JavaClass::isTopLevelClass).filter(type -> !type.getPackageName().endsWith(".wire")).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info"))).doesNotHaveDuplicates();
+}
+
+@Test void policiesDoNoInputOrOutput() {
+    classes().that(POLICY.and(not(resideInAnyPackage("..spec..")))).should().onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY)).check(SOURCE);
+}
+
+@Test void specsAreOnlyDecoded() {
+    classes().that().resideInAPackage("..spec..").should().onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY).or(equivalentTo(Kind.class)).or(equivalentTo(Subject.class))
+        .or(resideInAnyPackage("dev.trimtab.api..", "dev.trimtab.platform.cluster.decode..", "com.fasterxml.jackson..", "io.quarkus.runtime.annotations..", "io.fabric8.kubernetes.api.model.."))).check(SOURCE);
+}
+
+@Test void policiesReadNoClock() {
         noClasses()
                 .that(POLICY)
                 .should()
@@ -106,10 +107,10 @@ class ArchitectureTest {
     void theModelImportsNothingOfOurs() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.trimtab.model..")
+                .resideInAPackage("dev.trimtab.core.model..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("dev.trimtab..")
-                        .and(DescribedPredicate.not(resideInAnyPackage("dev.trimtab.model.."))))
+                        .and(DescribedPredicate.not(resideInAnyPackage("dev.trimtab.core.model.."))))
                 .check(SOURCE);
     }
 
@@ -118,10 +119,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(
-                        "dev.trimtab.actuation..",
-                        "dev.trimtab.cluster..",
-                        "dev.trimtab.sandbox..",
-                        "dev.trimtab.bench..")
+                        "dev.trimtab.platform.actuation..", "dev.trimtab.platform.cluster..")
                 .should()
                 .callMethod(
                         ApiServer.class,
@@ -134,16 +132,7 @@ class ArchitectureTest {
                 .check(SOURCE);
     }
 
-    @Test
-    void theControllerHasNoSandboxBranch() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages("dev.trimtab.sandbox..", "dev.trimtab.bench..", "dev.trimtab.cli")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.trimtab.sandbox..")
-                .check(SOURCE);
-    }
+    
 
     @Test
     void whatPicocliBindsWorksInTheNativeExecutable() {

@@ -1,12 +1,12 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.migration.Assessment;
-import dev.trimtab.migration.AssessmentText;
-import dev.trimtab.migration.Finding;
-import dev.trimtab.migration.Inventory;
-import dev.trimtab.migration.Manifests;
-import dev.trimtab.model.BadInput;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.tools.migration.Assessment;
+import dev.trimtab.tools.migration.AssessmentText;
+import dev.trimtab.tools.migration.Finding;
+import dev.trimtab.tools.migration.Inventory;
+import dev.trimtab.tools.migration.ManifestReader;
+import dev.trimtab.core.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
         name = "check",
         description = "List what Trimtab would honour, change or refuse of your autoscalers' flags and objects.",
         footer = "%nIt writes nothing. The exit status is 1 if something is refused or could not be read.%nLimits: "
-                + Manifests.LARGEST_MIB + " MiB a file, and " + Manifests.MOST_FILES + " files a folder.")
+                + ManifestReader.LARGEST_MIB + " MiB a file, and " + ManifestReader.MOST_FILES + " files a folder.")
 final class CheckCommand implements Callable<Integer> {
 
     @Spec
@@ -65,7 +65,7 @@ final class CheckCommand implements Callable<Integer> {
         } else if (cluster.kubeconfig.given()) {
             throw new BadInput("give files or --kubeconfig and --context, not both");
         } else {
-            report(Manifests.read(given, System.in));
+            report(ManifestReader.read(given, System.in));
         }
         return status;
     }

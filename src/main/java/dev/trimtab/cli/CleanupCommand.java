@@ -1,7 +1,7 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.migration.Cleanup;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.tools.migration.Cleanup;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.InstantSource;
 import picocli.CommandLine.Command;

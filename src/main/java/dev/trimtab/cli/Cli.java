@@ -7,11 +7,11 @@ import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.GoSyntax;
 import dev.trimtab.cli.flags.NannyFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Durations;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Spelling;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Spelling;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,12 +37,14 @@ public final class Cli {
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
-    private final PrintWriter out;
+    private final List<Class<?>> commands;
+private final PrintWriter out;
     private final PrintWriter err;
     private final Map<String, String> environment;
 
-    public Cli(PrintWriter out, PrintWriter err, Map<String, String> environment) {
-        this.out = out;
+    public Cli(PrintWriter out, PrintWriter err, Map<String, String> environment) { this(TrimtabCommand.COMMANDS, out, err, environment); }
+
+public Cli(List<Class<?>> commands, PrintWriter out, PrintWriter err, Map<String, String> environment) { this.commands = commands; this.out = out;
         this.err = err;
         this.environment = environment;
     }
@@ -85,7 +87,7 @@ public final class Cli {
 
     private CommandLine rootFor(String firstArgument) {
         CommandLine root = new CommandLine(new TrimtabCommand());
-        TrimtabCommand.commands(firstArgument).forEach(root::addSubcommand);
+        TrimtabCommand.commands(commands, firstArgument).forEach(root::addSubcommand);
         return configured(root);
     }
 

@@ -1,11 +1,11 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.actuation.Authority;
-import dev.trimtab.actuation.RateLimit;
-import dev.trimtab.actuation.Writes;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.actuation.RateLimit;
+import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.cli.flags.KubeconfigFlags;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.connection.Connection;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.connection.Connection;
 import dev.trimtab.runtime.Standalone;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.vertx.core.Vertx;

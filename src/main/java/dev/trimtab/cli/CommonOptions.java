@@ -5,7 +5,7 @@ import picocli.CommandLine.Option;
 
 /** The options of every command. */
 @RegisterForReflection
-final class CommonOptions {
+public final class CommonOptions {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -13,5 +13,5 @@ final class CommonOptions {
     boolean help;
 
     @Option(names = "--verbose", description = "Log more, and show the stack trace of a failure.")
-    boolean verbose;
+    public boolean verbose;
 }

@@ -1,7 +1,7 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.input.CsvOptions;
-import dev.trimtab.model.BadInput;
+import dev.trimtab.tools.input.CsvOptions;
+import dev.trimtab.core.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that settle what a CSV file leaves open. */
 @RegisterForReflection
-final class CsvFlags {
+public final class CsvFlags {
     @Option(
             names = "--timezone",
             paramLabel = "ZONE",
@@ -40,7 +40,7 @@ final class CsvFlags {
     @Nullable
     String timeColumn;
 
-    CsvOptions options() {
+    public CsvOptions options() {
         try {
             return new CsvOptions(ZoneId.of(timezone), dateOrder, decimalMark, timeColumn);
         } catch (DateTimeException e) {

@@ -1,18 +1,18 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.input.SeriesCsv;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Durations;
-import dev.trimtab.predictive.forecast.Backtest;
-import dev.trimtab.predictive.forecast.ChangePoints;
-import dev.trimtab.predictive.forecast.Fit;
-import dev.trimtab.predictive.forecast.Forecast;
-import dev.trimtab.predictive.forecast.Forecaster;
-import dev.trimtab.predictive.forecast.Model;
-import dev.trimtab.predictive.forecast.Outlook;
-import dev.trimtab.predictive.forecast.Series;
-import dev.trimtab.predictive.forecast.plot.ForecastPlot;
+import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.tools.input.SeriesCsv;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.scaler.predictive.forecast.Backtest;
+import dev.trimtab.scaler.predictive.forecast.ChangePoints;
+import dev.trimtab.scaler.predictive.forecast.Fit;
+import dev.trimtab.scaler.predictive.forecast.Forecast;
+import dev.trimtab.scaler.predictive.forecast.Forecaster;
+import dev.trimtab.scaler.predictive.forecast.Model;
+import dev.trimtab.scaler.predictive.forecast.Outlook;
+import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.tools.chart.ForecastPlot;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -109,9 +109,9 @@ final class ForecastCommand implements Runnable {
 
     @Override
     public void run() {
-        Checks.atLeast("--horizon", horizon, Duration.ofSeconds(1));
+        FlagChecks.atLeast("--horizon", horizon, Duration.ofSeconds(1));
         if (backtest != null) {
-            Checks.atLeast("--backtest", backtest, Duration.ofSeconds(1));
+            FlagChecks.atLeast("--backtest", backtest, Duration.ofSeconds(1));
         }
         Forecaster forecaster = settings.forecaster();
         Series series = SeriesCsv.read(file, csv.options(), column);
@@ -199,7 +199,7 @@ final class ForecastCommand implements Runnable {
     }
 
     private void save(Path path, String svg) {
-        if (Checks.sameFile(path, file)) {
+        if (FlagChecks.sameFile(path, file)) {
             throw new BadInput("--plot would overwrite the input, " + file);
         }
         try {

@@ -1,10 +1,10 @@
 package dev.trimtab.cli;
 
 import com.google.common.base.CaseFormat;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.predictive.forecast.ChangePointConfig;
-import dev.trimtab.predictive.forecast.Forecaster;
-import dev.trimtab.predictive.forecast.Seasonality;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.predictive.forecast.ChangePointConfig;
+import dev.trimtab.scaler.predictive.forecast.Forecaster;
+import dev.trimtab.scaler.predictive.forecast.Seasonality;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import picocli.CommandLine.Option;
 

@@ -2,17 +2,17 @@ package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Query;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.cluster.decode.Lease;
-import dev.trimtab.model.Durations;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.runtime.Pauses;
-import dev.trimtab.runtime.Whereabouts;
-import dev.trimtab.serving.Endpoint;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Lease;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.context.Pauses;
+import dev.trimtab.runtime.LeaderAddress;
+import dev.trimtab.platform.serving.Endpoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** The running Trimtab, as its Lease shows it. */
-record Leader(ApiServer api, Key lease) {
+public record Leader(ApiServer api, Key lease) {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -44,7 +44,7 @@ record Leader(ApiServer api, Key lease) {
             leases.add(reply.body());
         }
         List<Lease> held = leases.stream()
-                .filter(lease -> Whereabouts.read(lease).isPresent())
+                .filter(lease -> LeaderAddress.read(lease).isPresent())
                 .map(Lease::read)
                 .toList();
         List<Key> live = held.stream()

@@ -1,14 +1,14 @@
 package dev.trimtab.cli;
 
 import com.google.common.net.HostAndPort;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.reporting.Loopback;
-import dev.trimtab.runtime.Whereabouts;
-import dev.trimtab.serving.Endpoint;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.reporting.Loopback;
+import dev.trimtab.runtime.LeaderAddress;
+import dev.trimtab.platform.serving.Endpoint;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.LocalPortForward;
@@ -27,7 +27,7 @@ final class LeaderConnection {
         if (!reply.ok() && !reply.notFound()) {
             throw new Failure("cannot read Lease " + lease + ": " + reply.problem());
         }
-        Whereabouts leader = Whereabouts.read(reply.body())
+        LeaderAddress leader = LeaderAddress.read(reply.body())
                 .orElseThrow(() -> new Failure("nobody holds Lease " + lease
                         + ". Is Trimtab running? For --observe or --leader-elect=false, give --server"));
         Key pod = leader.pod();

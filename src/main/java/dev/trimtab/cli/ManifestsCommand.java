@@ -1,12 +1,12 @@
 package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.manifests.Crd;
-import dev.trimtab.manifests.Installation;
-import dev.trimtab.manifests.Rights;
-import dev.trimtab.model.BadInput;
+import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.crds.Crd;
+import dev.trimtab.tools.manifests.Installation;
+import dev.trimtab.tools.manifests.Rights;
+import dev.trimtab.core.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +75,7 @@ final class ManifestsCommand implements Runnable {
 
     @Override
     public void run() {
-        secrets.forEach(secret -> Checks.objectName("--env-from-secret", secret));
+        secrets.forEach(secret -> FlagChecks.objectName("--env-from-secret", secret));
         if (image != null && !image.matches("[\\w][\\w.:/@-]*")) {
             throw new BadInput("--image: '" + image + "' is not an image's name");
         }
@@ -84,7 +84,7 @@ final class ManifestsCommand implements Runnable {
         }
         Rights rights = new Rights(Set.copyOf(scalers), observe, Set.copyOf(observed));
         Installation installation =
-                new Installation(Checks.namespace("--namespace", namespace), image, rights, flags, secrets);
+                new Installation(FlagChecks.namespace("--namespace", namespace), image, rights, flags, secrets);
         InstalledFlags.check(
                 installation, warning -> spec.commandLine().getErr().println("warning: " + warning));
         // An observer runs beside the programs to which upstream's CRDs belong.

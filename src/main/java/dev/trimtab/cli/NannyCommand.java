@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.cli.flags.Nanny18Flags;
 import dev.trimtab.cli.flags.NannyFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
-import dev.trimtab.cluster.connection.Kubeconfig;
+import dev.trimtab.platform.cluster.connection.Kubeconfig;
 import dev.trimtab.runtime.Nanny;
 import dev.trimtab.runtime.Standalone;
 import io.quarkus.runtime.annotations.RegisterForReflection;

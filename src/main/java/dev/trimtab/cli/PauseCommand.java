@@ -1,20 +1,20 @@
 package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.actuation.Outcome;
-import dev.trimtab.actuation.Writes;
-import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.coordination.WorkloadPause;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Workload;
-import dev.trimtab.runtime.Pause;
-import dev.trimtab.runtime.Pauses;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.core.coordination.WorkloadPause;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Workload;
+import dev.trimtab.platform.context.Pause;
+import dev.trimtab.platform.context.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -75,7 +75,7 @@ final class PauseCommand implements Runnable {
                 ? pauseCluster(session.api(), leader, until)
                 : pause(session.api(), workload, leader, until);
         out.println(said + (leader.isPresent() ? "." : ". No leader has confirmed it."));
-        new Unstoppable(session.api(), workload == null ? null : workload.ref().id())
+        new UnpausedScalers(session.api(), workload == null ? null : workload.ref().id())
                 .find()
                 .forEach(what -> out.println("Not stopped: " + what));
     }
@@ -83,13 +83,13 @@ final class PauseCommand implements Runnable {
     private void check() {
         Pause.checked(reason);
         if (length != null) {
-            Checks.atLeast("--for", length, Duration.ofSeconds(1));
+            FlagChecks.atLeast("--for", length, Duration.ofSeconds(1));
         }
         if (replicas != null && target.wholeCluster()) {
             throw new BadInput("--replicas needs a workload, such as deploy/web");
         }
         if (replicas != null) {
-            Checks.atLeast("--replicas", replicas, 0);
+            FlagChecks.atLeast("--replicas", replicas, 0);
         }
         if (!reason.isEmpty() && !target.wholeCluster()) {
             throw new BadInput("--reason is kept only for a pause of the whole cluster");
@@ -104,8 +104,8 @@ final class PauseCommand implements Runnable {
         if (earlier.ok() && !Pause.read(earlier.body()).inForce(Instant.now())) {
             var _ = writes.delete(Kind.CONFIG_MAP, key, Fields.uid(earlier.body()));
         }
-        Outcome outcome = writes.patchOrCreate(Kind.CONFIG_MAP, Pause.configMap(namespace, reason, until));
-        if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
+        WriteResult outcome = writes.patchOrCreate(Kind.CONFIG_MAP, Pause.configMap(namespace, reason, until));
+        if (!(outcome instanceof WriteResult.Done(JsonNode stored))) {
             throw new Failure("cannot write ConfigMap " + key + ": " + outcome.problem());
         }
         Pause pause = Pause.read(stored);

@@ -2,21 +2,21 @@ package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.actuation.Outcome;
-import dev.trimtab.actuation.Patch;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.cluster.decode.Workloads;
-import dev.trimtab.coordination.WorkloadPause;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Ref;
-import dev.trimtab.model.Workload;
-import dev.trimtab.model.WorkloadKind;
-import dev.trimtab.reporting.explain.Subjects;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Workloads;
+import dev.trimtab.core.coordination.WorkloadPause;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Workload;
+import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.reporting.explain.Subjects;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,9 +94,9 @@ final class PauseOptions {
                 .put(WorkloadPause.PAUSED, paused)
                 .put(WorkloadPause.REPLICAS, replicas == null ? null : replicas.toString());
         WorkloadKind kind = WorkloadKind.named(workload.ref().kind()).orElseThrow();
-        Outcome outcome =
+        WriteResult outcome =
                 ClusterOptions.writes(api).patch(Kind.of(kind), workload.ref().key(), Patch.merge(patch));
-        if (!(outcome instanceof Outcome.Done(JsonNode stored))) {
+        if (!(outcome instanceof WriteResult.Done(JsonNode stored))) {
             throw new Failure("cannot annotate " + workload.ref() + ": " + outcome.problem());
         }
         return Workloads.read(kind, stored);

@@ -1,7 +1,7 @@
 package dev.trimtab.cli;
 
 import com.google.common.collect.Range;
-import dev.trimtab.input.UsageSample;
+import dev.trimtab.tools.input.UsageSample;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

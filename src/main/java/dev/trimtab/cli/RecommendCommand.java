@@ -1,18 +1,20 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.input.CsvFile;
-import dev.trimtab.input.UsageCsv;
-import dev.trimtab.input.UsageUnits;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Resources;
-import dev.trimtab.vertical.policy.ContainerPolicy;
-import dev.trimtab.vertical.policy.ContainerRecommendation;
-import dev.trimtab.vertical.policy.Recommendation;
-import dev.trimtab.vertical.policy.ResourcePolicy;
-import dev.trimtab.vertical.recommender.History;
-import dev.trimtab.vertical.recommender.Recommender;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
+import dev.trimtab.platform.cluster.decode.Workloads;
+
+import dev.trimtab.tools.input.CsvFile;
+import dev.trimtab.tools.input.UsageCsv;
+import dev.trimtab.tools.input.UsageUnits;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.vertical.spec.ContainerPolicy;
+import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
+import dev.trimtab.scaler.vertical.spec.Recommendation;
+import dev.trimtab.scaler.vertical.spec.ResourcePolicy;
+import dev.trimtab.scaler.vertical.recommender.UsageHistory;
+import dev.trimtab.scaler.vertical.recommender.Recommender;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -104,7 +106,7 @@ final class RecommendCommand implements Runnable {
         ResourcePolicy policy =
                 ResourcePolicy.forAll(ContainerPolicy.bounded(bounds(minCpu, minMemory), bounds(maxCpu, maxMemory)));
         RecommenderConfig config = RecommenderConfig.DEFAULT;
-        SortedMap<String, History> histories;
+        SortedMap<String, UsageHistory> histories;
         try (CsvFile input = CsvFile.open(file)) {
             histories = UsageReplay.of(
                     new UsageCsv(input, csv.options(), new UsageUnits(cpuUnit, memoryUnit)),

@@ -2,10 +2,10 @@ package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Resources;
-import dev.trimtab.vertical.policy.Recommendation;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.vertical.spec.Recommendation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

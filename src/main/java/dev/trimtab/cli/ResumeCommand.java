@@ -1,15 +1,15 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.coordination.WorkloadPause;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Workload;
-import dev.trimtab.runtime.Pause;
-import dev.trimtab.runtime.Pauses;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.core.coordination.WorkloadPause;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Workload;
+import dev.trimtab.platform.context.Pause;
+import dev.trimtab.platform.context.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.Optional;

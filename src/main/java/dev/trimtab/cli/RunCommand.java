@@ -9,17 +9,17 @@ import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.cli.flags.VerticalFlags;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.incumbent.Heartbeat;
-import dev.trimtab.incumbent.Incumbents;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.UpstreamProgram;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.incumbent.Heartbeat;
+import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.runtime.Controller;
-import dev.trimtab.runtime.CoreConfig;
+import dev.trimtab.platform.context.CoreConfig;
 import dev.trimtab.runtime.Host;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -70,18 +70,18 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     @Override
     public void run() {
         CoreConfig config = core.config();
-        Map<Scaler, Function<Services, Wiring>> wirings = new EnumMap<>(Scaler.class);
+        Map<Scaler, Function<ScalerContext, ScalerController>> controllers = new EnumMap<>(Scaler.class);
         if (core.runs(Scaler.VERTICAL) && !core.runs(Scaler.HORIZONTAL)) {
-            wirings.put(Scaler.HORIZONTAL, HorizontalFlags.replicaTargetsOnly());
+            controllers.put(Scaler.HORIZONTAL, HorizontalFlags.replicaTargetsOnly());
         }
         scalers()
                 .filter(flags -> core.runs(flags.scaler()))
-                .forEach(flags -> flags.wiring(core.gates()).ifPresent(wiring -> wirings.put(flags.scaler(), wiring)));
+                .forEach(flags -> flags.controller(core.gates()).ifPresent(controller -> controllers.put(flags.scaler(), controller)));
         Host.Settings settings = core.settings(common.verbose);
         Host.run(
                 settings,
                 platform ->
-                        Controller.run(config, settings.cluster().inCluster(), incumbents(config), wirings, platform));
+                        Controller.run(config, settings.cluster().inCluster(), incumbents(config), controllers, platform));
     }
 
     private Incumbents.Config incumbents(CoreConfig config) {

@@ -2,18 +2,18 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.cli.flags.Checks;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Durations;
-import dev.trimtab.model.Failure;
-import dev.trimtab.simulation.Outcome;
-import dev.trimtab.simulation.Simulation;
-import dev.trimtab.simulation.report.Comparison;
-import dev.trimtab.simulation.report.HtmlReport;
-import dev.trimtab.simulation.scenario.Scenario;
-import dev.trimtab.simulation.scenario.ScenarioReader;
-import dev.trimtab.simulation.scenario.Timeline;
+import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.tools.simulation.SimulationResult;
+import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.report.Comparison;
+import dev.trimtab.tools.simulation.report.HtmlReport;
+import dev.trimtab.tools.simulation.scenario.Scenario;
+import dev.trimtab.tools.simulation.scenario.ScenarioReader;
+import dev.trimtab.tools.simulation.scenario.Timeline;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "simulate", description = "Replay a scenario on a virtual clock, and report cost and shortfall.")
 final class SimulateCommand implements Runnable {
     @RegisterForReflection
-    record Result(String scenario, String start, String duration, String step, List<Outcome> variants) {}
+    record Result(String scenario, String start, String duration, String step, List<SimulationResult> variants) {}
 
     @Parameters(paramLabel = "FILE", description = "The scenario, as YAML.")
     Path file = Path.of("");
@@ -68,7 +68,7 @@ final class SimulateCommand implements Runnable {
         if (html != null) {
             checkWritable(html);
         }
-        List<Outcome> outcomes = Simulation.compare(scenario);
+        List<SimulationResult> outcomes = Simulation.compare(scenario);
         Timeline time = scenario.time();
         spec.commandLine()
                 .getOut()
@@ -98,7 +98,7 @@ final class SimulateCommand implements Runnable {
         if (Files.isDirectory(whole) || !Files.isDirectory(requireNonNull(whole.getParent()))) {
             throw new BadInput("--html: " + report + " is not a file in a folder that exists");
         }
-        if (Checks.sameFile(report, file)) {
+        if (FlagChecks.sameFile(report, file)) {
             throw new BadInput("--html: " + report + " is the scenario itself");
         }
     }

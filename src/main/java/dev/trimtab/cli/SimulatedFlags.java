@@ -1,11 +1,11 @@
 package dev.trimtab.cli;
 
 import dev.trimtab.cli.flags.GoSyntax;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.runtime.CoreConfig;
-import dev.trimtab.simulation.scenario.Settings;
-import dev.trimtab.vertical.live.Gates;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.context.CoreConfig;
+import dev.trimtab.tools.simulation.scenario.Settings;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ public final class SimulatedFlags implements Settings.Parser {
         if (core.observe()) {
             throw new BadInput("--observe would change nothing, so there is nothing to simulate");
         }
-        Gates gates = Gates.of(run.core.gates());
+        FeatureGates gates = FeatureGates.of(run.core.gates());
         return new Settings(
                 Arrays.stream(Scaler.values()).filter(run.core::runs).collect(Collectors.toUnmodifiableSet()),
                 core.maxDisruptions(),

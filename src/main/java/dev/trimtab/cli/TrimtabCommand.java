@@ -2,7 +2,9 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.cluster.Release;
+import dev.trimtab.lab.cli.BenchCommand;
+import dev.trimtab.lab.cli.DemoCommand;
+import dev.trimtab.platform.cluster.Release;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import picocli.CommandLine;
@@ -15,11 +17,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "trimtab",
         description = "All of a Kubernetes cluster's autoscaling in one process.",
-        versionProvider = TrimtabCommand.Version.class)
+        footer = "%nIn a checkout or the release archive, `trimtab demo` plays the examples and `trimtab bench` measures.", versionProvider = TrimtabCommand.Version.class)
 final class TrimtabCommand {
-    private static final List<Class<?>> COMMANDS = List.of(
-            RunCommand.class,
-            DemoCommand.class,
+    static final List<Class<?>> COMMANDS = List.of(RunCommand.class,
             ManifestsCommand.class,
             CheckCommand.class,
             CleanupCommand.class,
@@ -30,8 +30,7 @@ final class TrimtabCommand {
             ForecastCommand.class,
             SimulateCommand.class,
             NannyCommand.class,
-            XelonCommand.class,
-            BenchCommand.class);
+            XelonCommand.class);
 
     @Mixin
     CommonOptions common = new CommonOptions();
@@ -48,11 +47,10 @@ final class TrimtabCommand {
     }
 
     /** The command of this name, or else all of them. Each that is read costs start-up time, and the sidecar memory. */
-    static List<Class<?>> commands(String name) {
-        List<Class<?>> named = COMMANDS.stream()
+    static List<Class<?>> commands(List<Class<?>> all, String name) { List<Class<?>> named = all.stream()
                 .filter(type ->
                         requireNonNull(type.getAnnotation(Command.class)).name().equals(name))
                 .toList();
-        return named.isEmpty() ? COMMANDS : named;
+        return named.isEmpty() ? all : named;
     }
 }

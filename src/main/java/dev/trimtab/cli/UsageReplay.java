@@ -1,10 +1,10 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.input.UsageCsv;
-import dev.trimtab.input.UsageSample;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.vertical.recommender.History;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
+import dev.trimtab.tools.input.UsageCsv;
+import dev.trimtab.tools.input.UsageSample;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.vertical.recommender.UsageHistory;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class UsageReplay {
     private final UsageCsv file;
     private final RecommenderConfig config;
     private final @Nullable Workloads workloads;
-    private final SortedMap<String, History> histories = new TreeMap<>();
+    private final SortedMap<String, UsageHistory> histories = new TreeMap<>();
     private final PodNames podNames = new PodNames();
 
     /** Of sorted rows, those at the latest time. */
@@ -51,7 +51,7 @@ final class UsageReplay {
     }
 
     /** By workload. Reads the file once if its order will do, and otherwise starts again on the sorted rows. */
-    static SortedMap<String, History> of(
+    static SortedMap<String, UsageHistory> of(
             UsageCsv file, RecommenderConfig config, @Nullable Workloads workloads, Consumer<String> warn) {
         UsageReplay replay = new UsageReplay(file, config, workloads);
         if (!file.forEach(replay::add)) {
@@ -82,7 +82,7 @@ final class UsageReplay {
         } else if (workloads == null && !file.namesWorkloads()) {
             podNames.note(sample);
         }
-        History history = histories.computeIfAbsent(workload, _ -> new History(config));
+        UsageHistory history = histories.computeIfAbsent(workload, _ -> new UsageHistory(config));
         if (histories.size() > MOST_WORKLOADS) {
             throw new BadInput(file.name() + " has more than " + MOST_WORKLOADS + " workloads, the limit for one file");
         }

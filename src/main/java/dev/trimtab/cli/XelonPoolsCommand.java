@@ -1,10 +1,10 @@
 package dev.trimtab.cli;
 
 import com.google.common.base.CharMatcher;
-import dev.trimtab.nodes.provider.xelon.Pool;
-import dev.trimtab.nodes.provider.xelon.XelonAccount;
-import dev.trimtab.nodes.provider.xelon.XelonApi;
-import dev.trimtab.nodes.provider.xelon.XelonTiming;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonPool;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonApi;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonTiming;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -40,10 +40,10 @@ final class XelonPoolsCommand implements Runnable {
     @Override
     public void run() {
         XelonAccount account = XelonAccount.read(config, System.getenv());
-        List<Pool> pools = new XelonApi(account, XelonTiming.CALL, InstantSource.system()).pools();
+        List<XelonPool> pools = new XelonApi(account, XelonTiming.CALL, InstantSource.system()).pools();
         PrintWriter out = spec.commandLine().getOut();
         out.printf(ROW, "ID", "NAME", "NODES", "CPU", "MEMORY", "DISK");
-        for (Pool pool : pools) {
+        for (XelonPool pool : pools) {
             out.printf(
                     ROW,
                     plain(pool.id()),

@@ -1,8 +1,8 @@
 package dev.trimtab.runtime;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.trimtab.cluster.connection.Connection;
-import dev.trimtab.predictive.live.operator.SlimSerialization;
+import dev.trimtab.platform.cluster.connection.Connection;
+import dev.trimtab.scaler.predictive.live.operator.SlimSerialization;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.kubernetes.client.KubernetesClientObjectMapper;
 import io.vertx.core.Vertx;

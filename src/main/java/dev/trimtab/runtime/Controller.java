@@ -1,37 +1,42 @@
 package dev.trimtab.runtime;
 
+import dev.trimtab.platform.context.CoreConfig;
+import dev.trimtab.platform.context.Pauses;
+import dev.trimtab.platform.context.Platform;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
-import dev.trimtab.actuation.Authority;
-import dev.trimtab.actuation.Election;
-import dev.trimtab.actuation.InstallationOwner;
-import dev.trimtab.actuation.RateLimit;
-import dev.trimtab.actuation.Writes;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Cluster;
-import dev.trimtab.cluster.EventLoops;
-import dev.trimtab.cluster.UsagePoller;
-import dev.trimtab.coordination.Brakes;
-import dev.trimtab.coordination.Coordination;
-import dev.trimtab.coordination.Disruptions;
-import dev.trimtab.coordination.Outcomes;
-import dev.trimtab.decision.CommonReason;
-import dev.trimtab.decision.Decision;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.incumbent.Incumbents;
-import dev.trimtab.manifests.CrdInstaller;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Ref;
-import dev.trimtab.pipeline.Pipelines;
-import dev.trimtab.reporting.DecisionLog;
-import dev.trimtab.reporting.EventWriter;
-import dev.trimtab.reporting.Journal;
-import dev.trimtab.reporting.dashboard.Dashboard;
-import dev.trimtab.serving.Endpoint;
-import dev.trimtab.serving.HttpsServer;
-import dev.trimtab.threads.Fatal;
-import dev.trimtab.threads.Pulse;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.actuation.Election;
+import dev.trimtab.platform.actuation.InstallationOwner;
+import dev.trimtab.platform.actuation.RateLimit;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.EventLoops;
+import dev.trimtab.platform.cluster.UsagePoller;
+import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.Coordination;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.platform.crds.CrdInstaller;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.pipeline.Pipelines;
+import dev.trimtab.platform.reporting.DecisionLog;
+import dev.trimtab.platform.reporting.EventWriter;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.reporting.dashboard.Dashboard;
+import dev.trimtab.platform.serving.Endpoint;
+import dev.trimtab.platform.serving.HttpsServer;
+import dev.trimtab.platform.threads.Fatal;
+import dev.trimtab.platform.threads.Pulse;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -58,8 +63,8 @@ public final class Controller {
     private final @Nullable Election election;
     private final Reports reports;
     private final OutcomeStore outcomeStore;
-    private final Services services;
-    private final List<Wiring> scalers = new CopyOnWriteArrayList<>();
+    private final ScalerContext context;
+    private final List<ScalerController> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
 
     private Controller(CoreConfig config, boolean inCluster, Incumbents.Config others, Platform platform) {
@@ -83,13 +88,10 @@ public final class Controller {
         Outcomes outcomes = new Outcomes(journal::record);
         Disruptions disruptions = new Disruptions(cluster.view(), config.maxDisruptions());
         outcomeStore = new OutcomeStore(cluster, writes, config.namespace(), outcomes, disruptions, clock);
-        services = new Services(
+        context = new ScalerContext(
                 config,
                 identity,
-                inCluster,
-                platform,
-                cluster,
-                new UsagePoller(cluster, clock),
+                inCluster, platform, platform.metrics(), platform, cluster, new UsagePoller(cluster, clock),
                 writes,
                 journal,
                 new Pipelines(journal, platform.metrics(), clock),
@@ -100,7 +102,7 @@ public final class Controller {
                 Suppliers.memoize(() -> lookFor(others)),
                 Suppliers.memoize(this::serveHttps),
                 clock);
-        reports = new Reports(services);
+        reports = new Reports(context);
     }
 
     /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
@@ -108,27 +110,27 @@ public final class Controller {
             CoreConfig config,
             boolean inCluster,
             Incumbents.Config others,
-            Map<Scaler, Function<Services, Wiring>> wirings,
+            Map<Scaler, Function<ScalerContext, ScalerController>> controllers,
             Platform platform) {
         Fatal.install();
         Controller controller = new Controller(config, inCluster, others, platform);
-        controller.wire(wirings);
+        controller.wire(controllers);
         HeapTrim.start(platform);
         platform.every("pulse", Duration.ofSeconds(5), Pulse.expect("the scheduler", Pulse.SHORT)::beat);
-        platform.every("pauses", Duration.ofSeconds(1), controller.services.pauses()::refresh);
+        platform.every("pauses", Duration.ofSeconds(1), controller.context.pauses()::refresh);
         platform.readyWhen(controller::notServing);
         controller.standForElection();
         Host.awaitExit(controller::stop);
     }
 
-    private void wire(Map<Scaler, Function<Services, Wiring>> wirings) {
-        Services observing = config.observe()
-                ? services
-                : services.with(
-                        services.writes().under(() -> Optional.of("--observe-scalers names this scaler")),
-                        services.coordination().imaginary(new Disruptions(cluster.view(), config.maxDisruptions())));
-        wirings.forEach((scaler, wiring) ->
-                scalers.add(wiring.apply(config.observed().contains(scaler) ? observing : services)));
+    private void wire(Map<Scaler, Function<ScalerContext, ScalerController>> controllers) {
+        ScalerContext observing = config.observe()
+                ? context
+                : context.with(
+                        context.writes().under(() -> Optional.of("--observe-scalers names this scaler")),
+                        context.coordination().imaginary(new Disruptions(cluster.view(), config.maxDisruptions())));
+        controllers.forEach((scaler, controller) ->
+                scalers.add(controller.apply(config.observed().contains(scaler) ? observing : context)));
     }
 
     private Incumbents lookFor(Incumbents.Config others) {
@@ -141,7 +143,7 @@ public final class Controller {
         if (config.observe()) {
             return "observer";
         }
-        return services.writes().refusal().isEmpty() ? "leader" : "standby";
+        return context.writes().refusal().isEmpty() ? "leader" : "standby";
     }
 
     private HttpsServer serveHttps() {
@@ -153,7 +155,7 @@ public final class Controller {
         HttpsServer server = new HttpsServer(
                 loop,
                 config.https(),
-                services.reachable(),
+                context.reachable(),
                 cluster,
                 anyReplica,
                 (secret, what) -> warnAsAnyReplica(anyReplica, secret, what),
@@ -192,10 +194,10 @@ public final class Controller {
             return;
         }
         LOG.infof(
-                "Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, services.identity());
+                "Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, context.identity());
         // A leader that cannot start its scalers must not sit on the Lease.
         var _ = election.won()
-                .thenRunAsync(this::lead, services.pipelines().workers())
+                .thenRunAsync(this::lead, context.pipelines().workers())
                 .exceptionally(failure -> {
                     Throwable cause = Throwables.getRootCause(failure);
                     Fatal.ifError(cause);
@@ -208,11 +210,11 @@ public final class Controller {
         var _ = election.lost()
                 .thenRun(() -> Host.fail(new Failure("lost Lease " + config.namespace() + "/" + Endpoint.NAME
                         + "; exiting, so that another replica acts alone")));
-        Map<String, String> annotations = new Whereabouts(services.pod().orElse(null), config.http()).annotations();
+        Map<String, String> annotations = new LeaderAddress(context.pod().orElse(null), config.http()).annotations();
         election.start(lease -> {
             annotations.forEach(lease.withObject("/metadata/annotations")::put);
-            services.pauses().addReceipts(lease);
-            services.owner().claim(lease);
+            context.pauses().addReceipts(lease);
+            context.owner().claim(lease);
         });
     }
 
@@ -222,26 +224,26 @@ public final class Controller {
             outcomeStore.run();
             platform.every("outcomes", Duration.ofSeconds(1), outcomeStore);
         }
-        scalers.forEach(Wiring::lead);
+        scalers.forEach(ScalerController::lead);
         if (!config.observe()) {
             platform.every(
                     "CRD",
                     Duration.ofSeconds(5),
-                    new CrdInstaller(cluster, services.writes(), services.journal(), config::acts, clock));
-            services.pipelines().workers().execute(new Withdrawal(services));
+                    new CrdInstaller(cluster, context.writes(), context.journal(), config::acts, clock));
+            context.pipelines().workers().execute(new Withdrawal(context));
         }
         platform.every("usage", config.metricsInterval(), () -> {
-            services.usage().poll();
-            services.dashboard().sampleIfDue();
+            context.usage().poll();
+            context.dashboard().sampleIfDue();
         });
     }
 
     private void stop() {
         platform.readyWhen(() -> Optional.of("the process is stopping"));
-        services.pipelines().close();
+        context.pipelines().close();
         CompletableFuture.allOf(scalers.stream()
                         .map(scaler -> CompletableFuture.runAsync(
-                                scaler::stop, services.pipelines().workers()))
+                                scaler::stop, context.pipelines().workers()))
                         .toArray(CompletableFuture<?>[]::new))
                 .orTimeout(22, TimeUnit.SECONDS)
                 .exceptionally(failure -> {
@@ -249,7 +251,7 @@ public final class Controller {
                     return null;
                 })
                 .join();
-        if (services.writes().refusal().isEmpty()) {
+        if (context.writes().refusal().isEmpty()) {
             outcomeStore.run();
         }
         reports.close();

@@ -1,6 +1,6 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.pipeline.Timers;
+import dev.trimtab.platform.pipeline.Timers;
 import io.quarkus.runtime.ImageMode;
 import java.time.Duration;
 import java.util.function.LongSupplier;

@@ -2,26 +2,26 @@ package dev.trimtab.runtime;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.actuation.Authority;
-import dev.trimtab.actuation.Election;
-import dev.trimtab.actuation.RateLimit;
-import dev.trimtab.actuation.Writes;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.Cluster;
-import dev.trimtab.cluster.connection.Connection;
-import dev.trimtab.model.Failure;
-import dev.trimtab.model.Key;
-import dev.trimtab.pipeline.Pipelines;
-import dev.trimtab.reporting.DecisionLog;
-import dev.trimtab.reporting.Journal;
-import dev.trimtab.resizer.Formula;
-import dev.trimtab.resizer.Rules;
-import dev.trimtab.resizer.Sizing;
-import dev.trimtab.resizer.live.ClusterSize;
-import dev.trimtab.resizer.live.NannyConfiguration;
-import dev.trimtab.resizer.live.NannyPass;
-import dev.trimtab.threads.Fatal;
-import dev.trimtab.threads.Pulse;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.actuation.Election;
+import dev.trimtab.platform.actuation.RateLimit;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.connection.Connection;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.pipeline.Pipelines;
+import dev.trimtab.platform.reporting.DecisionLog;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.resizer.sizing.Formula;
+import dev.trimtab.scaler.resizer.sizing.ResizeRules;
+import dev.trimtab.scaler.resizer.sizing.Sizing;
+import dev.trimtab.scaler.resizer.live.ClusterSize;
+import dev.trimtab.scaler.resizer.live.NannyConfiguration;
+import dev.trimtab.scaler.resizer.live.NannyPass;
+import dev.trimtab.platform.threads.Fatal;
+import dev.trimtab.platform.threads.Pulse;
 import io.micrometer.prometheus.PrometheusConfig;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
@@ -68,7 +68,7 @@ public final class Nanny {
         PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Cluster cluster = new Cluster(api);
         Journal journal = new Journal(Set.of());
-        journal.onNews(decision -> DecisionLog.write(decision, false));
+        journal.onChange(decision -> DecisionLog.write(decision, false));
         Pipelines pipelines = new Pipelines(journal, metrics, clock);
         Key lease = new Key(config.sizing().target().key().namespace(), "addon-resizer");
         Optional<Election> election = Optional.ofNullable(config.election())
@@ -101,7 +101,7 @@ public final class Nanny {
 
         LOG.infof(
                 "Sizing %s by the rules of addon-resizer %s",
-                config.sizing(), config.sizing().rules() instanceof Rules.Offsets ? "2.x" : "1.8");
+                config.sizing(), config.sizing().rules() instanceof ResizeRules.Offsets ? "2.x" : "1.8");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             pipelines.close();
             election.ifPresent(Election::close);

@@ -1,20 +1,23 @@
 package dev.trimtab.runtime;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import dev.trimtab.platform.actuation.Metadata;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.actuation.Outcome;
-import dev.trimtab.actuation.Writes;
-import dev.trimtab.cluster.Cluster;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.Reply;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.coordination.Disruptions;
-import dev.trimtab.coordination.Expectation;
-import dev.trimtab.coordination.Outcomes;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Ref;
-import dev.trimtab.threads.FairQueue;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Expectation;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.threads.FairQueue;
 import java.time.DateTimeException;
 import java.time.InstantSource;
 import java.util.List;
@@ -109,16 +112,12 @@ public final class OutcomeStore implements Runnable {
         if (latest.equals(stored)) {
             return "";
         }
-        ObjectNode configMap = Kind.CONFIG_MAP.blank(key);
-        configMap
-                .putObject("data")
-                .put("outcomes", OutcomesJson.write(latest.outcomes()).toString())
-                .put("disruptions", ChargesJson.write(latest.charges()).toString());
-        Outcome outcome = writes.apply(Kind.CONFIG_MAP, configMap, true);
+        ConfigMap configMap = Metadata.configMap(key).addToData("outcomes", OutcomesJson.write(latest.outcomes()).toString()).addToData("disruptions", ChargesJson.write(latest.charges()).toString()).build();
+WriteResult outcome = writes.apply(Kind.CONFIG_MAP, Json.tree(configMap), true);
         if (outcome.done()) {
             stored = latest;
         }
-        return outcome instanceof Outcome.Failed ? outcome.problem() : "";
+        return outcome instanceof WriteResult.Failed ? outcome.problem() : "";
     }
 
     /** The latest of each namespace in turn, so that one with many entries pushes out none of the others'. */

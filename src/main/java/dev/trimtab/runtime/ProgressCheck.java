@@ -1,6 +1,6 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.threads.Pulse;
+import dev.trimtab.platform.threads.Pulse;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.eclipse.microprofile.health.HealthCheck;

@@ -1,19 +1,20 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.cluster.Cluster;
-import dev.trimtab.decision.Action;
-import dev.trimtab.decision.CommonReason;
-import dev.trimtab.decision.Decision;
-import dev.trimtab.decision.Reason;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.reporting.DecisionLog;
-import dev.trimtab.reporting.DecisionRoutes;
-import dev.trimtab.reporting.EventWriter;
-import dev.trimtab.reporting.Journal;
-import dev.trimtab.reporting.MetricsRoute;
-import dev.trimtab.reporting.explain.ExplainRoute;
-import dev.trimtab.serving.Access;
-import dev.trimtab.serving.ClientAuthentication;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Reason;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.reporting.DecisionLog;
+import dev.trimtab.platform.reporting.DecisionRoutes;
+import dev.trimtab.platform.reporting.EventWriter;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.reporting.MetricsRoute;
+import dev.trimtab.platform.reporting.explain.ExplainRoute;
+import dev.trimtab.platform.serving.Access;
+import dev.trimtab.platform.serving.ClientAuthentication;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,15 +33,15 @@ final class Reports implements AutoCloseable {
 
     private final EventWriter events;
 
-    Reports(Services services) {
-        Journal journal = services.journal();
-        MeterRegistry metrics = services.metrics();
-        Cluster cluster = services.cluster();
-        BooleanSupplier acting = () -> services.writes().refusal().isEmpty();
+    Reports(ScalerContext context) {
+        Journal journal = context.journal();
+        MeterRegistry metrics = context.metrics();
+        Cluster cluster = context.cluster();
+        BooleanSupplier acting = () -> context.writes().refusal().isEmpty();
 
-        events = new EventWriter(services.writes().background());
-        journal.onNews(decision -> DecisionLog.write(decision, journal.observing(decision.scaler())));
-        journal.onNews(decision -> decisions(
+        events = new EventWriter(context.writes().background());
+        journal.onChange(decision -> DecisionLog.write(decision, journal.observing(decision.scaler())));
+        journal.onChange(decision -> decisions(
                         metrics,
                         journal.observing(decision.scaler()) && !ABOUT_TRIMTAB.contains(decision.reason())
                                 ? OBSERVED
@@ -55,7 +56,7 @@ final class Reports implements AutoCloseable {
                     .forEach(reason -> decisions(metrics, REAL, scaler, Action.HOLD, reason));
             decisions(metrics, REAL, scaler, Action.CHECK, CommonReason.EXPECTATION_FAILED);
         }
-        for (Scaler scaler : services.config().scalers()) {
+        for (Scaler scaler : context.config().scalers()) {
             Gauge.builder(
                             "trimtab.standing.down",
                             () -> journal.stands(Decision.wholeScaler(scaler).id(), CommonReason.STANDING_DOWN) ? 1 : 0)
@@ -66,12 +67,12 @@ final class Reports implements AutoCloseable {
         journal.onNotice(events::offer);
 
         flag(metrics, "trimtab.leader", "1 on the replica that acts", acting);
-        flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", services.config()::observe);
+        flag(metrics, "trimtab.observing", "1 under --observe, where no replica acts", context.config()::observe);
         flag(
                 metrics,
                 "trimtab.paused",
                 "1 while shrinking and evictions are paused",
-                () -> services.pauses().ofCluster().isPresent());
+                () -> context.pauses().ofCluster().isPresent());
         flag(
                 metrics,
                 "trimtab.view.stale",
@@ -80,26 +81,26 @@ final class Reports implements AutoCloseable {
         Gauge.builder(
                         "trimtab.disruptions.available",
                         () -> cluster.waitingFor().isEmpty()
-                                ? services.coordination()
+                                ? context.coordination()
                                         .disruptions()
-                                        .available(services.clock().instant())
+                                        .available(context.clock().instant())
                                 : Double.NaN)
                 .description("How many more pods resizes and drains may evict now")
                 .register(metrics);
 
-        var http = services.platform().http();
+        var http = context.platform().http();
         Access access = new Access(cluster.api(), () -> ClientAuthentication.NONE);
-        new MetricsRoute(services.platform()::scrape, token -> access.allowsBearer(token, MetricsRoute.PATH))
+        new MetricsRoute(context.platform()::scrape, token -> access.allowsBearer(token, MetricsRoute.PATH))
                 .addTo(http);
         new DecisionRoutes(journal).addTo(http);
         new ExplainRoute(
                         journal,
                         cluster.view(),
                         cluster.api(),
-                        () -> services.config().observe() || acting.getAsBoolean())
+                        () -> context.config().observe() || acting.getAsBoolean())
                 .addTo(http);
-        services.dashboard().addTo(http);
-        services.usage().neededWhile(services.dashboard()::watched);
+        context.dashboard().addTo(http);
+        context.usage().neededWhile(context.dashboard()::watched);
         // Cluster Autoscaler's and VPA's probes use this path.
         http.get("/health-check").handler(request -> request.reroute("/q/health/live"));
     }

@@ -1,6 +1,6 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.cluster.EventLoops;
+import dev.trimtab.platform.cluster.EventLoops;
 import io.quarkus.bootstrap.logging.InitialConfigurator;
 import io.vertx.core.Vertx;
 import java.util.List;

@@ -1,41 +1,42 @@
 package dev.trimtab.runtime;
 
+import dev.trimtab.platform.context.ScalerContext;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.actuation.Outcome;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.Key;
-import dev.trimtab.predictive.live.external.ApiServiceObject;
-import dev.trimtab.predictive.live.objects.Kinds;
-import dev.trimtab.serving.Endpoint;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.scaler.predictive.live.external.ApiServiceObject;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
+import dev.trimtab.platform.serving.Endpoint;
 import org.jboss.logging.Logger;
 
 /**
  * Removes the webhook or the APIService of a scaler that acted before and has been turned off. Their routes are no
  * longer served, and an APIService that does not answer keeps every namespace from being deleted.
  */
-record Withdrawal(Services services) implements Runnable {
+record Withdrawal(ScalerContext context) implements Runnable {
     private static final Logger LOG = Logger.getLogger(Withdrawal.class);
 
     @Override
     public void run() {
-        if (!services.config().acts(Scaler.VERTICAL)) {
+        if (!context.config().acts(Scaler.VERTICAL)) {
             remove(
                     Kind.MUTATING_WEBHOOKS,
                     Key.clusterWide(Endpoint.NAME),
                     "/webhooks/0/clientConfig/service/namespace");
         }
-        if (!services.config().acts(Scaler.PREDICTIVE)) {
-            remove(Kinds.API_SERVICE, ApiServiceObject.KEY, "/spec/service/namespace");
+        if (!context.config().acts(Scaler.PREDICTIVE)) {
+            remove(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY, "/spec/service/namespace");
         }
     }
 
     private void remove(Kind kind, Key key, String serviceNamespace) {
-        JsonNode stored = services.cluster().api().get(kind, key).body();
+        JsonNode stored = context.cluster().api().get(kind, key).body();
         if (ApiServiceObject.labelledOurs(stored)
-                && stored.at(serviceNamespace).asText().equals(services.config().namespace())) {
-            Outcome outcome = services.writes().delete(kind, key, Fields.uid(stored));
+                && stored.at(serviceNamespace).asText().equals(context.config().namespace())) {
+            WriteResult outcome = context.writes().delete(kind, key, Fields.uid(stored));
             LOG.infof(
                     "%s %s belongs to a scaler that no longer acts: %s",
                     kind.kind(), key, outcome.done() ? "deleted" : outcome.problem());

@@ -3,8 +3,8 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

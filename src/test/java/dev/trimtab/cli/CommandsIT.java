@@ -3,10 +3,10 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.process.Child;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.testing.TestCluster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -114,7 +114,7 @@ class CommandsIT {
                         .toList())
                 .isSortedAccordingTo(Comparator.reverseOrder());
 
-        Child unknown = cluster.launch(Map.of(), "explain", "pod/nobody", "--server", controller.address());
+        ChildProcess unknown = cluster.launch(Map.of(), "explain", "pod/nobody", "--server", controller.address());
         assertThat(unknown.awaitExit(Duration.ofMinutes(1))).isEqualTo(2);
         assertThat(unknown.log()).isEqualTo("trimtab: Pod default/nobody was not found\n");
     }
@@ -185,7 +185,7 @@ class CommandsIT {
     @Order(8)
     void withoutALeaderAPauseFailsAndStoresNothing() {
         controller.stop();
-        Child pause = cluster.launch(Map.of(), "pause");
+        ChildProcess pause = cluster.launch(Map.of(), "pause");
         assertThat(pause.awaitExit(Duration.ofMinutes(1))).isOne();
         assertThat(pause.log()).contains("Is Trimtab running?");
         assertThat(cluster.get("ConfigMap", "kube-system/trimtab-pause").isMissingNode())
@@ -199,7 +199,7 @@ class CommandsIT {
     void anUnreachableApiServerIsOneLineAndStatusOne() {
         int closed = cluster.sandbox().workspace().freePort();
         Path kubeconfig = cluster.sandbox().plane().writeKubeconfig("dead", "https://127.0.0.1:" + closed, "token");
-        Child run =
+        ChildProcess run =
                 cluster.launchController(Map.of(), "--kubeconfig=" + kubeconfig).process();
         assertThat(run.awaitExit(Duration.ofMinutes(1))).isOne();
         assertThat(run.log())
@@ -234,7 +234,7 @@ class CommandsIT {
     }
 
     private static String succeed(String... arguments) {
-        Child command = cluster.launch(Map.of(), arguments);
+        ChildProcess command = cluster.launch(Map.of(), arguments);
         assertThat(command.awaitExit(Duration.ofMinutes(1))).as(command.log()).isZero();
         return command.log();
     }

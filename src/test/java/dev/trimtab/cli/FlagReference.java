@@ -2,7 +2,7 @@ package dev.trimtab.cli;
 
 import com.google.common.base.Joiner;
 import dev.trimtab.cli.flags.UpstreamFlags;
-import dev.trimtab.model.Durations;
+import dev.trimtab.core.model.Durations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;

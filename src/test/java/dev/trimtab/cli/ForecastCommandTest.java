@@ -2,8 +2,8 @@ package dev.trimtab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.predictive.forecast.Series;
-import dev.trimtab.predictive.forecast.Synthetic;
+import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.forecast.Synthetic;
 import dev.trimtab.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;

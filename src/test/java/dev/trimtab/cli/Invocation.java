@@ -1,5 +1,8 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.lab.cli.LabMain;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
@@ -12,8 +15,8 @@ record Invocation(int status, String out, String err) {
     static Invocation of(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = new Cli(new PrintWriter(out), new PrintWriter(err), Map.of())
-                .execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
+        Cli cli = arguments.length > 0 && List.of("demo", "bench").contains(String.valueOf(arguments[0])) ? LabMain.cli(new PrintWriter(out), new PrintWriter(err), Map.of()) : new Cli(new PrintWriter(out), new PrintWriter(err), Map.of());
+int status = cli.execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Invocation(status, out.toString(), err.toString());
     }
 

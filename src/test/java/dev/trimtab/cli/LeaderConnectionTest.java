@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.Key;
-import dev.trimtab.runtime.Whereabouts;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.runtime.LeaderAddress;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -85,7 +85,7 @@ class LeaderConnectionTest {
     private void heldBy(@Nullable Key pod, String address) {
         lease.putObject("spec").put("holderIdentity", "leader");
         lease.putObject("metadata")
-                .set("annotations", Json.tree(new Whereabouts(pod, HostAndPort.fromString(address)).annotations()));
+                .set("annotations", Json.tree(new LeaderAddress(pod, HostAndPort.fromString(address)).annotations()));
     }
 
     private void answer(HttpServerRequest request) {

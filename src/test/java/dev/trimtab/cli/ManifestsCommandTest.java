@@ -2,9 +2,9 @@ package dev.trimtab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.manifests.Shipped;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.crds.Shipped;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

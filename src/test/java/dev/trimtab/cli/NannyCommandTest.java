@@ -3,16 +3,16 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.coordination.Brakes;
-import dev.trimtab.coordination.Outcomes;
-import dev.trimtab.model.Resources;
-import dev.trimtab.resizer.AddOn;
-import dev.trimtab.resizer.Plan;
-import dev.trimtab.resizer.Resizer;
-import dev.trimtab.resizer.Rules;
-import dev.trimtab.resizer.Sizing;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.resizer.sizing.AddOn;
+import dev.trimtab.scaler.resizer.sizing.ResizePlan;
+import dev.trimtab.scaler.resizer.ResizerScaler;
+import dev.trimtab.scaler.resizer.sizing.ResizeRules;
+import dev.trimtab.scaler.resizer.sizing.Sizing;
 import dev.trimtab.runtime.Nanny;
 import dev.trimtab.testing.SharedData;
 import java.io.IOException;
@@ -43,7 +43,7 @@ class NannyCommandTest {
         assertThat(cases).hasSize(40);
         for (JsonNode vector : cases) {
             Sizing sizing = config(Fields.texts(vector.path("flags"))).sizing();
-            Plan plan = new Resizer(Brakes.RELEASED, new Outcomes(_ -> {}))
+            ResizePlan plan = new ResizerScaler(Brakes.RELEASED, new Outcomes(_ -> {}))
                     .check(
                             sizing,
                             AddOn.deployment(sizing.container(), vector.path("current")),
@@ -71,7 +71,7 @@ class NannyCommandTest {
             })
     void anyFlagOfTheOlderLineSelectsItsRules(String flag) {
         assertThat(config(List.of("--deployment=a", "--cpu=1", flag)).sizing().rules())
-                .isEqualTo(new Rules.Threshold(0, null));
+                .isEqualTo(new ResizeRules.Threshold(0, null));
     }
 
     @Test

@@ -1,12 +1,12 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.api.horizontal.HorizontalScaler;
+import dev.trimtab.api.horizontal.HorizontalScalerResource;
 import dev.trimtab.api.predictive.Estimator;
 import dev.trimtab.api.predictive.FittingJob;
 import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
 import dev.trimtab.api.resizer.ResizePolicy;
 import dev.trimtab.api.vertical.VerticalPodAutoscaler;
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Json;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class PrinterColumns {
     private static final Pattern COLUMNS = Pattern.compile("(?<=additionalPrinterColumns:\n)(?:    [- ] .*\n)+");
     private static final List<Class<?>> KINDS = List.of(
-            HorizontalScaler.class,
+            HorizontalScalerResource.class,
             ResizePolicy.class,
             VerticalPodAutoscaler.class,
             IntelligentHorizontalPodAutoscaler.class,

@@ -3,10 +3,10 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.input.UsageCsv;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.tools.input.UsageCsv;
 import dev.trimtab.testing.SharedData;
-import dev.trimtab.vertical.recommender.Vectors;
+import dev.trimtab.scaler.vertical.recommender.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.trimtab.fuzzing;
 
 import dev.trimtab.cli.FlagsTarget;
-import dev.trimtab.vertical.live.AdmissionTarget;
+import dev.trimtab.scaler.vertical.live.AdmissionTarget;
 
 /** The parsers that are fuzzed, by the name of their folder in the corpus. */
 public final class Targets {

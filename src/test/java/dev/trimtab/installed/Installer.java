@@ -1,6 +1,6 @@
 package dev.trimtab.installed;
 
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.Tool;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,12 +8,12 @@ import com.sun.jdi.VirtualMachine;
 import com.sun.jdi.connect.AttachingConnector;
 import com.sun.jdi.connect.Connector;
 import com.sun.jdi.connect.IllegalConnectorArgumentsException;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.TrimtabProgram;
-import dev.trimtab.sandbox.cloud.Fleet;
-import dev.trimtab.sandbox.cloud.XelonCloud;
-import dev.trimtab.sandbox.plane.Account;
-import dev.trimtab.sandbox.process.Workspace;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.TrimtabProgram;
+import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud;
+import dev.trimtab.lab.sandbox.plane.Account;
+import dev.trimtab.lab.sandbox.process.Workspace;
 import dev.trimtab.testing.TestCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,7 +43,7 @@ class CoreThreadsIT {
     @BeforeAll
     static void start() {
         cluster = TestCluster.start();
-        Fleet fleet = new Fleet(
+        VirtualMachines fleet = new VirtualMachines(
                 "xelon",
                 Duration.ZERO,
                 cluster.sandbox().machines()::add,
@@ -76,9 +76,8 @@ class CoreThreadsIT {
                             .instances(1)
                             .getFirst());
 
-            assertThat(controller.process().awaitExit(Duration.ofMinutes(1)))
-                    .as(victim)
-                    .isOne();
+            cluster.await("the end after " + victim, Duration.ofMinutes(1), () -> assertThat(controller.process().alive()).isFalse());
+assertThat(controller.process().awaitExit(Duration.ZERO)).isOne();
             assertThat(controller.log()).contains("Exiting after an error on thread " + victim);
         }
     }

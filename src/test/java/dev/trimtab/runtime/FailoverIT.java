@@ -3,15 +3,15 @@ package dev.trimtab.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Nodes;
-import dev.trimtab.model.Node;
-import dev.trimtab.nodes.drain.Marks;
-import dev.trimtab.sandbox.ApiProxy;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.cloud.XelonFault;
-import dev.trimtab.sandbox.process.Await;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.scaler.nodes.drain.DrainMarks;
+import dev.trimtab.lab.sandbox.ApiProxy;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.cloud.XelonFault;
+import dev.trimtab.lab.sandbox.process.Await;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +81,7 @@ class FailoverIT {
         failing.cluster.await(
                 "the order is sent",
                 () -> assertThat(failing.cloud.requests("POST")).isNotEmpty());
-        assertThat(failing.nodes("drain")).filteredOn(Marks::ofDrain).hasSize(1);
+        assertThat(failing.nodes("drain")).filteredOn(DrainMarks::ofDrain).hasSize(1);
 
         first.kill();
         failing.cluster.simulate("Deployment", "drain", "start-delay");
@@ -96,7 +96,7 @@ class FailoverIT {
                 "the drain is finished",
                 () -> assertThat(failing.nodes("drain"))
                         .singleElement()
-                        .matches(node -> !node.cordoned() && !Marks.ofDrain(node)));
+                        .matches(node -> !node.cordoned() && !DrainMarks.ofDrain(node)));
         failing.cluster.awaitReadyPods("default", "app=drain", 4);
         assertThat(failing.cloud.requests("DELETE")).hasSize(1);
         assertThat(failing.cloud.requests("POST")).hasSize(1);
@@ -113,7 +113,7 @@ class FailoverIT {
 
     @Test
     @Order(2)
-    void j3_aLeaderThatCannotRenewStartsNoWriteAfterTheDeadlineAndExits() {
+    void aLeaderThatCannotRenewStartsNoWriteAfterTheDeadlineAndExits() {
         failing.awaitLeader(second);
         ControllerProcess third = failing.launch().awaitReady();
         List<ApiProxy.Call> writes = new CopyOnWriteArrayList<>();
@@ -170,7 +170,7 @@ class FailoverIT {
 
     @Test
     @Order(4)
-    void j1_aFrozenPodWatchCostsNoOccupiedNodeAndIsReported() {
+    void aFrozenPodWatchCostsNoOccupiedNodeAndIsReported() {
         staleInTime.join();
         assertThat(steady.cluster.eventReasons("Node", occupied))
                 .as("the node looked empty")
@@ -201,13 +201,13 @@ class FailoverIT {
         steady.cluster.annotate("Node", occupied, "delay-deletion.cluster-autoscaler.kubernetes.io/backup", "running");
         steady.cluster.delete("Pod", "occupant");
         steady.cluster.await(
-                "the node is being drained", () -> assertThat(occupiedNode()).matches(Marks::ofDrain));
+                "the node is being drained", () -> assertThat(occupiedNode()).matches(DrainMarks::ofDrain));
         assertThat(steady.cluster.list(CHECKPOINT, "default")).isEmpty();
 
         steady.proxy.heal();
         leader.stop();
 
-        assertThat(occupiedNode()).matches(node -> !node.cordoned() && !Marks.ofDrain(node));
+        assertThat(occupiedNode()).matches(node -> !node.cordoned() && !DrainMarks.ofDrain(node));
         assertThat(steady.cluster
                         .get(CHECKPOINT, "sized-main")
                         .at("/status/totalSamplesCount")
@@ -264,7 +264,7 @@ class FailoverIT {
                 .filter(name -> !name.equals(busy))
                 .findFirst()
                 .orElseThrow();
-        cluster.annotate("Node", occupied, Marks.SCALE_DOWN_DISABLED, "true");
+        cluster.annotate("Node", occupied, DrainMarks.SCALE_DOWN_DISABLED, "true");
         steady.proxy.refuse(503, SAVING);
         leader = steady.launchBehindProxy();
         steady.awaitLeader(leader.awaitReady());
@@ -294,7 +294,7 @@ class FailoverIT {
                 """.formatted(occupied));
         steady.cluster.awaitReadyPods("default", "app=occupant", 1);
         steady.deploy("frozen", 2, "3");
-        steady.cluster.annotate("Node", occupied, Marks.SCALE_DOWN_DISABLED, null);
+        steady.cluster.annotate("Node", occupied, DrainMarks.SCALE_DOWN_DISABLED, null);
     }
 
     private static Node occupiedNode() {

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.model.Key;
-import dev.trimtab.predictive.Backend;
-import dev.trimtab.predictive.Manifests;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.TrimtabProgram;
-import dev.trimtab.sandbox.plane.Account;
-import dev.trimtab.sandbox.plane.Kube;
-import dev.trimtab.sandbox.process.Child;
-import dev.trimtab.serving.Credential;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.scaler.predictive.Backend;
+import dev.trimtab.scaler.predictive.IhpaManifests;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.TrimtabProgram;
+import dev.trimtab.lab.sandbox.plane.Account;
+import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.serving.Credential;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,10 +55,10 @@ class IsolationIT {
         IntStream.range(0, 8)
                 .forEach(number -> addIhpa(
                         "large-" + number,
-                        Manifests.fitted(Manifests.CPU, "{affinity: {a: " + "x".repeat(721 << 10) + "}}")));
+                        IhpaManifests.fitted(IhpaManifests.CPU, "{affinity: {a: " + "x".repeat(721 << 10) + "}}")));
         addIhpa(
                 "deep",
-                Manifests.fitted(Manifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
+                IhpaManifests.fitted(IhpaManifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
         controller = started(
                 160,
                 "--prometheus-url=" + backend.address(),
@@ -95,13 +95,13 @@ class IsolationIT {
     @Test
     void anObjectPastALimitIsRefusedByNameOrByItsSchema() {
         cluster.await("Warnings", () -> {
-            assertThat(cluster.events(Manifests.IHPA, "noisy/large-7").toString())
+            assertThat(cluster.events(IhpaManifests.IHPA, "noisy/large-7").toString())
                     .contains("the limit for one object is 256 KiB");
-            assertThat(cluster.events(Manifests.IHPA, "noisy/deep").toString()).contains("more than 64 levels");
+            assertThat(cluster.events(IhpaManifests.IHPA, "noisy/deep").toString()).contains("more than 64 levels");
         });
-        addIhpa("long", Manifests.fitted(Manifests.CPU, "{customConfig: " + "x".repeat(65_536) + "}"));
+        addIhpa("long", IhpaManifests.fitted(IhpaManifests.CPU, "{customConfig: " + "x".repeat(65_536) + "}"));
         assertThatThrownBy(() ->
-                        addIhpa("long", Manifests.fitted(Manifests.CPU, "{customConfig: " + "x".repeat(65_537) + "}")))
+                        addIhpa("long", IhpaManifests.fitted(IhpaManifests.CPU, "{customConfig: " + "x".repeat(65_537) + "}")))
                 .hasMessageContaining("customConfig", "65536");
     }
 
@@ -116,7 +116,7 @@ class IsolationIT {
                 "hangs",
                 call -> call.parameters().get("step").equals("300") ? NEVER.join() : Backend.series(call, _ -> 1));
         for (String metric : List.of("huge", "hangs")) {
-            IntStream.range(0, 6).forEach(number -> addIhpa(metric + "-" + number, Manifests.external(metric, null)));
+            IntStream.range(0, 6).forEach(number -> addIhpa(metric + "-" + number, IhpaManifests.external(metric, null)));
             cluster.await(
                     "six histories are asked for",
                     () -> assertThat(backend.queries(metric))
@@ -125,11 +125,11 @@ class IsolationIT {
         }
         backend.serve("jobs", _ -> 300);
         cluster.apply(TestCluster.deployment("quiet/web", 1, "{}")
-                + Manifests.ihpa("quiet", Manifests.PROMETHEUS, 1, 9, Manifests.external("jobs", null)));
+                + IhpaManifests.ihpa("quiet", IhpaManifests.PROMETHEUS, 1, 9, IhpaManifests.external("jobs", null)));
 
         cluster.await(
                 "a forecast",
-                () -> assertThat(cluster.get(Manifests.IHPA, "quiet/web")
+                () -> assertThat(cluster.get(IhpaManifests.IHPA, "quiet/web")
                                 .at("/status/forecastReplicas")
                                 .asInt())
                         .isEqualTo(3));
@@ -137,7 +137,7 @@ class IsolationIT {
         backend.answer("jobs", _ -> NEVER.join());
         cluster.await(
                 "its reading expires",
-                () -> assertThat(Kube.condition(cluster.get(Manifests.IHPA, "quiet/web"), "MetricsAvailable")
+                () -> assertThat(Kube.condition(cluster.get(IhpaManifests.IHPA, "quiet/web"), "MetricsAvailable")
                                 .path("status")
                                 .asText())
                         .isEqualTo("False"));
@@ -156,7 +156,7 @@ class IsolationIT {
               scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
               maxReplicas: 2
               metrics: [%s, %s]
-            """.formatted(Manifests.CPU, Manifests.external("absent", null)));
+            """.formatted(IhpaManifests.CPU, IhpaManifests.external("absent", null)));
 
         cluster.await(
                 "it scales", () -> assertThat(cluster.replicas("default/web")).isEqualTo(2));
@@ -177,7 +177,7 @@ class IsolationIT {
     @Test
     void whenMemoryRunsOutTheProcessEnds() {
         controller.stop();
-        Child small = started(64, "--scalers=vertical").process();
+        ChildProcess small = started(64, "--scalers=vertical").process();
 
         for (int number = 0; number < 1_000 && small.alive(); number++) {
             ObjectNode node = Kind.NODE.blank(Key.clusterWide("large-" + number));
@@ -202,7 +202,7 @@ class IsolationIT {
 
     private static void addIhpa(String name, String metric) {
         cluster.apply(
-                Manifests.ihpa("noisy", Manifests.PROMETHEUS, 1, 9, metric).replace("name: web", "name: " + name));
+                IhpaManifests.ihpa("noisy", IhpaManifests.PROMETHEUS, 1, 9, metric).replace("name: web", "name: " + name));
     }
 
     private static void storeAnAuthorityWithAnotherKey() {

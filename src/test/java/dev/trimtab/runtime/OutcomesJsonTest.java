@@ -2,16 +2,16 @@ package dev.trimtab.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.coordination.Attempt;
-import dev.trimtab.coordination.Disruption;
-import dev.trimtab.coordination.Disruptions;
-import dev.trimtab.coordination.Expectation;
-import dev.trimtab.coordination.Outcomes;
-import dev.trimtab.coordination.Setback;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Ref;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.coordination.Attempt;
+import dev.trimtab.core.coordination.Disruption;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Expectation;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.coordination.Setback;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;

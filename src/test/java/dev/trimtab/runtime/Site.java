@@ -3,14 +3,14 @@ package dev.trimtab.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Nodes;
-import dev.trimtab.model.Node;
-import dev.trimtab.sandbox.ApiProxy;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.cloud.Fleet;
-import dev.trimtab.sandbox.cloud.XelonCloud;
-import dev.trimtab.sandbox.kubelet.Machine;
+import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.lab.sandbox.ApiProxy;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud;
+import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,14 +36,14 @@ final class Site implements AutoCloseable {
     final XelonCloud cloud;
     final ApiProxy proxy;
 
-    private final Fleet fleet;
+    private final VirtualMachines fleet;
     private final List<String> flags;
-    private final List<Machine> booted = new CopyOnWriteArrayList<>();
+    private final List<SandboxMachine> booted = new CopyOnWriteArrayList<>();
     private volatile boolean slowBoot;
 
     Site(SandboxOptions options, String... ownFlags) {
         cluster = TestCluster.start(options.withoutHpaController());
-        fleet = new Fleet(
+        fleet = new VirtualMachines(
                 "xelon",
                 Duration.ofSeconds(1),
                 this::register,
@@ -79,7 +79,7 @@ final class Site implements AutoCloseable {
     void awaitLeader(ControllerProcess replica) {
         cluster.await(
                 "the replica holds the Lease",
-                () -> assertThat(Whereabouts.read(lease())
+                () -> assertThat(LeaderAddress.read(lease())
                                 .map(leader -> leader.http().getPort()))
                         .contains(replica.httpPort()));
     }
@@ -114,7 +114,7 @@ final class Site implements AutoCloseable {
         cluster.close();
     }
 
-    private void register(Machine machine) {
+    private void register(SandboxMachine machine) {
         if (slowBoot) {
             booted.add(machine);
         } else {

@@ -3,10 +3,10 @@ package dev.trimtab.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.plane.Kube;
-import dev.trimtab.serving.Credential;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.serving.Credential;
 import dev.trimtab.testing.TestCluster;
 import dev.trimtab.testing.TunnelProxy;
 import io.vertx.core.buffer.Buffer;

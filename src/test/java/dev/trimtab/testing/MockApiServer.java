@@ -1,8 +1,8 @@
 package dev.trimtab.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.ApiServer;
-import dev.trimtab.cluster.decode.Json;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.decode.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.Context;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.process.Bundle;
-import dev.trimtab.sandbox.process.Child;
-import dev.trimtab.sandbox.process.Programs;
-import dev.trimtab.sandbox.process.Workspace;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.process.Bundle;
+import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.lab.sandbox.process.Programs;
+import dev.trimtab.lab.sandbox.process.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -47,10 +47,10 @@ public final class MonitoringCheck {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final ControllerProcess controller;
-    private final Child prometheus;
+    private final ChildProcess prometheus;
     private final String address;
 
-    private MonitoringCheck(ControllerProcess controller, Child prometheus, String address) {
+    private MonitoringCheck(ControllerProcess controller, ChildProcess prometheus, String address) {
         this.controller = controller;
         this.prometheus = prometheus;
         this.address = address;
@@ -64,7 +64,7 @@ public final class MonitoringCheck {
                 rule_files: ['%s']
                 scrape_configs: [{job_name: trimtab, static_configs: [{targets: ['127.0.0.1:%d']}]}]
                 """.formatted(RULES, controller.httpPort()));
-        Child prometheus = workspace.start(
+        ChildProcess prometheus = workspace.start(
                 "prometheus",
                 List.of(
                         Programs.ofThisMachine().find(PROMETHEUS, "prometheus").toString(),

@@ -4,23 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.cluster.decode.Fields;
-import dev.trimtab.cluster.decode.Json;
-import dev.trimtab.model.Key;
-import dev.trimtab.sandbox.ControllerProcess;
-import dev.trimtab.sandbox.Sandbox;
-import dev.trimtab.sandbox.SandboxOptions;
-import dev.trimtab.sandbox.TrimtabProgram;
-import dev.trimtab.sandbox.kubelet.Behaviour;
-import dev.trimtab.sandbox.kubelet.Machine;
-import dev.trimtab.sandbox.plane.Account;
-import dev.trimtab.sandbox.plane.AuditEntry;
-import dev.trimtab.sandbox.plane.Kube;
-import dev.trimtab.sandbox.process.Await;
-import dev.trimtab.sandbox.process.Bundle;
-import dev.trimtab.sandbox.process.Child;
-import dev.trimtab.sandbox.process.Programs;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.Sandbox;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.TrimtabProgram;
+import dev.trimtab.lab.sandbox.kubelet.Behaviour;
+import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
+import dev.trimtab.lab.sandbox.plane.Account;
+import dev.trimtab.lab.sandbox.plane.AuditEntry;
+import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.lab.sandbox.process.Await;
+import dev.trimtab.lab.sandbox.process.Bundle;
+import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.lab.sandbox.process.Programs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,7 +125,7 @@ public final class TestCluster extends Kube implements AutoCloseable {
     /** Adds {@code node-1}, {@code node-2} and so on, each with 4 cores and 16Gi. */
     public void addNodes(int count) {
         for (int i = 0; i < count; i++) {
-            sandbox.machines().add(Machine.named("node-" + nodes.incrementAndGet()));
+            sandbox.machines().add(SandboxMachine.named("node-" + nodes.incrementAndGet()));
         }
     }
 
@@ -179,7 +179,7 @@ public final class TestCluster extends Kube implements AutoCloseable {
     }
 
     /** Starts any other command, such as {@code nanny}, with {@code KUBECONFIG} set, and does not wait. */
-    public Child launch(Map<String, String> environment, String... arguments) {
+    public ChildProcess launch(Map<String, String> environment, String... arguments) {
         Map<String, String> settings = new HashMap<>(environment);
         settings.putIfAbsent(
                 "KUBECONFIG", sandbox.plane().kubeconfig(Account.TRIMTAB).toString());
@@ -200,7 +200,7 @@ public final class TestCluster extends Kube implements AutoCloseable {
                 "--kubeconfig=" + sandbox.kubeconfig(),
                 "--cache-dir=" + sandbox.workspace().directory().resolve("kubectl")));
         command.addAll(List.of(arguments));
-        Child kubectl = sandbox.workspace().start("kubectl", command, Map.of());
+        ChildProcess kubectl = sandbox.workspace().start("kubectl", command, Map.of());
         int status = kubectl.awaitExit(PATIENCE);
         assertThat(status)
                 .as("kubectl %s: %s", List.of(arguments), kubectl.log())

@@ -3,9 +3,9 @@ package dev.trimtab.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.sandbox.TrimtabProgram;
-import dev.trimtab.sandbox.process.Bundle;
-import dev.trimtab.sandbox.process.Programs;
+import dev.trimtab.lab.sandbox.TrimtabProgram;
+import dev.trimtab.lab.sandbox.process.Bundle;
+import dev.trimtab.lab.sandbox.process.Programs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.trimtab.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
-import dev.trimtab.cluster.EventLoops;
+import dev.trimtab.platform.cluster.EventLoops;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.NetClient;

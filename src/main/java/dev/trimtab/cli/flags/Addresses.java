@@ -1,7 +1,7 @@
 package dev.trimtab.cli.flags;
 
 import com.google.common.net.HostAndPort;
-import dev.trimtab.model.BadInput;
+import dev.trimtab.core.model.BadInput;
 
 /** Reads the addresses that flags name for listening. */
 final class Addresses {
@@ -29,6 +29,6 @@ final class Addresses {
     }
 
     static int port(String flag, int port) {
-        return (int) Checks.between(flag, port, 1, 65_535);
+        return (int) FlagChecks.between(flag, port, 1, 65_535);
     }
 }

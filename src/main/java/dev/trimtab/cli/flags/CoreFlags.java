@@ -2,14 +2,14 @@ package dev.trimtab.cli.flags;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.trimtab.actuation.Election;
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.reporting.Loopback;
-import dev.trimtab.runtime.CoreConfig;
+import dev.trimtab.platform.actuation.Election;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.reporting.Loopback;
+import dev.trimtab.platform.context.CoreConfig;
 import dev.trimtab.runtime.Host;
-import dev.trimtab.serving.Endpoint;
-import dev.trimtab.serving.HttpsServer;
+import dev.trimtab.platform.serving.Endpoint;
+import dev.trimtab.platform.serving.HttpsServer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -171,12 +171,12 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     public CoreConfig config() {
 
         if (!externalHost.isEmpty()
-                && !Checks.isObjectName(externalHost)
+                && !FlagChecks.isObjectName(externalHost)
                 && !InetAddresses.isInetAddress(externalHost)) {
             throw new BadInput("--external-host: '" + externalHost + "' is not a lower-case host name or an address");
         }
         return new CoreConfig(
-                Checks.namespace("--namespace", namespace),
+                FlagChecks.namespace("--namespace", namespace),
                 Set.copyOf(scalers),
                 observe,
                 observedScalers(),
@@ -185,11 +185,11 @@ public final class CoreFlags implements UpstreamFlags.Aware {
                 new HttpsServer.Config(
                         new Endpoint(namespace, externalHost, Addresses.port("--https-port", httpsPort)),
                         listenHost(),
-                        Checks.atLeast("--ca-lifetime", authorityLifetime, Duration.ofSeconds(20))),
-                Checks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
-                Checks.between("--kube-api-qps", apiRate, 0.1, 100_000),
-                Checks.atLeast("--kube-api-burst", apiBurst, 1),
-                Checks.atLeast("--max-disruptions", maxDisruptions, 1));
+                        FlagChecks.atLeast("--ca-lifetime", authorityLifetime, Duration.ofSeconds(20))),
+                FlagChecks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
+                FlagChecks.between("--kube-api-qps", apiRate, 0.1, 100_000),
+                FlagChecks.atLeast("--kube-api-burst", apiBurst, 1),
+                FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1));
     }
 
     private Set<Scaler> observedScalers() {
@@ -202,12 +202,12 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     private Election.Timing electionTiming() {
-        Checks.atLeast("--leader-elect-retry-period", retryPeriod, Duration.ofMillis(100));
-        Checks.atLeast(
+        FlagChecks.atLeast("--leader-elect-retry-period", retryPeriod, Duration.ofMillis(100));
+        FlagChecks.atLeast(
                 "--leader-elect-renew-deadline",
                 renewDeadline,
                 retryPeriod.multipliedBy(6).dividedBy(5));
-        Checks.atLeast("--leader-elect-lease-duration", leaseDuration, renewDeadline.plusSeconds(1));
+        FlagChecks.atLeast("--leader-elect-lease-duration", leaseDuration, renewDeadline.plusSeconds(1));
         return new Election.Timing(leaseDuration, renewDeadline, retryPeriod);
     }
 

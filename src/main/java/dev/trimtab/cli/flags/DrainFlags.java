@@ -1,9 +1,9 @@
 package dev.trimtab.cli.flags;
 
 import com.google.common.primitives.Ints;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.nodes.drain.DrainConfig;
-import dev.trimtab.nodes.drain.DrainRules;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.nodes.drain.DrainConfig;
+import dev.trimtab.scaler.nodes.drain.DrainRules;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Arrays;
@@ -111,9 +111,9 @@ final class DrainFlags {
                 systemPodTimeout,
                 skipLocalStorage,
                 skipCustomControllers,
-                Checks.atLeast("--min-replica-count", minReplicas, 0),
+                FlagChecks.atLeast("--min-replica-count", minReplicas, 0),
                 expendableBelow,
-                Checks.between("--drain-tolerance", tolerance, 0, 1),
+                FlagChecks.between("--drain-tolerance", tolerance, 0, 1),
                 host);
     }
 
@@ -133,7 +133,7 @@ final class DrainFlags {
         if (priorityBands.isEmpty()) {
             Duration longest = graceSeconds == null
                     ? null
-                    : Duration.ofSeconds(Checks.atLeast("--max-graceful-termination-sec", graceSeconds, 0));
+                    : Duration.ofSeconds(FlagChecks.atLeast("--max-graceful-termination-sec", graceSeconds, 0));
             return List.of(new DrainConfig.Band(0, longest));
         }
         if (graceSeconds != null) {

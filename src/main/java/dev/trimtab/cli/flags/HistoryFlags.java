@@ -1,8 +1,10 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.prometheus.PromQl;
-import dev.trimtab.vertical.live.PrometheusHistory;
+import io.fabric8.kubernetes.client.Config;
+
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.prometheus.PromQl;
+import dev.trimtab.scaler.vertical.live.PrometheusHistory;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
@@ -80,8 +82,8 @@ final class HistoryFlags {
         }
         return new PrometheusHistory.Config(
                 prometheus.config().orElseThrow(() -> new BadInput("--storage=prometheus needs --prometheus-address")),
-                Checks.atLeast("--history-length", length, Duration.ofSeconds(1)),
-                Checks.atLeast("--history-resolution", resolution, Duration.ofSeconds(1)),
+                FlagChecks.atLeast("--history-length", length, Duration.ofSeconds(1)),
+                FlagChecks.atLeast("--history-resolution", resolution, Duration.ofSeconds(1)),
                 new PrometheusHistory.UsageSeries(
                         named("--history-cpu-metric", cpuMetric, PromQl::metric),
                         named("--history-memory-metric", memoryMetric, PromQl::metric),

@@ -1,11 +1,11 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.horizontal.HorizontalConfig;
-import dev.trimtab.horizontal.live.HorizontalPipelines;
-import dev.trimtab.runtime.HorizontalWiring;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
+import dev.trimtab.scaler.horizontal.HorizontalController;
+import dev.trimtab.scaler.horizontal.HorizontalController;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Map;
@@ -78,8 +78,8 @@ public final class HorizontalFlags implements ScalerFlags {
     boolean strict;
 
     /** For a process that sizes pods, and leaves replicas to others. */
-    public static Function<Services, Wiring> replicaTargetsOnly() {
-        return services -> new HorizontalWiring(services, null);
+    public static Function<ScalerContext, ScalerController> replicaTargetsOnly() {
+        return HorizontalController::replicaTargetsOnly;
     }
 
     @Override
@@ -88,20 +88,20 @@ public final class HorizontalFlags implements ScalerFlags {
     }
 
     @Override
-    public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        HorizontalPipelines.Config config =
-                new HorizontalPipelines.Config(config(), ownHpas, Checks.atLeast(SYNCS, concurrency, 1));
-        return Optional.of(services -> new HorizontalWiring(services, config));
+    public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates) {
+        HorizontalController.Config config =
+                new HorizontalController.Config(config(), ownHpas, FlagChecks.atLeast(SYNCS, concurrency, 1));
+        return Optional.of(context -> new HorizontalController(context, config));
     }
 
     public HorizontalConfig config() {
         return new HorizontalConfig(
-                Checks.atLeast(PREFIX + "sync-period", syncPeriod, Duration.ofMillis(100)),
-                Checks.between(PREFIX + "tolerance", tolerance, 0, 100),
+                FlagChecks.atLeast(PREFIX + "sync-period", syncPeriod, Duration.ofMillis(100)),
+                FlagChecks.between(PREFIX + "tolerance", tolerance, 0, 100),
                 downscaleStabilization,
                 cpuInitializationPeriod,
                 initialReadinessDelay,
-                Checks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
+                FlagChecks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
                 strict);
     }
 

@@ -1,7 +1,7 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.cluster.connection.Connection;
-import dev.trimtab.cluster.connection.Kubeconfig;
+import dev.trimtab.platform.cluster.connection.Connection;
+import dev.trimtab.platform.cluster.connection.Kubeconfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.actuation.Election;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Key;
-import dev.trimtab.resizer.Rules;
-import dev.trimtab.resizer.Sizing;
-import dev.trimtab.resizer.live.ClusterSize;
+import dev.trimtab.platform.actuation.Election;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.scaler.resizer.sizing.ResizeRules;
+import dev.trimtab.scaler.resizer.sizing.Sizing;
+import dev.trimtab.scaler.resizer.live.ClusterSize;
 import dev.trimtab.runtime.Nanny;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
@@ -123,11 +123,11 @@ public final class Nanny18Flags {
                 hasConfigMap()
                         ? new Key(
                                 sizing.target().key().namespace(),
-                                Checks.objectName("--nanny-config-map-name", configMap))
+                                FlagChecks.objectName("--nanny-config-map-name", configMap))
                         : null,
                 onControlPlane && elect ? new Election.Timing(leaseDuration, renewDeadline, retryPeriod) : null,
                 // 2.x listens on nothing, so the add-on beside it may be using this port.
-                sizing.rules() instanceof Rules.Threshold
+                sizing.rules() instanceof ResizeRules.Threshold
                         ? Addresses.listen("--healthcheck-address", healthAddress, Addresses.defaultHost())
                         : null,
                 Optional.of(Addresses.listen("--address", metricsAddress, Addresses.defaultHost()))
@@ -143,12 +143,12 @@ public final class Nanny18Flags {
         return hasDirectory() || hasConfigMap();
     }
 
-    Rules rules() {
-        return new Rules.Threshold(
-                (int) Checks.between("--threshold", threshold, 0, 100),
+    ResizeRules rules() {
+        return new ResizeRules.Threshold(
+                (int) FlagChecks.between("--threshold", threshold, 0, 100),
                 switch (estimator) {
                     case "linear" -> null;
-                    case "exponential" -> Checks.atLeast("--minClusterSize", minClusterSize, 2);
+                    case "exponential" -> FlagChecks.atLeast("--minClusterSize", minClusterSize, 2);
                     default -> throw new BadInput("--estimator must be linear or exponential, not '" + estimator + "'");
                 });
     }

@@ -1,15 +1,15 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.cluster.Kind;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Ref;
-import dev.trimtab.model.Resources;
-import dev.trimtab.model.WorkloadKind;
-import dev.trimtab.resizer.Formula;
-import dev.trimtab.resizer.Rules;
-import dev.trimtab.resizer.Sizing;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.scaler.resizer.sizing.Formula;
+import dev.trimtab.scaler.resizer.sizing.ResizeRules;
+import dev.trimtab.scaler.resizer.sizing.Sizing;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.HashMap;
@@ -119,7 +119,7 @@ public final class NannyFlags {
     }
 
     public Duration pollPeriod() {
-        return Duration.ofMillis(Checks.atLeast("--poll-period", pollPeriod, 1));
+        return Duration.ofMillis(FlagChecks.atLeast("--poll-period", pollPeriod, 1));
     }
 
     /** The rules of 2.x, unless a flag of 1.8 was given, which is then named. */
@@ -127,8 +127,8 @@ public final class NannyFlags {
         Ref target = Kind.of(WorkloadKind.DEPLOYMENT)
                 .ref(
                         new Key(
-                                Checks.objectName("--namespace (or MY_POD_NAMESPACE)", namespace),
-                                Checks.objectName("--deployment", deployment)),
+                                FlagChecks.objectName("--namespace (or MY_POD_NAMESPACE)", namespace),
+                                FlagChecks.objectName("--deployment", deployment)),
                         "");
         if (olderFlag.isPresent() && (acceptance != null || recommendation != null)) {
             throw new BadInput((acceptance != null ? "--acceptance-offset" : "--recommendation-offset")
@@ -141,7 +141,7 @@ public final class NannyFlags {
         return new Sizing(
                 target,
                 target,
-                Checks.objectName("--container", container),
+                FlagChecks.objectName("--container", container),
                 formula,
                 olderFlag.isPresent() ? older.rules() : offsets(),
                 older.mode().unit(),
@@ -164,21 +164,21 @@ public final class NannyFlags {
         return new Formula(new Resources(base), new Resources(perNode));
     }
 
-    private Rules offsets() {
-        int accepted = (int) Checks.between(
+    private ResizeRules offsets() {
+        int accepted = (int) FlagChecks.between(
                 "--acceptance-offset",
-                Objects.requireNonNullElse(acceptance, Rules.Offsets.DEFAULTS.acceptance()),
+                Objects.requireNonNullElse(acceptance, ResizeRules.Offsets.DEFAULTS.acceptance()),
                 0,
                 100);
-        int recommended = (int) Checks.between(
+        int recommended = (int) FlagChecks.between(
                 "--recommendation-offset",
-                Objects.requireNonNullElse(recommendation, Rules.Offsets.DEFAULTS.recommendation()),
+                Objects.requireNonNullElse(recommendation, ResizeRules.Offsets.DEFAULTS.recommendation()),
                 0,
                 100);
         if (accepted < recommended) {
             throw new BadInput("--acceptance-offset (" + accepted + ") must be at least --recommendation-offset ("
                     + recommended + "), or no size that is written would be accepted");
         }
-        return new Rules.Offsets(accepted, recommended);
+        return new ResizeRules.Offsets(accepted, recommended);
     }
 }

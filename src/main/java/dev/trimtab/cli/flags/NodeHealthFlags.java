@@ -1,8 +1,8 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.nodes.group.StartupTaints;
-import dev.trimtab.nodes.health.Backoff;
-import dev.trimtab.nodes.health.HealthConfig;
+import dev.trimtab.scaler.nodes.group.StartupTaints;
+import dev.trimtab.scaler.nodes.health.Backoff;
+import dev.trimtab.scaler.nodes.health.HealthConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,21 +91,21 @@ final class NodeHealthFlags {
     HealthConfig config(Duration usualDoubt) {
         Duration second = Duration.ofSeconds(1);
         return new HealthConfig(
-                Checks.atLeast("--max-node-provision-time", provisionTime, second),
+                FlagChecks.atLeast("--max-node-provision-time", provisionTime, second),
                 startupTime,
-                Checks.atLeast("--ok-total-unready-count", okUnready, 0),
-                Checks.between("--max-total-unready-percentage", maxUnreadyPercent, 0, 1000),
+                FlagChecks.atLeast("--ok-total-unready-count", okUnready, 0),
+                FlagChecks.between("--max-total-unready-percentage", maxUnreadyPercent, 0, 1000),
                 new StartupTaints(
                         Set.copyOf(startupTaints),
                         startupTaintPrefixes.stream()
                                 .filter(prefix -> !prefix.isEmpty())
                                 .toList()),
                 new Backoff.Config(
-                        Checks.atLeast("--initial-node-group-backoff-duration", firstBackoff, second),
-                        Checks.atLeast("--max-node-group-backoff-duration", longestBackoff, second),
+                        FlagChecks.atLeast("--initial-node-group-backoff-duration", firstBackoff, second),
+                        FlagChecks.atLeast("--max-node-group-backoff-duration", longestBackoff, second),
                         backoffReset),
                 forceDeleteUnregistered,
                 forceDeleteFailed,
-                Checks.atLeast("--unconfirmed-change-timeout", Objects.requireNonNullElse(doubt, usualDoubt), second));
+                FlagChecks.atLeast("--unconfirmed-change-timeout", Objects.requireNonNullElse(doubt, usualDoubt), second));
     }
 }

@@ -1,8 +1,8 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.nodes.down.DownConfig;
-import dev.trimtab.nodes.up.ClusterLimits;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.nodes.scaledown.DownConfig;
+import dev.trimtab.scaler.nodes.scaleup.ClusterLimits;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class NodeLimitFlags {
 
     ClusterLimits maximums() {
         return new ClusterLimits(
-                Checks.atLeast("--max-nodes-total", maxNodes, 0),
+                FlagChecks.atLeast("--max-nodes-total", maxNodes, 0),
                 range("--cores-total", cores).max(),
                 range("--memory-total", memory).max(),
                 gpus(Range::max));

@@ -1,16 +1,16 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.nodes.NodesConfig;
-import dev.trimtab.nodes.group.GroupOptions;
-import dev.trimtab.nodes.health.HealthConfig;
-import dev.trimtab.nodes.live.LiveConfig;
-import dev.trimtab.nodes.provider.CloudProvider;
-import dev.trimtab.nodes.up.ScaleUpConfig;
-import dev.trimtab.runtime.NodesWiring;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.nodes.NodesConfig;
+import dev.trimtab.scaler.nodes.group.GroupOptions;
+import dev.trimtab.scaler.nodes.health.HealthConfig;
+import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
+import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
+import dev.trimtab.scaler.nodes.NodeController;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Map;
@@ -96,7 +96,7 @@ public final class NodesFlags implements ScalerFlags {
     }
 
     @Override
-    public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
+    public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates) {
         return checked().map(Supplier::get);
     }
 
@@ -105,12 +105,12 @@ public final class NodesFlags implements ScalerFlags {
         var _ = checked();
     }
 
-    private Optional<Supplier<Function<Services, Wiring>>> checked() {
-        if (!Checks.isObjectName(statusName)) {
+    private Optional<Supplier<Function<ScalerContext, ScalerController>>> checked() {
+        if (!FlagChecks.isObjectName(statusName)) {
             throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
         }
         NodesConfig config = config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));
-        LiveConfig live = new LiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
+        NodesLiveConfig live = new NodesLiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
         GroupOptions defaults = new GroupOptions(
                 config.down().threshold(),
                 config.down().gpuThreshold(),
@@ -121,8 +121,8 @@ public final class NodesFlags implements ScalerFlags {
                 config.down().ignoreDaemonSets(),
                 false);
         return provider.checked(defaults, config.health().doubt()).map(credentials -> () -> {
-            Function<Services, CloudProvider> start = credentials.get();
-            return services -> new NodesWiring(services, live, start);
+            Function<ScalerContext, CloudProvider> start = credentials.get();
+            return context -> new NodeController(context, live, start);
         });
     }
 
@@ -131,7 +131,7 @@ public final class NodesFlags implements ScalerFlags {
         HealthConfig healthConfig = health.config(provider.usualDoubt());
         ScaleUpConfig upConfig = up.config(limits.maximums(), healthConfig.startupTaints());
         return new NodesConfig(
-                Checks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
+                FlagChecks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
                 scaleUpFromZero,
                 healthConfig,
                 upConfig,

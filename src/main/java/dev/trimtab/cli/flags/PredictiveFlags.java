@@ -1,14 +1,14 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.predictive.PredictivePolicy;
-import dev.trimtab.predictive.live.PredictiveConfig;
-import dev.trimtab.predictive.live.objects.Trainings;
-import dev.trimtab.prometheus.BoundedHttp;
-import dev.trimtab.runtime.PredictiveWiring;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.predictive.PredictiveScaler;
+import dev.trimtab.scaler.predictive.live.PredictiveConfig;
+import dev.trimtab.scaler.predictive.spec.Trainings;
+import dev.trimtab.platform.prometheus.BoundedHttp;
+import dev.trimtab.scaler.predictive.PredictiveController;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class PredictiveFlags implements ScalerFlags {
             paramLabel = "DURATION",
             defaultValue = "10m",
             description = "How much further than gapMinutes to look for pods that may need a new node.")
-    Duration nodeLead = PredictivePolicy.Config.DEFAULT.nodeLead();
+    Duration nodeLead = PredictiveScaler.Config.DEFAULT.nodeLead();
 
     private final PrometheusFlags prometheus;
 
@@ -75,9 +75,9 @@ public final class PredictiveFlags implements ScalerFlags {
     }
 
     @Override
-    public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
+    public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates) {
         PredictiveConfig config = config();
-        return Optional.of(services -> new PredictiveWiring(services, config));
+        return Optional.of(context -> new PredictiveController(context, config));
     }
 
     public PredictiveConfig config() {
@@ -92,7 +92,7 @@ public final class PredictiveFlags implements ScalerFlags {
                 datadog.isEmpty() ? null : BoundedHttp.address("--datadog-url", datadog),
                 externalMetrics,
                 Set.copyOf(customFittingNamespaces),
-                Checks.atLeast("--forecast-interval", interval, Duration.ofSeconds(1)),
+                FlagChecks.atLeast("--forecast-interval", interval, Duration.ofSeconds(1)),
                 nodeLead);
     }
 }

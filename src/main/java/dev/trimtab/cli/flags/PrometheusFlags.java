@@ -1,10 +1,10 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.prometheus.BoundedHttp;
-import dev.trimtab.prometheus.Credentials;
-import dev.trimtab.prometheus.Prometheus;
-import dev.trimtab.prometheus.Trust;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.prometheus.BoundedHttp;
+import dev.trimtab.platform.prometheus.Credentials;
+import dev.trimtab.platform.prometheus.Prometheus;
+import dev.trimtab.platform.prometheus.Trust;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +83,7 @@ public final class PrometheusFlags {
                         BoundedHttp.address("--prometheus-url", address),
                         credentials(),
                         trust(),
-                        Checks.atLeast("--prometheus-query-timeout", timeout, Duration.ofSeconds(1)),
+                        FlagChecks.atLeast("--prometheus-query-timeout", timeout, Duration.ofSeconds(1)),
                         headers()));
     }
 

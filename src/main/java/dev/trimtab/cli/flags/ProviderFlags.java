@@ -1,19 +1,19 @@
 package dev.trimtab.cli.flags;
 
 import com.google.common.collect.ImmutableList;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Spelling;
-import dev.trimtab.nodes.group.GroupOptions;
-import dev.trimtab.nodes.provider.CloudProvider;
-import dev.trimtab.nodes.provider.PoolBounds;
-import dev.trimtab.nodes.provider.clusterapi.ClusterApiConfig;
-import dev.trimtab.nodes.provider.externalgrpc.GrpcConfig;
-import dev.trimtab.nodes.provider.externalgrpc.GrpcProvider;
-import dev.trimtab.nodes.provider.xelon.XelonAccount;
-import dev.trimtab.nodes.provider.xelon.XelonProvider;
-import dev.trimtab.nodes.provider.xelon.XelonTiming;
-import dev.trimtab.runtime.ManagementCluster;
-import dev.trimtab.runtime.Services;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Spelling;
+import dev.trimtab.scaler.nodes.group.GroupOptions;
+import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.provider.PoolBounds;
+import dev.trimtab.scaler.nodes.provider.clusterapi.ClusterApiConfig;
+import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcConfig;
+import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcProvider;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonProvider;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonTiming;
+import dev.trimtab.scaler.nodes.provider.clusterapi.ManagementCluster;
+import dev.trimtab.platform.context.ScalerContext;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +79,7 @@ final class ProviderFlags {
      * @param defaults the flags that a group may override, which a gRPC server is told
      * @param doubt how long a change whose fate is unknown counts as made
      */
-    Optional<Supplier<Function<Services, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
+    Optional<Supplier<Function<ScalerContext, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
         List<PoolBounds> pools = PoolBounds.parse(nodes);
         if (name.isEmpty()) {
             if (!pools.isEmpty() || !discovery.isEmpty() || config != null) {
@@ -99,33 +99,33 @@ final class ProviderFlags {
                 });
     }
 
-    private Supplier<Function<Services, CloudProvider>> xelon(
+    private Supplier<Function<ScalerContext, CloudProvider>> xelon(
             List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);
         return () -> {
             XelonAccount account = XelonAccount.read(config, environment);
-            return services -> XelonProvider.start(
-                    account, pools, services.writes()::refusal, XelonTiming.usual(doubt), services.clock());
+            return context -> XelonProvider.start(
+                    account, pools, context.writes()::refusal, XelonTiming.usual(doubt), context.clock());
         };
     }
 
-    private Supplier<Function<Services, CloudProvider>> grpc(GroupOptions defaults, Duration doubt) {
+    private Supplier<Function<ScalerContext, CloudProvider>> grpc(GroupOptions defaults, Duration doubt) {
         refuse("--nodes", nodes, "the server names the groups and their bounds");
         refuse("--node-group-auto-discovery", discovery, "the server names the groups");
         return () -> {
             GrpcConfig settings = GrpcConfig.read(config);
-            return services ->
-                    new GrpcProvider(settings, defaults, doubt, services.writes()::refusal, services.clock());
+            return context ->
+                    new GrpcProvider(settings, defaults, doubt, context.writes()::refusal, context.clock());
         };
     }
 
-    private Supplier<Function<Services, CloudProvider>> clusterApi(Map<String, String> environment) {
+    private Supplier<Function<ScalerContext, CloudProvider>> clusterApi(Map<String, String> environment) {
         refuse("--nodes", nodes, "its groups carry their bounds in annotations");
         ClusterApiConfig settings = ClusterApiConfig.read(discovery, environment);
         return () -> {
             ManagementCluster management = ManagementCluster.find(config, authoritative, environment);
-            return services -> management.start(settings, services);
+            return context -> management.start(settings, context);
         };
     }
 

@@ -1,9 +1,9 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.model.Resources;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -154,31 +154,31 @@ final class RecommenderFlags {
                         fraction("--recommendation-lower-bound-cpu-percentile", cpuLower),
                         fraction("--target-cpu-percentile", cpuTarget),
                         fraction("--recommendation-upper-bound-cpu-percentile", cpuUpper),
-                        Checks.atLeast("--cpu-histogram-decay-half-life", cpuHalfLife, SECOND),
-                        Checks.atLeast("--confidence-interval-cpu", cpuConfidence, SECOND),
-                        (long) Checks.between("--pod-recommendation-min-cpu-millicores", minMillicores, 0, LARGEST),
-                        Checks.atLeast("--round-cpu-millicores", roundCpu, 1)),
+                        FlagChecks.atLeast("--cpu-histogram-decay-half-life", cpuHalfLife, SECOND),
+                        FlagChecks.atLeast("--confidence-interval-cpu", cpuConfidence, SECOND),
+                        (long) FlagChecks.between("--pod-recommendation-min-cpu-millicores", minMillicores, 0, LARGEST),
+                        FlagChecks.atLeast("--round-cpu-millicores", roundCpu, 1)),
                 new RecommenderConfig.Estimation(
                         fraction("--recommendation-lower-bound-memory-percentile", memoryLower),
                         fraction("--target-memory-percentile", memoryTarget),
                         fraction("--recommendation-upper-bound-memory-percentile", memoryUpper),
-                        Checks.atLeast("--memory-histogram-decay-half-life", memoryHalfLife, SECOND),
-                        Checks.atLeast("--confidence-interval-memory", memoryConfidence, SECOND),
-                        (long) (Checks.between("--pod-recommendation-min-memory-mb", minMebibytes, 0, 1e7) * (1 << 20)),
-                        (long) Checks.between("--round-memory-bytes", (double) roundMemory, 1, LARGEST)),
-                Checks.between("--recommendation-margin-fraction", margin, 0, 1000),
+                        FlagChecks.atLeast("--memory-histogram-decay-half-life", memoryHalfLife, SECOND),
+                        FlagChecks.atLeast("--confidence-interval-memory", memoryConfidence, SECOND),
+                        (long) (FlagChecks.between("--pod-recommendation-min-memory-mb", minMebibytes, 0, 1e7) * (1 << 20)),
+                        (long) FlagChecks.between("--round-memory-bytes", (double) roundMemory, 1, LARGEST)),
+                FlagChecks.between("--recommendation-margin-fraction", margin, 0, 1000),
                 new RecommenderConfig.Peaks(
-                        Checks.atLeast("--memory-aggregation-interval", window, SECOND),
-                        Checks.atLeast("--memory-aggregation-interval-count", windowCount, 1),
-                        Checks.between("--oom-bump-up-ratio", oomRatio, 1, 1000),
-                        (long) Checks.between("--oom-min-bump-up-bytes", oomBytes, 0, LARGEST)),
+                        FlagChecks.atLeast("--memory-aggregation-interval", window, SECOND),
+                        FlagChecks.atLeast("--memory-aggregation-interval-count", windowCount, 1),
+                        FlagChecks.between("--oom-bump-up-ratio", oomRatio, 1, 1000),
+                        (long) FlagChecks.between("--oom-min-bump-up-bytes", oomBytes, 0, LARGEST)),
                 maximum(Resources.CPU, maxCpu).overriddenBy(maximum(Resources.MEMORY, maxMemory)),
                 binaryMemory,
                 integerCpu);
     }
 
     private static double fraction(String flag, double value) {
-        return Checks.between(flag, value, 0, 1);
+        return FlagChecks.between(flag, value, 0, 1);
     }
 
     private static Resources maximum(String resource, @Nullable Quantity amount) {

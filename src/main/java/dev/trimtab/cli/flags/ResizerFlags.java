@@ -1,9 +1,9 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.runtime.ResizerWiring;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.scaler.resizer.ResizerController;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public final class ResizerFlags implements ScalerFlags {
     }
 
     @Override
-    public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates) {
-        return Optional.of(ResizerWiring::new);
+    public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates) {
+        return Optional.of(ResizerController::new);
     }
 }

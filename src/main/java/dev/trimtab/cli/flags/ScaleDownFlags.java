@@ -1,6 +1,6 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.nodes.down.DownConfig;
+import dev.trimtab.scaler.nodes.scaledown.DownConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import picocli.CommandLine.Option;
@@ -102,16 +102,16 @@ final class ScaleDownFlags {
                 afterDelete,
                 afterFailure,
                 local,
-                Checks.between("--scale-down-utilization-threshold", threshold, 0, 1),
-                Checks.between("--scale-down-gpu-utilization-threshold", gpuThreshold, 0, 1),
+                FlagChecks.between("--scale-down-utilization-threshold", threshold, 0, 1),
+                FlagChecks.between("--scale-down-gpu-utilization-threshold", gpuThreshold, 0, 1),
                 ignoreDaemonSets,
                 ignoreMirrorPods,
                 recheck,
                 unneededTime,
                 unreadyTime,
                 minimums,
-                (int) Checks.between("--max-scale-down-parallelism", parallelism, 1, 5000),
-                Checks.atLeast("--max-drain-parallelism", drainParallelism, 0),
-                Checks.atLeast("--max-bulk-soft-taint-count", softTaints, 0));
+                (int) FlagChecks.between("--max-scale-down-parallelism", parallelism, 1, 5000),
+                FlagChecks.atLeast("--max-drain-parallelism", drainParallelism, 0),
+                FlagChecks.atLeast("--max-bulk-soft-taint-count", softTaints, 0));
     }
 }

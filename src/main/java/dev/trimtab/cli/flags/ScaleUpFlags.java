@@ -1,11 +1,11 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.nodes.group.StartupTaints;
-import dev.trimtab.nodes.up.Balancing;
-import dev.trimtab.nodes.up.ClusterLimits;
-import dev.trimtab.nodes.up.Expander;
-import dev.trimtab.nodes.up.ScaleUpConfig;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.nodes.group.StartupTaints;
+import dev.trimtab.scaler.nodes.scaleup.Balancing;
+import dev.trimtab.scaler.nodes.scaleup.ClusterLimits;
+import dev.trimtab.scaler.nodes.scaleup.Expander;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -139,11 +139,11 @@ final class ScaleUpFlags {
                         Set.copyOf(ignoredLabels),
                         Set.copyOf(balancingLabels),
                         new Balancing.Tolerances(
-                                Checks.between("--memory-difference-ratio", memoryRatio, 0, 1),
-                                Checks.between("--max-allocatable-difference-ratio", allocatableRatio, 0, 1),
-                                Checks.between("--max-free-difference-ratio", freeRatio, 0, 1))),
+                                FlagChecks.between("--memory-difference-ratio", memoryRatio, 0, 1),
+                                FlagChecks.between("--max-allocatable-difference-ratio", allocatableRatio, 0, 1),
+                                FlagChecks.between("--max-free-difference-ratio", freeRatio, 0, 1))),
                 limits,
-                Checks.atLeast("--max-nodes-per-scaleup", maxNodesPerScaleUp, 0),
+                FlagChecks.atLeast("--max-nodes-per-scaleup", maxNodesPerScaleUp, 0),
                 enforceMinSize,
                 provisionAhead,
                 expendableCutoff,

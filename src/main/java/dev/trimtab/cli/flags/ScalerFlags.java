@@ -1,8 +1,8 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.Wiring;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,11 +16,11 @@ public interface ScalerFlags extends UpstreamFlags.Aware {
      *
      * @param gates the entries of {@code --feature-gates}
      */
-    Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> gates);
+    Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates);
 
-    /** The checks of {@link #wiring} that need no cloud credentials, for flags that are meant for another machine. */
+    /** The checks of {@link #controller} that need no cloud credentials, for flags that are meant for another machine. */
     default void check(Map<String, Boolean> gates) {
-        var _ = wiring(gates);
+        var _ = controller(gates);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.vertical.live.Gates;
-import dev.trimtab.vertical.updater.UpdaterConfig;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
+import dev.trimtab.scaler.vertical.updater.UpdaterConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -64,14 +64,14 @@ final class UpdaterFlags {
             description = "Resize without regard to tolerance where no container restarts for it.")
     boolean inPlaceSkipsBudget;
 
-    UpdaterConfig config(Gates gates) {
+    UpdaterConfig config(FeatureGates gates) {
         return new UpdaterConfig(
-                Checks.atLeast("--updater-interval", interval, Duration.ofMillis(100)),
-                Checks.atLeast("--min-replicas", minReplicas, 0),
-                Checks.between("--eviction-tolerance", tolerance, 0, 1),
-                rate <= 0 ? rate : Checks.between("--eviction-rate-limit", rate, 1e-6, 1e6),
-                rate <= 0 ? 1 : Checks.atLeast("--eviction-rate-burst", burst, 1),
-                Checks.between("--pod-update-threshold", threshold, 0, 1000),
+                FlagChecks.atLeast("--updater-interval", interval, Duration.ofMillis(100)),
+                FlagChecks.atLeast("--min-replicas", minReplicas, 0),
+                FlagChecks.between("--eviction-tolerance", tolerance, 0, 1),
+                rate <= 0 ? rate : FlagChecks.between("--eviction-rate-limit", rate, 1e-6, 1e6),
+                rate <= 0 ? 1 : FlagChecks.atLeast("--eviction-rate-burst", burst, 1),
+                FlagChecks.between("--pod-update-threshold", threshold, 0, 1000),
                 longLived,
                 afterOom,
                 inPlaceSkipsBudget,

@@ -1,19 +1,19 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.decision.Scaler;
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Key;
-import dev.trimtab.model.Quantity;
-import dev.trimtab.runtime.Services;
-import dev.trimtab.runtime.VerticalWiring;
-import dev.trimtab.runtime.Wiring;
-import dev.trimtab.vertical.VerticalConfig;
-import dev.trimtab.vertical.admission.Sizer;
-import dev.trimtab.vertical.live.Gates;
-import dev.trimtab.vertical.live.LiveConfig;
-import dev.trimtab.vertical.policy.Vpa;
-import dev.trimtab.vertical.recommender.RecommenderConfig;
-import dev.trimtab.vertical.updater.UpdaterConfig;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.scaler.vertical.VerticalController;
+import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.vertical.VerticalConfig;
+import dev.trimtab.scaler.vertical.admission.Sizer;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
+import dev.trimtab.scaler.vertical.live.VerticalLiveConfig;
+import dev.trimtab.scaler.vertical.spec.Vpa;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
+import dev.trimtab.scaler.vertical.updater.UpdaterConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Arrays;
@@ -120,24 +120,24 @@ public final class VerticalFlags implements ScalerFlags {
     }
 
     @Override
-    public Optional<Function<Services, Wiring>> wiring(Map<String, Boolean> given) {
-        Gates gates = Gates.of(given);
-        Checks.namespace("--status-lease-namespace", leaseNamespace);
+    public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> given) {
+        FeatureGates gates = FeatureGates.of(given);
+        FlagChecks.namespace("--status-lease-namespace", leaseNamespace);
         if (!onlyNamespace.isEmpty() && !ignoredNamespaces.isEmpty()) {
             throw new BadInput("give --vpa-object-namespace or --ignored-vpa-object-namespaces, not both");
         }
-        LiveConfig live = new LiveConfig(
+        VerticalLiveConfig live = new VerticalLiveConfig(
                 gates,
-                onlyNamespace.isEmpty() ? "" : Checks.namespace("--vpa-object-namespace", onlyNamespace),
+                onlyNamespace.isEmpty() ? "" : FlagChecks.namespace("--vpa-object-namespace", onlyNamespace),
                 Arrays.stream(ignoredNamespaces.split(",", -1))
                         .filter(name -> !name.isBlank())
-                        .map(name -> Checks.namespace("--ignored-vpa-object-namespaces", name.strip()))
+                        .map(name -> FlagChecks.namespace("--ignored-vpa-object-namespaces", name.strip()))
                         .toList(),
-                Checks.atLeast("--checkpoints-gc-interval", sweepInterval, Duration.ofSeconds(1)),
+                FlagChecks.atLeast("--checkpoints-gc-interval", sweepInterval, Duration.ofSeconds(1)),
                 history.config(prometheus));
         Function<String, VerticalConfig> config = config(gates);
-        return Optional.of(services ->
-                new VerticalWiring(services, config.apply(services.config().namespace()), live));
+        return Optional.of(context ->
+                new VerticalController(context, config.apply(context.config().namespace()), live));
     }
 
     public Key upstreamLease() {
@@ -149,8 +149,8 @@ public final class VerticalFlags implements ScalerFlags {
     }
 
     /** Checks the flags. The function takes Trimtab's own namespace. */
-    public Function<String, VerticalConfig> config(Gates gates) {
-        Checks.atLeast("--recommender-interval", interval, Duration.ofMillis(100));
+    public Function<String, VerticalConfig> config(FeatureGates gates) {
+        FlagChecks.atLeast("--recommender-interval", interval, Duration.ofMillis(100));
         RecommenderConfig estimates = recommender.config();
         UpdaterConfig updates = updater.config(gates);
         Sizer.Config sizes = new Sizer.Config(

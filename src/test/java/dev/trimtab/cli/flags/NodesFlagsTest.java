@@ -3,11 +3,11 @@ package dev.trimtab.cli.flags;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.model.Taint;
-import dev.trimtab.nodes.NodesConfig;
-import dev.trimtab.nodes.World;
-import dev.trimtab.nodes.up.Balancing;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Taint;
+import dev.trimtab.scaler.nodes.NodesConfig;
+import dev.trimtab.scaler.nodes.World;
+import dev.trimtab.scaler.nodes.scaleup.Balancing;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

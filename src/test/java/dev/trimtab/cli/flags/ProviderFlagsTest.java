@@ -3,9 +3,9 @@ package dev.trimtab.cli.flags;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.model.BadInput;
-import dev.trimtab.nodes.group.GroupOptions;
-import dev.trimtab.nodes.provider.xelon.XelonAccount;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.nodes.group.GroupOptions;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,91 @@
+package dev.trimtab.lab.bench.nodes;
+
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.Coordination;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.scaler.nodes.NodeScaler;
+import dev.trimtab.scaler.nodes.NodesConfig;
+import dev.trimtab.scaler.nodes.NodesPlan;
+import dev.trimtab.scaler.nodes.scaledown.KeepReason;
+import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.scaler.nodes.group.GroupChange;
+import dev.trimtab.scaler.nodes.scaleup.Priorities;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpReason;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Function;
+
+/** Times whole passes of the node scaler. Each is a new scaler's first, so that it has nothing remembered to help it. */
+public final class NodesBench {
+    private static final int WARM_UP_RUNS = 5;
+
+    /** A node's pods take most of 8 cores, and about a third of 20. */
+    private static final int FULL_CORES = 8;
+
+    private static final int IDLE_CORES = 20;
+
+    /** The times of the runs after warm-up, and what the pass decided. CPU time is a median, without garbage collection. */
+    public record Timing(double medianMillis, double bestMillis, double cpuMillis, String outcome) {}
+
+    private final NodesConfig config;
+    private final int nodes;
+    private final int runs;
+
+    public NodesBench(NodesConfig config, int nodes, int runs) {
+        this.config = config;
+        this.nodes = nodes;
+        this.runs = runs;
+    }
+
+    public int pods() {
+        return nodes * LargeCluster.PODS_PER_NODE;
+    }
+
+    public Timing scaleUp(Constraint constraint, int pending) {
+        return time(new LargeCluster(constraint, nodes, FULL_CORES, pending), plan -> {
+            int ordered = plan.changes().stream()
+                    .mapToInt(change -> change instanceof ScaleUpOrder grow ? grow.nodes() : 0)
+                    .sum();
+            long unserved = plan.decisions().stream()
+                    .filter(decision -> decision.reason() == ScaleUpReason.NOT_TRIGGER_SCALE_UP)
+                    .count();
+            return ordered + " nodes ordered, " + unserved + " pods unserved";
+        });
+    }
+
+    public Timing scaleDown(Constraint constraint) {
+        return time(new LargeCluster(constraint, nodes, IDLE_CORES, 0), plan -> {
+            long stuck = plan.decisions().stream()
+                    .filter(decision -> decision.reason() == KeepReason.NO_PLACE_TO_MOVE_PODS)
+                    .count();
+            return plan.status().unneeded().size() + " nodes unneeded, " + stuck + " with no place for a pod";
+        });
+    }
+
+    private Timing time(LargeCluster cluster, Function<NodesPlan, String> outcome) {
+        double[] millis = new double[runs];
+        double[] cpuMillis = new double[runs];
+        ThreadMXBean thread = ManagementFactory.getThreadMXBean();
+        NodesPlan plan = null;
+        for (int run = -WARM_UP_RUNS; run < runs; run++) {
+            Coordination coordination =
+                    new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
+            NodeScaler scaler = new NodeScaler(config, cluster.view(), new Storage(), coordination, new Random(1));
+            long cpuStart = thread.getCurrentThreadCpuTime();
+            long start = System.nanoTime();
+            plan = scaler.pass(cluster.fleet(), Priorities.ABSENT, true, LargeCluster.NOW);
+            millis[Math.max(0, run)] = (System.nanoTime() - start) / 1e6;
+            cpuMillis[Math.max(0, run)] = (thread.getCurrentThreadCpuTime() - cpuStart) / 1e6;
+        }
+        Arrays.sort(millis);
+        Arrays.sort(cpuMillis);
+        return new Timing(millis[runs / 2], millis[0], cpuMillis[runs / 2], outcome.apply(requireNonNull(plan)));
+    }
+}

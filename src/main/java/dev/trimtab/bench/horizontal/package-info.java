@@ -1,8 +1,0 @@
-/**
- * The horizontal policy's benchmark: a large cluster made in memory, and whole polls timed on it.
- * It needs no control plane.
- */
-@NullMarked
-package dev.trimtab.bench.horizontal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The simulator's speed, and what it measures on recorded load.
- * The scenarios are ordinary ones, written out as YAML.
- */
-@NullMarked
-package dev.trimtab.bench.simulation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds a cluster and its credentials as kubectl does, and opens a client for it. */
-@NullMarked
-package dev.trimtab.cluster.connection;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.trimtab.core.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What replicas of one template have in common. The view keeps one instance for all of them.
+ *
+ * @param podRequests pod-level {@code spec.resources.requests}
+ * @param unknownRule what the scheduler goes by and we do not model, such as resource claims; empty if nothing
+ * @param upstream its containers that run another autoscaler
+ */
+public record PodSpec(
+        List<Container> containers,
+        List<Container> initContainers,
+        Resources podRequests,
+        Resources podLimits,
+        Resources overhead,
+        Placement placement,
+        List<Volume> volumes,
+        int priority,
+        String priorityClassName,
+        boolean preempts,
+        String schedulerName,
+        Duration terminationGrace,
+        String unknownRule,
+        List<UpstreamContainer> upstream) {
+
+    public Optional<Container> container(String name) {
+        return containers.stream()
+                .filter(container -> container.name().equals(name))
+                .findFirst();
+    }
+
+    /** The containers that run for the pod's whole life: the regular ones, then the sidecars. */
+    public List<Container> running() {
+        return initContainers.isEmpty()
+                ? containers
+                : Stream.concat(containers.stream(), initContainers.stream().filter(Container::sidecar))
+                        .toList();
+    }
+
+    public PodSpec withContainers(List<Container> newContainers) {
+        return withContainers(newContainers, initContainers);
+    }
+
+    PodSpec withContainers(List<Container> newContainers, List<Container> newInitContainers) {
+        return new PodSpec(
+                newContainers,
+                newInitContainers,
+                podRequests,
+                podLimits,
+                overhead,
+                placement,
+                volumes,
+                priority,
+                priorityClassName,
+                preempts,
+                schedulerName,
+                terminationGrace,
+                unknownRule,
+                upstream);
+    }
+
+    /** What the scheduler and quotas charge for this pod. */
+    public Resources requests() {
+        return total(Container::requests, podRequests).plus(overhead);
+    }
+
+    /** Adds up one list of each container as Kubernetes does: the peak over start-up and steady state. */
+    public Resources total(Function<Container, Resources> ofContainer, Resources podLevel) {
+        Resources sidecars = Resources.NONE;
+        Resources startUp = Resources.NONE;
+        for (Container container : initContainers) {
+            Resources whileItStarts = sidecars.plus(ofContainer.apply(container));
+            startUp = startUp.max(whileItStarts);
+            sidecars = container.sidecar() ? whileItStarts : sidecars;
+        }
+        Resources steady = sidecars;
+        for (Container container : containers) {
+            steady = steady.plus(ofContainer.apply(container));
+        }
+        return steady.max(startUp).overriddenBy(podLevel);
+    }
+}

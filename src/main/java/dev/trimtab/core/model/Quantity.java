@@ -1,0 +1,190 @@
+package dev.trimtab.core.model;
+
+import com.google.common.base.CharMatcher;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A Kubernetes quantity, exact to a nano-unit. Two spellings of one value are equal. */
+public final class Quantity implements Comparable<Quantity> {
+    /** The family of suffixes in which a quantity prints. */
+    public enum Notation {
+        DECIMAL,
+        BINARY,
+        EXPONENT
+    }
+
+    private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
+    private static final BigDecimal SMALLEST = BigDecimal.valueOf(Long.MIN_VALUE);
+
+    public static final Quantity ZERO = of(0, Notation.DECIMAL);
+
+    private static final CharMatcher NUMBER = CharMatcher.anyOf("0123456789.+-").precomputed();
+    private static final Pattern EXPONENT = Pattern.compile("[eE][+-]?\\d{1,2}");
+    private static final int LONGEST_NUMBER = 80;
+    private static final List<String> DECIMAL_SUFFIXES = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
+    private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
+    private static final int NANO_DIGITS = 9;
+    private static final int LONGEST_READABLE = 4;
+    private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
+
+    private final BigDecimal value;
+    private final Notation notation;
+    private final long milli;
+    private final long units;
+
+    private Quantity(BigDecimal value, Notation notation) {
+        this.value = (value.scale() > NANO_DIGITS ? value.setScale(NANO_DIGITS, RoundingMode.UP) : value)
+                .stripTrailingZeros();
+        this.notation = notation;
+        this.milli = roundedUp(this.value.movePointRight(3));
+        this.units = roundedUp(this.value);
+    }
+
+    /** Throws {@link IllegalArgumentException} for anything else, also for an exponent of over two digits. */
+    public static Quantity parse(String text) {
+        String whole = text.strip();
+        String suffix = NUMBER.trimLeadingFrom(whole);
+        int digits = whole.length() - suffix.length();
+        if (digits > LONGEST_NUMBER) {
+            throw malformed(text);
+        }
+        BigDecimal number;
+        try {
+            number = new BigDecimal(whole.substring(0, digits));
+        } catch (NumberFormatException _) {
+            throw malformed(text);
+        }
+        if (DECIMAL_SUFFIXES.contains(suffix)) {
+            return of(number.scaleByPowerOfTen(3 * DECIMAL_SUFFIXES.indexOf(suffix) - NANO_DIGITS), Notation.DECIMAL);
+        }
+        if (BINARY_SUFFIXES.contains(suffix)) {
+            return of(
+                    number.multiply(BigDecimal.valueOf(1L << (10 * BINARY_SUFFIXES.indexOf(suffix)))), Notation.BINARY);
+        }
+        if (EXPONENT.matcher(suffix).matches()) {
+            return of(number.scaleByPowerOfTen(Integer.parseInt(suffix.substring(1))), Notation.EXPONENT);
+        }
+        throw malformed(text);
+    }
+
+    public static Quantity of(BigDecimal value, Notation notation) {
+        return new Quantity(value, notation);
+    }
+
+    public static Quantity of(long units, Notation notation) {
+        return of(BigDecimal.valueOf(units), notation);
+    }
+
+    public static Quantity ofMilli(long milli, Notation notation) {
+        return of(BigDecimal.valueOf(milli, 3), notation);
+    }
+
+    public static Quantity millicores(long millicores) {
+        return ofMilli(millicores, Notation.DECIMAL);
+    }
+
+    public static Quantity bytes(long bytes) {
+        return of(bytes, Notation.BINARY);
+    }
+
+    public BigDecimal value() {
+        return value;
+    }
+
+    public Notation notation() {
+        return notation;
+    }
+
+    /** Thousandths, rounded up; saturates at the ends of {@code long}. */
+    public long milli() {
+        return milli;
+    }
+
+    /** Whole units, rounded up; saturates at the ends of {@code long}. */
+    public long units() {
+        return units;
+    }
+
+    public Quantity roundedUpToMebibytes() {
+        return of(value.divide(MEBIBYTE, 0, RoundingMode.UP).multiply(MEBIBYTE), Notation.BINARY);
+    }
+
+    /** An amount of bytes for a message: as it is spelled if that is short, and else in whole mebibytes. */
+    public String readableBytes() {
+        String spelled = toString();
+        return CharMatcher.inRange('0', '9').countIn(spelled) <= LONGEST_READABLE || value.compareTo(MEBIBYTE) < 0
+                ? spelled
+                : roundedUpToMebibytes().toString();
+    }
+
+    public int signum() {
+        return value.signum();
+    }
+
+    /** The sum keeps this notation, unless this is zero. */
+    public Quantity plus(Quantity other) {
+        return signum() == 0 ? other : of(value.add(other.value), notation);
+    }
+
+    public Quantity minus(Quantity other) {
+        return of(value.subtract(other.value), notation);
+    }
+
+    public Quantity times(long factor) {
+        return of(value.multiply(BigDecimal.valueOf(factor)), notation);
+    }
+
+    public Quantity max(Quantity other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+
+    public Quantity min(Quantity other) {
+        return compareTo(other) <= 0 ? this : other;
+    }
+
+    @Override
+    public int compareTo(Quantity other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Quantity quantity && compareTo(quantity) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(milli);
+    }
+
+    /** The API server's canonical form: the largest suffix of the notation that leaves an integer. */
+    @Override
+    public String toString() {
+        if (signum() == 0) {
+            return "0";
+        }
+        if (notation == Notation.BINARY && value.scale() <= 0 && value.abs().compareTo(BigDecimal.valueOf(1024)) >= 0) {
+            BigInteger whole = value.toBigIntegerExact();
+            int power = Math.min(whole.getLowestSetBit() / 10, BINARY_SUFFIXES.size() - 1);
+            return whole.shiftRight(10 * power) + BINARY_SUFFIXES.get(power);
+        }
+        int exponent = Math.min(Math.floorDiv(-value.scale(), 3) * 3, 18);
+        String digits = value.scaleByPowerOfTen(-exponent).toBigIntegerExact().toString();
+        if (notation == Notation.EXPONENT) {
+            return exponent == 0 ? digits : digits + "e" + exponent;
+        }
+        return digits + DECIMAL_SUFFIXES.get((exponent + NANO_DIGITS) / 3);
+    }
+
+    private static IllegalArgumentException malformed(String text) {
+        return new IllegalArgumentException("'" + text + "' is not a quantity such as 250m, 2 or 512Mi");
+    }
+
+    private static long roundedUp(BigDecimal number) {
+        return number.setScale(0, RoundingMode.UP).min(LARGEST).max(SMALLEST).longValue();
+    }
+}

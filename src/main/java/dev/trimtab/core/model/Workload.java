@@ -1,0 +1,41 @@
+package dev.trimtab.core.model;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A built-in controller of pods.
+ *
+ * @param selector for a CronJob, the labels of its job template's pods
+ * @param replicas {@code spec.replicas}; a DaemonSet's desired count; a Job's parallelism; 0 for a CronJob
+ * @param currentReplicas {@code status.replicas}, or its nearest kin
+ */
+public record Workload(
+        Ref ref,
+        long generation,
+        @Nullable Ref owner,
+        Map<String, String> annotations,
+        Selector selector,
+        int replicas,
+        int currentReplicas,
+        int readyReplicas,
+        Template template) {
+
+    public record Template(Map<String, String> labels, Map<String, String> annotations, PodSpec spec) {}
+
+    /** The pod that this workload would create, before admission. */
+    public Pod newPod(String name, Instant now) {
+        return new Pod(
+                new Key(ref.key().namespace(), name),
+                name,
+                now,
+                null,
+                template.labels(),
+                template.annotations(),
+                ref,
+                "",
+                template.spec(),
+                PodStatus.NEW);
+    }
+}

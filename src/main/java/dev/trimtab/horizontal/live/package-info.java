@@ -1,8 +1,0 @@
-/**
- * The horizontal scaler's I/O: informers, {@code /scale}, metrics adapters, status and gauges.
- * It says when the policy runs and carries out what that returns; it decides nothing.
- */
-@NullMarked
-package dev.trimtab.horizontal.live;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds the programs that Trimtab replaces while they still run, so that a scaler stands down for its own. */
-@NullMarked
-package dev.trimtab.incumbent;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-package dev.trimtab.model;
-
-import java.util.Map;
-
-public record Namespace(String name, String uid, Map<String, String> labels) {}

@@ -1,8 +1,0 @@
-/**
- * Claims, volumes, storage classes and CSI objects, as far as they decide where a pod can run.
- * Plain values, and the tables that hold them.
- */
-@NullMarked
-package dev.trimtab.nodes.fit.storage;
-
-import org.jspecify.annotations.NullMarked;

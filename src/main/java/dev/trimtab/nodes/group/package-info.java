@@ -1,8 +1,0 @@
-/**
- * Node groups as a provider reports them, and what became of a change to one.
- * Plain immutable values, shared by the policies, the providers and the simulator.
- */
-@NullMarked
-package dev.trimtab.nodes.group;
-
-import org.jspecify.annotations.NullMarked;

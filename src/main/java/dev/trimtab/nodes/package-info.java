@@ -1,8 +1,0 @@
-/**
- * The node scaler. {@code NodeScaler.pass} is its whole brain: health, then scale-up, then scale-down.
- * All of it is pure but for {@code live} and {@code provider}, which carry out what a pass returns.
- */
-@NullMarked
-package dev.trimtab.nodes;
-
-import org.jspecify.annotations.NullMarked;

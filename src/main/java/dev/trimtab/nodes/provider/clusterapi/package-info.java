@@ -1,8 +1,0 @@
-/**
- * Cluster API: MachineDeployments, MachineSets and MachinePools as node groups.
- * Refreshes read informers; a change reads afresh, and is conditional on what it read.
- */
-@NullMarked
-package dev.trimtab.nodes.provider.clusterapi;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.trimtab.platform.reporting.dashboard;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
+import dev.trimtab.core.model.PodUsage;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Resources;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
+
+/** Samples the view: requested against used, for the cluster and for each topmost workload. */
+final class Loads {
+    /** About 4 KiB each. Further workloads are listed without a history. */
+    static final int WORKLOADS_WITH_HISTORY = 2_000;
+
+    private final ClusterView view;
+    private final ChartHistory cluster = new ChartHistory(6);
+    private final Map<Ref.Id, ChartHistory> histories = new ConcurrentHashMap<>();
+    private volatile Map<Ref.Id, Load> latest = Map.of();
+
+    Loads(ClusterView view) {
+        this.view = view;
+    }
+
+    synchronized void sample(Instant now) {
+        Map<Key, PodUsage> usage = view.usage().pods();
+        IdentityHashMap<PodSpec, Resources> requests = new IdentityHashMap<>();
+        Map<Ref, Load> byController = new HashMap<>();
+        Map<Ref.Id, Load> byWorkload = new HashMap<>();
+        Load all = new Load();
+        for (Pod pod : view.pods().scan()) {
+            if (pod.finished()) {
+                continue;
+            }
+            Resources requested = requests.computeIfAbsent(pod.spec(), PodSpec::requests);
+            if (pod.bound()) {
+                all.add(pod, requested, usage.get(pod.key()));
+            }
+            Ref owner = pod.owner();
+            if (owner != null && !pod.terminating() && !pod.mirror()) {
+                byController
+                        .computeIfAbsent(
+                                owner,
+                                _ -> byWorkload.computeIfAbsent(
+                                        view.ownersOf(pod).getLast().id(), _ -> new Load()))
+                        .add(pod, requested, usage.get(pod.key()));
+            }
+        }
+        List<Node> nodes = view.nodes().all();
+        cluster.add(
+                now,
+                all.cpuUsed,
+                all.cpuRequested,
+                allocatable(nodes, amounts -> amounts.cpuMillis() / 1000.0),
+                all.memoryUsed,
+                all.memoryRequested,
+                allocatable(nodes, Resources::memoryBytes));
+        histories.keySet().stream()
+                .filter(id -> view.workload(id).isPresent())
+                .forEach(id -> byWorkload.computeIfAbsent(id, _ -> new Load()));
+        histories.keySet().retainAll(byWorkload.keySet());
+        byWorkload.forEach((id, load) -> {
+            ChartHistory history = histories.size() < WORKLOADS_WITH_HISTORY
+                    ? histories.computeIfAbsent(id, _ -> new ChartHistory(6))
+                    : histories.get(id);
+            if (history != null) {
+                history.add(
+                        now,
+                        load.cpuUsed,
+                        load.cpuRequested,
+                        load.memoryUsed,
+                        load.memoryRequested,
+                        load.pods,
+                        load.ready);
+            }
+        });
+        latest = byWorkload;
+    }
+
+    /** Used, requested and allocatable: CPU, then memory. */
+    ArrayNode cluster() {
+        return cluster.columns();
+    }
+
+    /** CPU used and requested, memory used and requested, pods and ready pods. */
+    ArrayNode historyOf(Ref.Id workload) {
+        return histories.getOrDefault(workload, new ChartHistory(6)).columns();
+    }
+
+    Map<Ref.Id, Load> latest() {
+        return latest;
+    }
+
+    private static double allocatable(List<Node> nodes, ToDoubleFunction<Resources> amount) {
+        return nodes.isEmpty()
+                ? Double.NaN
+                : nodes.stream().map(Node::allocatable).mapToDouble(amount).sum();
+    }
+}

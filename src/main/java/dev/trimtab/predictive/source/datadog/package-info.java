@@ -1,8 +1,0 @@
-/**
- * Reads metrics from Datadog within its rate limit, and submits forecasts to it.
- * Keys travel in headers alone.
- */
-@NullMarked
-package dev.trimtab.predictive.source.datadog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Records the metrics API itself, for clusters that keep no history.
- * Each metric's history is one ConfigMap beside its IHPA.
- */
-@NullMarked
-package dev.trimtab.predictive.source.embedded;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The journal of Decisions, and what renders it: logs, Kubernetes Events, metrics and the HTTP API.
- * It knows no scaler; everything it shows is in the Decision.
- */
-@NullMarked
-package dev.trimtab.reporting;
-
-import org.jspecify.annotations.NullMarked;

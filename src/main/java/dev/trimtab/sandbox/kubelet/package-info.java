@@ -1,8 +1,0 @@
-/**
- * Simulated kubelets. They register nodes and report on pods, and run nothing.
- * Annotations on a pod or its workload say how it behaves.
- */
-@NullMarked
-package dev.trimtab.sandbox.kubelet;
-
-import org.jspecify.annotations.NullMarked;

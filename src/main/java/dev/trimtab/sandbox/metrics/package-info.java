@@ -1,8 +1,0 @@
-/**
- * Simulated resource, custom and external metrics,
- * served over HTTPS behind the API server's aggregation layer.
- */
-@NullMarked
-package dev.trimtab.sandbox.metrics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * A real Kubernetes control plane on loopback, for the demo and the integration tests.
- * Only what needs machines is simulated: kubelets, the metrics APIs and the cloud.
- */
-@NullMarked
-package dev.trimtab.sandbox;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Other programs on this machine: finding or installing them, and running them.
- * Nothing that is started here outlives the process that started it.
- */
-@NullMarked
-package dev.trimtab.sandbox.process;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package dev.trimtab.scaler.horizontal.spec;
+
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.scaler.horizontal.replicas.Scale;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.WorkloadKind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HPA or a HorizontalScaler, valid and with its defaults filled in.
+ *
+ * @param behavior null selects the older rules, which differ from an empty {@code behavior}
+ * @param status as the cluster has it
+ */
+public record Autoscaler(
+        Ref ref,
+        long generation,
+        Ref target,
+        int minReplicas,
+        int maxReplicas,
+        List<Metric> metrics,
+        @Nullable Behavior behavior,
+        Status status) {
+
+    public boolean isHpa() {
+        return ref.kind().equals("HorizontalPodAutoscaler");
+    }
+
+    /** Outside the bounds, metrics are not looked at. */
+    public boolean withinBounds(int replicas) {
+        return replicas >= minReplicas && replicas <= maxReplicas;
+    }
+
+    /** Whether it reads the resource metrics API, whose samples are in the view. */
+    public boolean readsUsage() {
+        return metrics.stream().anyMatch(Metric.OfResource.class::isInstance);
+    }
+
+    /** The metrics that an adapter serves. */
+    public List<Metric.Adapted> adapted() {
+        return metrics.stream()
+                .filter(Metric.Adapted.class::isInstance)
+                .map(Metric.Adapted.class::cast)
+                .distinct()
+                .toList();
+    }
+
+    /** Empty where the target is known only through its {@code /scale}. */
+    public Optional<WorkloadKind> builtInTarget() {
+        return WorkloadKind.named(target.kind())
+                .filter(Scale.BUILT_IN::contains)
+                .filter(kind -> target.group().equals(kind == WorkloadKind.REPLICATION_CONTROLLER ? "" : "apps"));
+    }
+}

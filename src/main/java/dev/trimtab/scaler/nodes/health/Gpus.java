@@ -1,0 +1,25 @@
+package dev.trimtab.scaler.nodes.health;
+
+import dev.trimtab.core.model.Resources;
+import java.util.List;
+
+/** Counts accelerators, whoever makes them. */
+public final class Gpus {
+    private static final List<String> RESOURCES = List.of(
+            "nvidia.com/gpu",
+            "amd.com/gpu",
+            "gpu.intel.com/i915",
+            "gpu.intel.com/xe",
+            "habana.ai/gaudi",
+            "microsoft.com/directx");
+
+    private Gpus() {}
+
+    public static long of(Resources resources) {
+        long count = 0;
+        for (String name : RESOURCES) {
+            count += resources.has(name) ? resources.orZero(name).units() : 0;
+        }
+        return count;
+    }
+}

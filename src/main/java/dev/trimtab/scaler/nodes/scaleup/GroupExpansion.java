@@ -1,0 +1,141 @@
+package dev.trimtab.scaler.nodes.scaleup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trimtab.core.scheduling.FitError;
+import dev.trimtab.core.scheduling.FilterName;
+import dev.trimtab.core.scheduling.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Orders nodes in rounds. In each, one option wins and takes the pods that it can; the next is for those left over. */
+final class GroupExpansion {
+    private final List<GroupCandidate> candidates;
+    private final PodAssignments assignments;
+    private final Snapshot snapshot;
+    private final Headroom headroom;
+    private final Balancing balancing;
+    private final ExpanderChain choice;
+
+    GroupExpansion(List<GroupCandidate> candidates, PodAssignments assignments, Balancing balancing, ExpanderChain choice) {
+        this.candidates = candidates;
+        this.assignments = assignments;
+        this.snapshot = assignments.snapshot();
+        this.headroom = assignments.headroom();
+        this.balancing = balancing;
+        this.choice = choice;
+    }
+
+    void toMinimumSizes() {
+        for (GroupCandidate candidate : candidates) {
+            while (candidate.size() < candidate.group().min() && canGrow(candidate)) {
+                assignments.order(candidate);
+            }
+        }
+    }
+
+    /** Leaves in the list the classes that have pods which no group can serve. */
+    void serve(List<PodClass> classes) {
+        classes.removeIf(pods -> pods.waiting().isEmpty());
+        int before = -1;
+        while (!classes.isEmpty() && assignments.assigned().size() > before) {
+            before = assignments.assigned().size();
+            round(classes);
+            assignments.settle(classes);
+        }
+    }
+
+    private void round(List<PodClass> classes) {
+        Map<GroupCandidate, List<PodClass>> suited = new LinkedHashMap<>();
+        for (GroupCandidate candidate : candidates) {
+            if (canGrow(candidate)) {
+                suited.put(
+                        candidate,
+                        candidate.probe(
+                                snapshot,
+                                node -> classes.stream()
+                                        .filter(pods -> pods.fit().on(node) == null)
+                                        .toList()));
+            }
+        }
+        suited.values().removeIf(List::isEmpty);
+        if (suited.isEmpty()) {
+            return;
+        }
+        List<ExpansionOption> options = new ArrayList<>();
+        suited.forEach((candidate, pods) -> {
+            long room = withPeers(candidate, suited).stream()
+                    .mapToLong(GroupCandidate::room)
+                    .sum();
+            options.add(BinPacker.estimate(
+                    candidate, pods, (int) Math.min(room, headroom.allows(candidate.template())), snapshot));
+        });
+        GroupCandidate winner = choice.among(options).group();
+        List<GroupCandidate> sharing = withPeers(winner, suited);
+        for (PodClass pods : PodClass.largestFirst(requireNonNull(suited.get(winner)), winner.template())) {
+            assignments.settle(pods);
+            while (!pods.waiting().isEmpty() && orderOneFor(pods, sharing)) {
+                assignments.settle(pods);
+            }
+        }
+    }
+
+    /** The group first, then those that may share its nodes: alike, no worse in health, and fit for the same pods. */
+    private List<GroupCandidate> withPeers(GroupCandidate group, Map<GroupCandidate, List<PodClass>> suited) {
+        List<GroupCandidate> sharing = new ArrayList<>(List.of(group));
+        if (balancing.enabled() && !group.allOrNothing()) {
+            suited.forEach((other, pods) -> {
+                if (other != group
+                        && !other.allOrNothing()
+                        && !other.failedLately().isAfter(group.failedLately())
+                        && balancing.similar(group.template(), other.template())
+                        && new HashSet<>(pods).containsAll(requireNonNull(suited.get(group)))) {
+                    sharing.add(other);
+                }
+            });
+        }
+        return sharing;
+    }
+
+    private boolean orderOneFor(PodClass pods, List<GroupCandidate> sharing) {
+        boolean skewed = false;
+        for (GroupCandidate candidate : sharing.stream()
+                .filter(this::canGrow)
+                .sorted(Comparator.comparingInt(GroupCandidate::size))
+                .toList()) {
+            Optional<FitError> fitError = fitError(pods, candidate);
+            if (fitError.isEmpty()) {
+                assignments.order(candidate);
+                return true;
+            }
+            skewed |= fitError.get().rule() == FilterName.SPREAD;
+        }
+        return skewed && orderInAnotherDomain(pods);
+    }
+
+    /** Pods spread over zones need each zone's group in turn. A round for every turn would serve only a pod or two. */
+    private boolean orderInAnotherDomain(PodClass pods) {
+        List<ExpansionOption> options = candidates.stream()
+                .filter(candidate ->
+                        canGrow(candidate) && fitError(pods, candidate).isEmpty())
+                .map(candidate -> new ExpansionOption(candidate, candidate.step(), 1, pods.cpuMillis(), pods.memoryBytes()))
+                .toList();
+        if (!options.isEmpty()) {
+            assignments.order(choice.among(options).group());
+        }
+        return !options.isEmpty();
+    }
+
+    private Optional<FitError> fitError(PodClass pods, GroupCandidate candidate) {
+        return candidate.probe(snapshot, node -> Optional.ofNullable(pods.fit().on(node)));
+    }
+
+    private boolean canGrow(GroupCandidate candidate) {
+        return headroom.refusal(candidate) == null;
+    }
+}

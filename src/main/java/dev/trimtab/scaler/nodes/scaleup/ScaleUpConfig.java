@@ -1,0 +1,42 @@
+package dev.trimtab.scaler.nodes.scaleup;
+
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.scaler.nodes.group.StartupTaints;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The flags of scale-up.
+ *
+ * @param allowedSchedulers empty for all
+ * @param statusTaints the keys of {@code --status-taint}
+ */
+public record ScaleUpConfig(
+        List<Expander> expanders,
+        Balancing balancing,
+        ClusterLimits limits,
+        int maxNodesPerScaleUp,
+        boolean enforceMinSize,
+        boolean provisionAhead,
+        int expendablePriorityCutoff,
+        Duration newPodDelay,
+        Set<String> bypassedSchedulers,
+        Set<String> allowedSchedulers,
+        StartupTaints startupTaints,
+        Set<String> statusTaints,
+        boolean forceDaemonSets,
+        boolean scaleFromUnschedulable,
+        boolean csiNodeAware) {
+
+    /** Such a pod takes no room and buys no node. */
+    public boolean expendable(Pod pod) {
+        return pod.spec().priority() < expendablePriorityCutoff;
+    }
+
+    /** Whether a plan could find that the pod needs a node. */
+    public boolean mayWaitForNode(Pod pod) {
+        return pod.unschedulable()
+                || (!pod.bound() && bypassedSchedulers.contains(pod.spec().schedulerName()));
+    }
+}

@@ -1,0 +1,28 @@
+package dev.trimtab.scaler.nodes.scaleup;
+
+import dev.trimtab.core.coordination.ExpectedPods;
+import dev.trimtab.core.coordination.ReplacementSizes;
+import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.scheduling.storage.Storage;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What one decision is made from. Nodes are given by name.
+ *
+ * @param notStarted nodes that count as upcoming. Copies of their group's template stand in for them in the snapshot
+ * @param unready other nodes that are not ready, and so make poor templates
+ * @param draining nodes on their way out, whose pods need room elsewhere
+ * @param sizes those that pods will come back with after an eviction
+ */
+public record ScaleUpInput(
+        ClusterView view,
+        Storage storage,
+        List<GroupAvailability> groups,
+        Set<String> notStarted,
+        Set<String> unready,
+        Set<String> draining,
+        ReplacementSizes sizes,
+        List<ExpectedPods> expected,
+        Priorities priorities,
+        FailedPlacements failedPlacements) {}

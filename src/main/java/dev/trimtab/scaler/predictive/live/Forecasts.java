@@ -1,0 +1,92 @@
+package dev.trimtab.scaler.predictive.live;
+
+import dev.trimtab.platform.reporting.dashboard.ForecastCurves;
+import java.util.stream.Stream;
+
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.predictive.publishing.ForecastCurve;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.spec.Twin;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** What the leader knows and has decided, for each order. */
+public final class Forecasts {
+    private static final Duration CHART_SPAN = Duration.ofHours(6);
+
+    private record Decided(String ownerUid, ForecastResult verdict) {}
+
+    private final ForecastRequests requests;
+    private final Map<Ref.Id, Map<Key, MetricState>> tracks = new ConcurrentHashMap<>();
+    private final Map<Ref.Id, Decided> verdicts = new ConcurrentHashMap<>();
+
+    public Forecasts(ForecastRequests requests) {
+        this.requests = requests;
+    }
+
+    /** Each of a workload's forecasts: the actuals of the last six hours, and the curve for the next six. It does no I/O. */
+    public List<ForecastCurves.Curve> curves(Ref.Id workload, Instant now) {
+        return requests.scaling(workload).stream()
+                .flatMap(source -> requests.get(source).stream())
+                .flatMap(request -> request.twins().stream()
+                        .map(twin -> ForecastCurve.of(twin.estimation(), knowledge(request, twin, now), now, CHART_SPAN))).map(Forecasts::chart).toList(); }
+
+private static ForecastCurves.Curve chart(ForecastCurve curve) { return new ForecastCurves.Curve(curve.metric().name(), Stream.concat(curve.actuals().stream().map(past -> new ForecastCurves.Point(past.time().getEpochSecond(), past.value(), null, null, null)), curve.ahead().stream().map(next -> new ForecastCurves.Point(next.time().getEpochSecond(), null, next.value(), next.lower(), next.upper()))).toList()); }
+
+    /** Starts tracks for new metrics, and drops those of metrics that have gone or changed. */
+    Map<Key, MetricState> align(ForecastRequest request) {
+        Map<Key, MetricState> aligned = request.twins().stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        Twin::key,
+                        twin -> track(request, twin).orElseGet(() -> new MetricState(MetricState.Premise.of(request, twin)))));
+        tracks.put(request.source().id(), aligned);
+        return aligned;
+    }
+
+    Optional<MetricState> track(ForecastRequest request, Twin twin) {
+        return Optional.ofNullable(
+                        tracks.getOrDefault(request.source().id(), Map.of()).get(twin.key()))
+                .filter(track -> track.premise.equals(MetricState.Premise.of(request, twin)));
+    }
+
+    Knowledge knowledge(ForecastRequest request, Twin twin, Instant now) {
+        return track(request, twin).map(track -> track.knowledge(now)).orElse(Knowledge.NONE);
+    }
+
+    /** When the next of the order's readings becomes too old. */
+    Optional<Instant> nextExpiry(ForecastRequest request, Instant now) {
+        return request.twins().stream()
+                .flatMap(twin -> track(request, twin).stream())
+                .map(track -> track.expires)
+                .filter(time -> time.isAfter(now) && time.isBefore(Instant.MAX))
+                .min(Comparator.naturalOrder());
+    }
+
+    void dropTracks(Ref.Id source) {
+        tracks.remove(source);
+    }
+
+    Optional<ForecastResult> verdict(Ref source) {
+        return Optional.ofNullable(verdicts.get(source.id()))
+                .filter(decided -> decided.ownerUid().equals(source.uid()))
+                .map(Decided::verdict);
+    }
+
+    void decided(Ref source, ForecastResult verdict) {
+        verdicts.put(source.id(), new Decided(source.uid(), verdict));
+    }
+
+    void dropVerdict(Ref.Id source) {
+        verdicts.remove(source);
+    }
+}

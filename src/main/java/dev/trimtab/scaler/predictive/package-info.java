@@ -1,0 +1,5 @@
+/** The predictive scaler: replicas ahead of load, from forecasts. */
+@NullMarked
+package dev.trimtab.scaler.predictive;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** ResizePolicies, as the policy's records. */
+@NullMarked
+package dev.trimtab.scaler.resizer.spec;
+
+import org.jspecify.annotations.NullMarked;

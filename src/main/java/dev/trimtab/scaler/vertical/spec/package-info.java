@@ -1,0 +1,5 @@
+/** VPAs and feature gates, as the policy's records. */
+@NullMarked
+package dev.trimtab.scaler.vertical.spec;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * A scenario file, read and checked: node groups, Kubernetes objects, load and variants.
- * Every fault is reported with its line and field.
- */
-@NullMarked
-package dev.trimtab.simulation.scenario;
-
-import org.jspecify.annotations.NullMarked;

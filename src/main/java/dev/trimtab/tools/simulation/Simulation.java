@@ -1,0 +1,87 @@
+package dev.trimtab.tools.simulation;
+
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.tools.simulation.driver.Driver;
+import dev.trimtab.tools.simulation.driver.Drivers;
+import dev.trimtab.tools.simulation.scenario.Edit;
+import dev.trimtab.tools.simulation.scenario.Scenario;
+import dev.trimtab.tools.simulation.scenario.Timeline;
+import dev.trimtab.tools.simulation.scenario.Variant;
+import dev.trimtab.tools.simulation.world.Quirks;
+import dev.trimtab.tools.simulation.world.World;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** One variant of a scenario, from its first step to its last. */
+public final class Simulation {
+    private final Timeline time;
+    private final World world;
+    private final List<Driver> drivers;
+    private final Deque<Edit> edits;
+    private final Consumer<Decision> journal;
+    private final Meter meter;
+    private Instant now;
+
+    public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal) {
+        time = scenario.time();
+        world = new World(scenario, variant, Quirks.NONE);
+        edits = new ArrayDeque<>(scenario.edits());
+        meter = new Meter(variant, world, time);
+        this.journal = journal.andThen(meter::note);
+        drivers = Drivers.of(world, scenario, variant, new Outcomes(this.journal));
+        now = time.firstStep();
+    }
+
+    /** Runs every variant. They share nothing that changes, so they run side by side. */
+    public static List<SimulationResult> compare(Scenario scenario) {
+        return scenario.variants().parallelStream()
+                .map(variant -> new Simulation(scenario, variant, _ -> {}).finish())
+                .toList();
+    }
+
+    /** The time of the next step. */
+    public Instant now() {
+        return now;
+    }
+
+    public World world() {
+        return world;
+    }
+
+    public boolean finished() {
+        return !now.isBefore(time.end());
+    }
+
+    public void step() {
+        while (!edits.isEmpty() && !time.start().plus(edits.getFirst().at()).isAfter(now)) {
+            Edit edit = edits.removeFirst();
+            world.app(edit.workload()).ifPresent(app -> {
+                edit.replicas().ifPresent(app::scale);
+                if (edit.restart()) {
+                    app.rollOut(UnaryOperator.identity());
+                }
+            });
+        }
+        meter.begin(now);
+        world.advance(now);
+        meter.record(now);
+        for (Driver driver : drivers) {
+            driver.step(now, journal);
+            world.settle();
+        }
+        now = now.plus(time.step());
+    }
+
+    /** Takes the steps that are left. */
+    public SimulationResult finish() {
+        while (!finished()) {
+            step();
+        }
+        return meter.outcome();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.trimtab.tools.simulation.scenario;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A scenario that can be run. Its edits are in the order of their times. */
+public record Scenario(
+        String name, Timeline time, long seed, List<ContainerLoad> loads, List<Edit> edits, List<Variant> variants) {
+    /** Adds the first variant without coordination, unless some variant runs so already. */
+    public Scenario withUncoordinated() {
+        return variants.stream().allMatch(Variant::coordinated)
+                ? new Scenario(
+                        name,
+                        time,
+                        seed,
+                        loads,
+                        edits,
+                        Stream.concat(
+                                        variants.stream(),
+                                        Stream.of(variants.getFirst().uncoordinated()))
+                                .toList())
+                : this;
+    }
+}

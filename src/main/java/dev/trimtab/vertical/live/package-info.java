@@ -1,8 +1,0 @@
-/**
- * The vertical scaler's I/O: watches, the webhook, status, checkpoints, evictions and metrics.
- * It decides nothing itself.
- */
-@NullMarked
-package dev.trimtab.vertical.live;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Turns usage into recommendations: decaying histograms, the estimators over them, and checkpoints.
- * Pure. Feed a {@code History}, then ask a {@code Recommender}.
- */
-@NullMarked
-package dev.trimtab.vertical.recommender;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Decides which running pods are evicted or resized, and when.
- * Pure: it returns commands, and is told what became of them.
- */
-@NullMarked
-package dev.trimtab.vertical.updater;
-
-import org.jspecify.annotations.NullMarked;
