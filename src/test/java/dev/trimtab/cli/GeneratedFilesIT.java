@@ -1,8 +1,11 @@
 package dev.trimtab.cli;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableMultiset;
@@ -10,6 +13,14 @@ import com.google.common.collect.Multiset;
 import dev.trimtab.platform.cluster.Release;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.tools.manifests.Installation;
+import dev.trimtab.api.horizontal.HorizontalScalerResource;
+import dev.trimtab.api.predictive.Estimator;
+import dev.trimtab.api.predictive.FittingJob;
+import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
+import dev.trimtab.api.resizer.ResizePolicy;
+import dev.trimtab.api.vertical.VerticalPodAutoscaler;
+import dev.trimtab.api.vertical.VerticalPodAutoscalerCheckpoint;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -29,12 +40,21 @@ import org.junit.jupiter.api.TestMethodOrder;
 class GeneratedFilesIT {
     private static final boolean WRITE = Boolean.getBoolean("trimtab.generate");
     private static final Path QUARKUS_OUTPUT = Path.of("target/kubernetes");
+    private static final List<Class<?>> KINDS = List.of(
+            HorizontalScalerResource.class,
+            ResizePolicy.class,
+            VerticalPodAutoscaler.class,
+            VerticalPodAutoscalerCheckpoint.class,
+            IntelligentHorizontalPodAutoscaler.class,
+            FittingJob.class,
+            Estimator.class);
 
     @Test
     @Order(1)
     void theCrdsAreThoseOfTheClasses() throws IOException {
         for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
-            shipped("crds/" + crd, PrinterColumns.inDeclaredOrder(Files.readString(QUARKUS_OUTPUT.resolve(crd))));
+            String generated = Files.readString(QUARKUS_OUTPUT.resolve(crd));
+            shipped("crds/" + crd, withClassDescription(PrinterColumns.inDeclaredOrder(generated, classOf(Json.documents(generated).getFirst()))));
         }
         assertThat(crdsIn(Path.of("deploy/crds"))).isNotEmpty().isEqualTo(crdsIn(QUARKUS_OUTPUT));
     }
@@ -86,6 +106,67 @@ class GeneratedFilesIT {
     @Test
     void theFlagReferenceIsTrueToTheCode() throws IOException {
         current(Path.of("docs/flags.md"), FlagReference.render());
+    }
+
+    @Test
+    @Order(2)
+    void theCrdReferenceIsTrueToTheCrds() throws IOException {
+        current(Path.of("docs/crds.md"), CrdReference.render());
+    }
+
+    @Test
+    @Order(2)
+    void everyFieldOfOurOwnTypesHasADescription() throws IOException {
+        assertThat(CrdReference.definitions().stream()
+                        .flatMap(crd -> undescribed(
+                                CrdReference.kindOf(crd),
+                                crd.at(CrdReference.SCHEMA),
+                                Json.MAPPER.constructType(classOf(crd)))))
+                .as("fields without a description: add @JsonPropertyDescription and run ./trimtab generate")
+                .isEmpty();
+    }
+
+    /** Follows the classes beside the schema, which alone cannot tell a third-party type from an undescribed one. */
+    private static Stream<String> undescribed(String path, JsonNode schema, JavaType type) {
+        Stream<String> own = schema.path("description").asText().isBlank() ? Stream.of(path) : Stream.empty();
+        return Stream.concat(own, undescribedBelow(path, schema, type));
+    }
+
+    private static Stream<String> undescribedBelow(String path, JsonNode schema, JavaType type) {
+        if (type.isContainerType()) {
+            JsonNode content = schema.path(type.isMapLikeType() ? "additionalProperties" : "items");
+            return undescribedBelow(path + "[]", content, type.getContentType());
+        }
+        if (!type.getRawClass().getName().startsWith("dev.trimtab.")) {
+            return Stream.empty();
+        }
+        SchemaSwap swap = type.getRawClass().getAnnotation(SchemaSwap.class);
+        JsonNode fields = schema.path("properties");
+        return Json.MAPPER.getSerializationConfig().introspect(type).findProperties().stream()
+                .filter(field -> fields.has(field.getName()))
+                .flatMap(field -> undescribed(
+                        path + "." + field.getName(),
+                        fields.path(field.getName()),
+                        swap != null && swap.fieldName().equals(field.getName())
+                                ? Json.MAPPER.constructType(swap.targetType())
+                                : field.getPrimaryType()));
+    }
+
+    /** The CRD generator reads the descriptions of properties alone, which leaves the kind itself without one. */
+    private static String withClassDescription(String crd) {
+        String description = classOf(Json.documents(crd).getFirst())
+                .getAnnotation(JsonClassDescription.class)
+                .value();
+        String root = "      openAPIV3Schema:\n";
+        return crd.replace(root, root + "        description: " + Json.tree(description) + "\n");
+    }
+
+    private static Class<?> classOf(JsonNode crd) {
+        String kind = CrdReference.kindOf(crd);
+        return KINDS.stream()
+                .filter(type -> HasMetadata.getKind(type).equals(kind))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(kind + " is missing from KINDS"));
     }
 
     /** The program reads these from its class path, so the next test must find the new text there too. */

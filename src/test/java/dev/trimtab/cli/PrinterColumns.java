@@ -18,22 +18,11 @@ import java.util.stream.Collectors;
 /** The CRD generator sorts the columns of {@code kubectl get} by their paths. This puts them as their class declares them. */
 final class PrinterColumns {
     private static final Pattern COLUMNS = Pattern.compile("(?<=additionalPrinterColumns:\n)(?:    [- ] .*\n)+");
-    private static final List<Class<?>> KINDS = List.of(
-            HorizontalScalerResource.class,
-            ResizePolicy.class,
-            VerticalPodAutoscaler.class,
-            IntelligentHorizontalPodAutoscaler.class,
-            FittingJob.class,
-            Estimator.class);
+    
 
     private PrinterColumns() {}
 
-    static String inDeclaredOrder(String crd) {
-        String kind = Json.documents(crd).getFirst().at("/spec/names/kind").asText();
-        List<String> declared = KINDS.stream()
-                .filter(type -> type.getSimpleName().equals(kind))
-                .flatMap(type -> Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class)))
-                .map(AdditionalPrinterColumn::name)
+    static String inDeclaredOrder(String crd, Class<?> type) { List<String> declared = Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class)).map(AdditionalPrinterColumn::name)
                 .toList();
         return COLUMNS.matcher(crd)
                 .replaceAll(columns -> Matcher.quoteReplacement(Pattern.compile("(?m)^(?=    - )")

@@ -1,6 +1,8 @@
 package dev.trimtab.api.horizontal;
 import io.fabric8.kubernetes.model.annotation.Kind;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -8,9 +10,12 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
 
-/** An HPA under another name, for clusters that cannot turn their own HPA controller off. */
 @RegisterForReflection
+@JsonClassDescription(
+        "Sets the replica count of one workload from its metrics. It has the fields of an autoscaling/v2"
+                + " HorizontalPodAutoscaler (HPA), and suits clusters whose own HPA controller cannot be turned off.")
 @Group("trimtab.dev")
 @Kind("HorizontalScaler") @Version("v1alpha1")
 @ShortNames("hs")
@@ -43,4 +48,17 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 public final class HorizontalScalerResource extends CustomResource<HorizontalScalerSpec, HorizontalScalerStatus>
         implements Namespaced {
     private static final long serialVersionUID = 1;
+
+    @Override
+    @JsonPropertyDescription("The workload to scale, the bounds of its replica count and the metrics to follow.")
+    public @Nullable HorizontalScalerSpec getSpec() {
+        return super.getSpec();
+    }
+
+    @Override
+    @JsonPropertyDescription(
+            "What Trimtab last measured and decided. Small changes of a reading are written with a delay.")
+    public @Nullable HorizontalScalerStatus getStatus() {
+        return super.getStatus();
+    }
 }

@@ -1,8 +1,19 @@
 package dev.trimtab.api.predictive;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 
-/** The fitter is {@code built-in} or an image, and the schedule a cron expression in UTC. */
 @RegisterForReflection
-public record FittingJobStatus(String fitter, String schedule, List<StatusCondition> conditions) {}
+public record FittingJobStatus(
+        @JsonPropertyDescription(
+                "What does the training: built-in for Trimtab's own forecaster, or else the fitting image.")
+        String fitter,
+
+        @JsonPropertyDescription("The time of the daily training, as a cron expression in UTC.")
+        String schedule,
+
+        @JsonPropertyDescription(
+                "Reconciled tells whether the CronJob and its ConfigMap are up to date. CustomFitting"
+                        + " appears, as False, only if the image is not allowed in this namespace.")
+        List<StatusCondition> conditions) {}

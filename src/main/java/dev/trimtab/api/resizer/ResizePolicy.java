@@ -1,5 +1,7 @@
 package dev.trimtab.api.resizer;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -7,9 +9,12 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
 
-/** What addon-resizer's sidecar does, without the sidecar. */
 @RegisterForReflection
+@JsonClassDescription(
+        "Sizes one container of a workload by the number of nodes, as base + perNode * nodes. It replaces"
+                + " an addon-resizer sidecar.")
 @Group("trimtab.dev")
 @Version("v1alpha1")
 @Plural("resizepolicies")
@@ -30,4 +35,18 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
         type = AdditionalPrinterColumn.Type.DATE)
 public final class ResizePolicy extends CustomResource<ResizePolicySpec, ResizePolicyStatus> implements Namespaced {
     private static final long serialVersionUID = 1;
+
+    @Override
+    @JsonPropertyDescription(
+            "The container to size, and the formula for its requests and limits. Each resize changes the"
+                    + " pod template, so the pods restart.")
+    public @Nullable ResizePolicySpec getSpec() {
+        return super.getSpec();
+    }
+
+    @Override
+    @JsonPropertyDescription("What Trimtab found when it last checked the container's size.")
+    public @Nullable ResizePolicyStatus getStatus() {
+        return super.getStatus();
+    }
 }

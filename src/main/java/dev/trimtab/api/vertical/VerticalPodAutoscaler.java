@@ -1,5 +1,7 @@
 package dev.trimtab.api.vertical;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crd.generator.annotation.Annotations;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -8,9 +10,13 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
 
 /** Its columns are upstream's, in upstream's order, which scripts expect. */
 @RegisterForReflection
+@JsonClassDescription(
+        "Recommends CPU and memory requests for the containers of one workload from their past usage, and"
+                + " can apply them to new and running pods.")
 @Group(VerticalPodAutoscaler.GROUP)
 @Version("v1")
 @ShortNames("vpa")
@@ -40,4 +46,16 @@ public final class VerticalPodAutoscaler extends CustomResource<AutoscalerSpec, 
     static final String APPROVAL = "api-approved.kubernetes.io=https://github.com/kubernetes/kubernetes/pull/63797";
 
     private static final long serialVersionUID = 1;
+
+    @Override
+    @JsonPropertyDescription("The workload to size, the bounds of its requests and how its pods are updated.")
+    public @Nullable AutoscalerSpec getSpec() {
+        return super.getSpec();
+    }
+
+    @Override
+    @JsonPropertyDescription("The current recommendation, and anything that keeps it from being made or applied.")
+    public @Nullable AutoscalerStatus getStatus() {
+        return super.getStatus();
+    }
 }
