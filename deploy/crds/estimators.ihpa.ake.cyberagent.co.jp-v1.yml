@@ -35,50 +35,84 @@ spec:
     name: "v1beta2"
     schema:
       openAPIV3Schema:
+        description: "Publishes the forecast of one metric as an external metric. Trimtab generates one for each forecast metric of an IntelligentHorizontalPodAutoscaler, and you can also create one yourself."
         properties:
           spec:
+            description: "The metric to forecast, and the name under which the forecast\
+              \ is published. In a generated Estimator, edits are undone."
             properties:
               baseMetricName:
+                description: "The name of the measured metric at the provider. The\
+                  \ default is metricName."
                 maxLength: 1024
                 type: "string"
               baseMetricTags:
+                description: "The labels that select the measured metric's series\
+                  \ at the provider, as key:value strings."
                 items:
                   type: "string"
                 maxItems: 100
                 type: "array"
               dataConfigMap:
+                description: "Names the ConfigMap in this namespace that holds the\
+                  \ forecast as CSV, by default one with this Estimator's name. The\
+                  \ FittingJob that names the same ConfigMap trains the forecast."
                 properties:
                   name:
                     type: "string"
                 type: "object"
               gapMinutes:
+                description: "How many minutes ahead to look; the default is 5. The\
+                  \ highest forecast within that time is published, so set it to about\
+                  \ the time that a pod takes to become ready."
                 maximum: 1440.0
                 minimum: 1.0
                 type: "integer"
               metricName:
+                description: "The name of the external metric that gives the forecast,\
+                  \ in at most 253 characters without spaces, / or %. The suffixes\
+                  \ .raw, .lower and .upper give the other values of status.forecast."
                 maxLength: 1024
                 type: "string"
               metricTags:
+                description: "The labels of the published metric, as key:value strings.\
+                  \ An HPA's metric selector is matched against them."
                 items:
                   type: "string"
                 maxItems: 100
                 type: "array"
               mode:
+                description: "With adjust, the default, the latest measurements correct\
+                  \ the forecast. With raw, the trained model alone decides."
                 enum:
                 - "adjust"
                 - "raw"
                 type: "string"
               provider:
+                description: "Where the measured metric is read."
                 properties:
                   datadog:
+                    description: "The keys for Datadog's API. The address comes from\
+                      \ --datadog-url alone."
                     properties:
                       apikey:
+                        description: "The Datadog API key in plain text, which overrides\
+                          \ APIKey from keysFrom. It is never copied to generated\
+                          \ objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       appkey:
+                        description: "The Datadog application key in plain text, which\
+                          \ overrides APPKey from keysFrom. It is never copied to\
+                          \ generated objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       keysFrom:
+                        description: "Secrets or ConfigMaps in this namespace with\
+                          \ the entries APIKey and APPKey, in the form of a container's\
+                          \ envFrom. Trimtab's service account needs the right to\
+                          \ get them, and a fitting image receives them as environment\
+                          \ variables."
                         items:
                           properties:
                             configMapRef:
@@ -102,9 +136,17 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    description: "The provider: prometheus, which needs --prometheus-url,\
+                      \ datadog, which needs --datadog-url, or embedded, with which\
+                      \ Trimtab records CPU and memory itself. With any other name\
+                      \ or none, the presence of the field datadog or else prometheus\
+                      \ decides."
                     maxLength: 1024
                     type: "string"
                   prometheus:
+                    description: "Selects Prometheus if name names no provider and\
+                      \ datadog is absent. Its content is ignored, since the address\
+                      \ and credentials come from Trimtab's flags."
                     x-kubernetes-preserve-unknown-fields: true
                 type: "object"
             required:
@@ -114,19 +156,30 @@ spec:
             - "provider"
             type: "object"
           status:
+            description: "The published forecast and the state of its training. Every\
+              \ replica of Trimtab answers the external metrics API from it."
             properties:
               conditions:
+                description: "ForecastReady tells whether a forecast is published,\
+                  \ and MetricsAvailable whether the provider gives current values."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True, False or Unknown."
                       type: "string"
                     type:
+                      description: "The condition's name. The description of the list\
+                        \ says which ones occur."
                       type: "string"
                   required:
                   - "status"
@@ -134,38 +187,72 @@ spec:
                   type: "object"
                 type: "array"
               external:
+                description: "The current value of the measured metric, so that Trimtab\
+                  \ can serve it to the HPA too. It is set only for an External metric\
+                  \ of an IntelligentHorizontalPodAutoscaler."
                 properties:
                   expires:
+                    description: "The RFC 3339 time after which the value counts as\
+                      \ missing, unless Trimtab renews it."
                     type: "string"
                   name:
+                    description: "The name of the External metric."
                     type: "string"
                   selector:
+                    description: "The metric's label selector, as text."
                     type: "string"
                   value:
+                    description: "The latest value from the provider, as a quantity.\
+                      \ It is absent if the provider gave none."
                     type: "string"
                 type: "object"
               forecast:
+                description: "The forecast that is being served, absent while there\
+                  \ is none. Its values are quantities: nanocores for CPU, bytes for\
+                  \ memory, and otherwise the metric's own unit."
                 properties:
                   expires:
+                    description: "The RFC 3339 time after which these values no longer\
+                      \ count, unless Trimtab renews them."
                     type: "string"
                   lower:
+                    description: "The lower edge of the forecast's range. For the\
+                      \ built-in forecaster it is the 10th percentile."
                     type: "string"
                   raw:
+                    description: "The forecast from the trained model alone, without\
+                      \ correction by the latest measurements."
                     type: "string"
                   upper:
+                    description: "The upper edge of the forecast's range. For the\
+                      \ built-in forecaster it is the 90th percentile."
                     type: "string"
                   value:
+                    description: "The highest forecast from now to gapMinutes ahead.\
+                      \ This is the value that an HPA scales on."
                     type: "string"
                 type: "object"
               training:
+                description: "The result of the last training by the built-in forecaster.\
+                  \ It is empty before the first, and with a fitting image."
                 properties:
                   changePoint:
+                    description: "The RFC 3339 time of a lasting change in the load,\
+                      \ before which the history was left out of training. It is absent\
+                      \ if none was left out."
                     type: "string"
                   lastTrained:
+                    description: "When the model in use was trained, as an RFC 3339\
+                      \ time."
                     type: "string"
                   missingHistory:
+                    description: "How much more history the first forecast needs,\
+                      \ as a duration. It is absent once there is enough."
                     type: "string"
                   recentError:
+                    description: "The error of forecasts ten minutes ahead on the\
+                      \ last day of the history, such as 4.2%. It is the sum of the\
+                      \ absolute errors divided by the sum of the values."
                     type: "string"
                 type: "object"
             type: "object"

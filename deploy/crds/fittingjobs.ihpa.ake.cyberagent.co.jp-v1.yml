@@ -29,77 +29,127 @@ spec:
     name: "v1beta2"
     schema:
       openAPIV3Schema:
+        description: "Says how and when the forecast of one metric is trained. Trimtab generates one for each forecast metric of an IntelligentHorizontalPodAutoscaler, and keeps a CronJob for it."
         properties:
           spec:
+            description: "The metric to train on, the settings of training and, if\
+              \ you bring a fitting image, its pod. In a generated FittingJob, edits\
+              \ are undone."
             properties:
               activeDeadlineSeconds:
+                description: "How many seconds the fitting image's Job may run; by\
+                  \ default there is no limit. The built-in forecaster ignores it."
                 minimum: 1.0
                 type: "integer"
               affinity:
+                description: "The affinity of the fitting image's pod, as in a pod\
+                  \ spec. The built-in forecaster ignores it."
                 x-kubernetes-preserve-unknown-fields: true
               args:
+                description: "The arguments of the fitting image's container. The\
+                  \ built-in forecaster ignores it."
                 items:
                   type: "string"
                 maxItems: 256
                 type: "array"
               backoffLimit:
+                description: "How many times the fitting image's Job retries before\
+                  \ it fails. The built-in forecaster ignores it."
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: "integer"
               changePointDetectionConfig:
+                description: "Tunes the search for a lasting change in the load. Training\
+                  \ leaves out the history before the latest such change, if enough\
+                  \ remains."
                 properties:
                   lag:
+                    description: "The distance between the two stretches in five-minute\
+                      \ samples, at most 105120. The default is 288, one day; keep\
+                      \ it a whole number of days."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   percentageThreshold:
+                    description: "The score, in percent, above which a difference\
+                      \ between an earlier and a later stretch of history can count\
+                      \ as a change. The default is 50, and a lower value finds more\
+                      \ changes."
                     maximum: 99.0
                     minimum: 1.0
                     type: "integer"
                   testFeatures:
+                    description: "The number of leading patterns (singular vectors)\
+                      \ kept of the later stretch, at most 50. The default is 5, and\
+                      \ more lets finer changes count."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   testRows:
+                    description: "The number of windows taken from the later stretch\
+                      \ of history, at most 300. The default is 50."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   trajectoryFeatures:
+                    description: "The number of leading patterns (singular vectors)\
+                      \ kept of the earlier stretch, at most 50. The default is 5,\
+                      \ and more lets finer changes count."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   trajectoryRows:
+                    description: "The number of windows taken from the earlier stretch\
+                      \ of history, at most 300. The default is 50."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   windowSize:
+                    description: "The length of each compared window in five-minute\
+                      \ samples, at most 2016. The default is 100, and a smaller value\
+                      \ is more sensitive and noisier."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                 type: "object"
               command:
+                description: "The command that replaces the fitting image's entry\
+                  \ point. The built-in forecaster ignores it."
                 items:
                   type: "string"
                 maxItems: 256
                 type: "array"
               completions:
+                description: "How many pods of the fitting image's Job must succeed.\
+                  \ The built-in forecaster ignores it."
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: "integer"
               customConfig:
+                description: "Free text that a fitting image finds under customConfig\
+                  \ in /fittingjob-config/config.json. The built-in forecaster ignores\
+                  \ it."
                 maxLength: 65536
                 type: "string"
               dataConfigMap:
+                description: "Names the ConfigMap in this namespace that receives\
+                  \ the forecast as CSV, by default one with this FittingJob's name.\
+                  \ The Estimator that names the same ConfigMap publishes it."
                 properties:
                   name:
                     type: "string"
                 type: "object"
               env:
+                description: "Environment variables for the fitting image's container,\
+                  \ as in a pod spec. The built-in forecaster ignores it."
                 items:
                   x-kubernetes-preserve-unknown-fields: true
                 maxItems: 256
                 type: "array"
               envFrom:
+                description: "Secrets and ConfigMaps whose entries become environment\
+                  \ variables of the fitting image's container. The built-in forecaster\
+                  \ ignores it."
                 items:
                   properties:
                     configMapRef:
@@ -122,16 +172,26 @@ spec:
                 maxItems: 256
                 type: "array"
               executeOn:
+                description: "The hour of the daily training, in UTC; the default\
+                  \ is 4. The minute is derived from the object's name."
                 maximum: 23.0
                 minimum: 0.0
                 type: "integer"
               image:
+                description: "The fitting image: a container image that trains in\
+                  \ place of Trimtab's built-in forecaster. It is ignored outside\
+                  \ the namespaces in --custom-fitting-namespaces, and if it is Intelligent\
+                  \ HPA's stock image."
                 maxLength: 1024
                 type: "string"
               imagePullPolicy:
+                description: "When the fitting image is pulled: Always, IfNotPresent\
+                  \ or Never. The built-in forecaster ignores it."
                 maxLength: 63
                 type: "string"
               imagePullSecrets:
+                description: "The Secrets with which the fitting image is pulled.\
+                  \ The built-in forecaster ignores it."
                 items:
                   properties:
                     name:
@@ -140,6 +200,10 @@ spec:
                 maxItems: 256
                 type: "array"
               metric:
+                description: "The name, which must be given, and the selector of the\
+                  \ metric to train on. A fitting image receives the name and matchLabels,\
+                  \ while the built-in forecaster reads the metric that the Estimator\
+                  \ names."
                 properties:
                   name:
                     type: "string"
@@ -167,19 +231,36 @@ spec:
               nodeSelector:
                 additionalProperties:
                   type: "string"
+                description: "Labels that a node must have to run the fitting image's\
+                  \ pod. The built-in forecaster ignores it."
                 maxProperties: 100
                 type: "object"
               provider:
+                description: "The provider that a fitting image is told to read; it\
+                  \ must be given. The built-in forecaster uses the Estimator's."
                 properties:
                   datadog:
+                    description: "The keys for Datadog's API. The address comes from\
+                      \ --datadog-url alone."
                     properties:
                       apikey:
+                        description: "The Datadog API key in plain text, which overrides\
+                          \ APIKey from keysFrom. It is never copied to generated\
+                          \ objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       appkey:
+                        description: "The Datadog application key in plain text, which\
+                          \ overrides APPKey from keysFrom. It is never copied to\
+                          \ generated objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       keysFrom:
+                        description: "Secrets or ConfigMaps in this namespace with\
+                          \ the entries APIKey and APPKey, in the form of a container's\
+                          \ envFrom. Trimtab's service account needs the right to\
+                          \ get them, and a fitting image receives them as environment\
+                          \ variables."
                         items:
                           properties:
                             configMapRef:
@@ -203,14 +284,28 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    description: "The provider: prometheus, which needs --prometheus-url,\
+                      \ datadog, which needs --datadog-url, or embedded, with which\
+                      \ Trimtab records CPU and memory itself. With any other name\
+                      \ or none, the presence of the field datadog or else prometheus\
+                      \ decides."
                     maxLength: 1024
                     type: "string"
                   prometheus:
+                    description: "Selects Prometheus if name names no provider and\
+                      \ datadog is absent. Its content is ignored, since the address\
+                      \ and credentials come from Trimtab's flags."
                     x-kubernetes-preserve-unknown-fields: true
                 type: "object"
               resources:
+                description: "The requests and limits of the fitting image's container.\
+                  \ The built-in forecaster ignores it."
                 x-kubernetes-preserve-unknown-fields: true
               seasonality:
+                description: "The cycles that the forecast follows: daily needs a\
+                  \ day of history, weekly a week and yearly 52 weeks. The default,\
+                  \ auto, starts after a day and adds the week once the history shows\
+                  \ one."
                 enum:
                 - "auto"
                 - "daily"
@@ -218,33 +313,54 @@ spec:
                 - "yearly"
                 type: "string"
               serviceAccountName:
+                description: "The service account of the fitting image's pod; under\
+                  \ an IntelligentHorizontalPodAutoscaler, the default is a generated\
+                  \ one that may write the forecast's ConfigMap. The built-in forecaster\
+                  \ ignores it."
                 maxLength: 253
                 type: "string"
               tolerations:
+                description: "The tolerations of the fitting image's pod, as in a\
+                  \ pod spec. The built-in forecaster ignores it."
                 items:
                   x-kubernetes-preserve-unknown-fields: true
                 maxItems: 256
                 type: "array"
               volumes:
+                description: "Volumes for the fitting image's pod, each mounted at\
+                  \ / followed by its name; one named fittingjob-config replaces the\
+                  \ generated configuration. The built-in forecaster ignores it."
                 items:
                   x-kubernetes-preserve-unknown-fields: true
                 maxItems: 256
                 type: "array"
             type: "object"
           status:
+            description: "What does the training and when, and the state of the generated\
+              \ objects."
             properties:
               conditions:
+                description: "Reconciled tells whether the CronJob and its ConfigMap\
+                  \ are up to date. CustomFitting appears, as False, only if the image\
+                  \ is not allowed in this namespace."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True, False or Unknown."
                       type: "string"
                     type:
+                      description: "The condition's name. The description of the list\
+                        \ says which ones occur."
                       type: "string"
                   required:
                   - "status"
@@ -252,8 +368,12 @@ spec:
                   type: "object"
                 type: "array"
               fitter:
+                description: "What does the training: built-in for Trimtab's own forecaster,\
+                  \ or else the fitting image."
                 type: "string"
               schedule:
+                description: "The time of the daily training, as a cron expression\
+                  \ in UTC."
                 type: "string"
             type: "object"
         type: "object"

@@ -61,24 +61,43 @@ spec:
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
+        description: "Sets the replica count of one workload from its metrics. It has the fields of an autoscaling/v2 HorizontalPodAutoscaler (HPA), and suits clusters whose own HPA controller cannot be turned off."
         properties:
           spec:
+            description: "The workload to scale, the bounds of its replica count and\
+              \ the metrics to follow."
             properties:
               behavior:
+                description: "Limits on how fast the replica count changes. Without\
+                  \ it, the count is the highest proposal within --horizontal-pod-autoscaler-downscale-stabilization\
+                  \ (5m by default), and one step at most doubles it or takes it to\
+                  \ 4."
                 properties:
                   scaleDown:
+                    description: "The rules for removing replicas. By default all\
+                      \ surplus pods may go at once when the stabilization window\
+                      \ has passed."
                     properties:
                       policies:
+                        description: "Limits on the change within a period. The default\
+                          \ is 4 pods or 100% in 15 seconds for scaleUp, and 100%\
+                          \ in 15 seconds for scaleDown."
                         items:
                           properties:
                             periodSeconds:
+                              description: "The length of the period in seconds, counted\
+                                \ back from now."
                               maximum: 1800.0
                               minimum: 1.0
                               type: "integer"
                             type:
+                              description: "The unit of value: Pods, or Percent of\
+                                \ the replicas at the start of the period."
                               pattern: "^(Pods|Percent)$"
                               type: "string"
                             value:
+                              description: "The most pods, or the highest percentage,\
+                                \ that may be added or removed within the period."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
@@ -91,28 +110,51 @@ spec:
                         minItems: 1
                         type: "array"
                       selectPolicy:
+                        description: "Max, the default, follows the policy that allows\
+                          \ the largest change, and Min the one that allows the smallest.\
+                          \ Disabled turns off scaling in this direction."
                         pattern: "^(Max|Min|Disabled)$"
                         type: "string"
                       stabilizationWindowSeconds:
+                        description: "How many seconds of past proposals count; the\
+                          \ one that moves least in this direction is used. The default\
+                          \ is 0 for scaleUp, and --horizontal-pod-autoscaler-downscale-stabilization\
+                          \ (5m by default) for scaleDown."
                         maximum: 3600.0
                         minimum: 0.0
                         type: "integer"
                       tolerance:
+                        description: "The fraction by which a metric may miss its\
+                          \ target in this direction without causing a change, such\
+                          \ as 0.05 for 5%. The default is --horizontal-pod-autoscaler-tolerance\
+                          \ (0.1 by default)."
                         x-kubernetes-preserve-unknown-fields: true
                     type: "object"
                   scaleUp:
+                    description: "The rules for adding replicas. By default there\
+                      \ is no stabilization, and 4 pods or 100%, whichever is more,\
+                      \ may be added in 15 seconds."
                     properties:
                       policies:
+                        description: "Limits on the change within a period. The default\
+                          \ is 4 pods or 100% in 15 seconds for scaleUp, and 100%\
+                          \ in 15 seconds for scaleDown."
                         items:
                           properties:
                             periodSeconds:
+                              description: "The length of the period in seconds, counted\
+                                \ back from now."
                               maximum: 1800.0
                               minimum: 1.0
                               type: "integer"
                             type:
+                              description: "The unit of value: Pods, or Percent of\
+                                \ the replicas at the start of the period."
                               pattern: "^(Pods|Percent)$"
                               type: "string"
                             value:
+                              description: "The most pods, or the highest percentage,\
+                                \ that may be added or removed within the period."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
@@ -125,43 +167,76 @@ spec:
                         minItems: 1
                         type: "array"
                       selectPolicy:
+                        description: "Max, the default, follows the policy that allows\
+                          \ the largest change, and Min the one that allows the smallest.\
+                          \ Disabled turns off scaling in this direction."
                         pattern: "^(Max|Min|Disabled)$"
                         type: "string"
                       stabilizationWindowSeconds:
+                        description: "How many seconds of past proposals count; the\
+                          \ one that moves least in this direction is used. The default\
+                          \ is 0 for scaleUp, and --horizontal-pod-autoscaler-downscale-stabilization\
+                          \ (5m by default) for scaleDown."
                         maximum: 3600.0
                         minimum: 0.0
                         type: "integer"
                       tolerance:
+                        description: "The fraction by which a metric may miss its\
+                          \ target in this direction without causing a change, such\
+                          \ as 0.05 for 5%. The default is --horizontal-pod-autoscaler-tolerance\
+                          \ (0.1 by default)."
                         x-kubernetes-preserve-unknown-fields: true
                     type: "object"
                 type: "object"
               maxReplicas:
+                description: "The most replicas to run. It must be at least minReplicas."
                 maximum: 2.147483647E9
                 minimum: 1.0
                 type: "integer"
               metrics:
+                description: "The metrics to follow, by default 80% CPU utilization.\
+                  \ Each proposes a replica count and the largest wins; one that cannot\
+                  \ be read blocks scaling down."
                 items:
                   properties:
                     containerResource:
+                      description: "The usage of CPU or memory by one container of\
+                        \ each pod, read from metrics.k8s.io."
                       properties:
                         container:
+                          description: "The name of the container to measure in each\
+                            \ pod."
                           maxLength: 317
                           type: "string"
                         name:
+                          description: "The resource to measure: cpu or memory."
                           maxLength: 317
                           type: "string"
                         target:
+                          description: "The usage to aim for, as either averageUtilization\
+                            \ or averageValue."
                           properties:
                             averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
                             averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
                               x-kubernetes-preserve-unknown-fields: true
                             type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
                               pattern: "^(Utilization|Value|AverageValue)$"
                               type: "string"
                             value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object\
+                                \ and External metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -172,24 +247,42 @@ spec:
                       - "target"
                       type: "object"
                     external:
+                      description: "A metric from outside the cluster, such as the\
+                        \ length of a queue, read from external.metrics.k8s.io. The\
+                        \ matching series are summed."
                       properties:
                         metric:
+                          description: "The name and labels of the metric to read."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -203,6 +296,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -210,17 +305,31 @@ spec:
                           - "name"
                           type: "object"
                         target:
+                          description: "The level to aim for. A Pods metric takes\
+                            \ averageValue, and an External metric either value or\
+                            \ averageValue."
                           properties:
                             averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
                             averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
                               x-kubernetes-preserve-unknown-fields: true
                             type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
                               pattern: "^(Utilization|Value|AverageValue)$"
                               type: "string"
                             value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object\
+                                \ and External metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -230,16 +339,24 @@ spec:
                       - "target"
                       type: "object"
                     object:
+                      description: "A metric of one Kubernetes object, such as an\
+                        \ Ingress, read from custom.metrics.k8s.io."
                       properties:
                         describedObject:
+                          description: "The object whose metric is read."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -247,22 +364,37 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The name and labels of the metric to read."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -276,6 +408,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -283,17 +417,29 @@ spec:
                           - "name"
                           type: "object"
                         target:
+                          description: "The level to aim for, as value or averageValue."
                           properties:
                             averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
                             averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
                               x-kubernetes-preserve-unknown-fields: true
                             type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
                               pattern: "^(Utilization|Value|AverageValue)$"
                               type: "string"
                             value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object\
+                                \ and External metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -304,24 +450,41 @@ spec:
                       - "target"
                       type: "object"
                     pods:
+                      description: "A metric that each of the workload's pods has,\
+                        \ read from custom.metrics.k8s.io. Its target must be an averageValue."
                       properties:
                         metric:
+                          description: "The name and labels of the metric to read."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -335,6 +498,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -342,17 +507,31 @@ spec:
                           - "name"
                           type: "object"
                         target:
+                          description: "The level to aim for. A Pods metric takes\
+                            \ averageValue, and an External metric either value or\
+                            \ averageValue."
                           properties:
                             averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
                             averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
                               x-kubernetes-preserve-unknown-fields: true
                             type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
                               pattern: "^(Utilization|Value|AverageValue)$"
                               type: "string"
                             value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object\
+                                \ and External metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -362,22 +541,38 @@ spec:
                       - "target"
                       type: "object"
                     resource:
+                      description: "The pods' usage of CPU or memory, summed over\
+                        \ each pod's containers and read from metrics.k8s.io."
                       properties:
                         name:
+                          description: "The resource to measure: cpu or memory."
                           maxLength: 317
                           type: "string"
                         target:
+                          description: "The usage to aim for, as either averageUtilization\
+                            \ or averageValue."
                           properties:
                             averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
                               maximum: 2.147483647E9
                               minimum: 1.0
                               type: "integer"
                             averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
                               x-kubernetes-preserve-unknown-fields: true
                             type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
                               pattern: "^(Utilization|Value|AverageValue)$"
                               type: "string"
                             value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object\
+                                \ and External metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -387,6 +582,9 @@ spec:
                       - "target"
                       type: "object"
                     type:
+                      description: "The kind of metric: Resource, ContainerResource,\
+                        \ Pods, Object or External. Set the field of that name, and\
+                        \ none of the other four."
                       pattern: "^(Resource|ContainerResource|Pods|Object|External)$"
                       type: "string"
                   required:
@@ -396,18 +594,28 @@ spec:
                 type: "array"
               minReplicas:
                 default: 1
+                description: "The fewest replicas to run; the default is 1. A value\
+                  \ of 0 needs an Object or External metric."
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: "integer"
               scaleTargetRef:
+                description: "The workload to scale: any object in this namespace\
+                  \ that has a scale subresource. While an HPA has the same target,\
+                  \ this scaler does nothing."
                 properties:
                   apiVersion:
+                    description: "The object's API group and version, such as apps/v1.\
+                      \ Only the group is used, and leaving it out means the core\
+                      \ group."
                     maxLength: 317
                     type: "string"
                   kind:
+                    description: "The object's kind, such as Deployment."
                     maxLength: 317
                     type: "string"
                   name:
+                    description: "The object's name, in the scaler's namespace."
                     maxLength: 317
                     type: "string"
                 required:
@@ -422,47 +630,75 @@ spec:
             - message: "maxReplicas must be at least minReplicas"
               rule: "!has(self.minReplicas) || self.minReplicas <= self.maxReplicas"
           status:
+            description: "What Trimtab last measured and decided. Small changes of\
+              \ a reading are written with a delay."
             properties:
               conditions:
+                description: "Whether the workload can be scaled, whether its metrics\
+                  \ give a replica count, and whether a limit has cut that count."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True, False or Unknown."
                       type: "string"
                     type:
+                      description: "The condition's name: AbleToScale, ScalingActive,\
+                        \ ScalingLimited or ScaledToZero."
                       type: "string"
                   type: "object"
                 type: "array"
               currentMetrics:
+                description: "The latest reading of each metric, in the order of spec.metrics."
                 items:
                   properties:
                     containerResource:
+                      description: "The reading of a ContainerResource metric."
                       properties:
                         container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
                           type: "string"
                         current:
+                          description: "The measured level."
                           properties:
                             averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
                               type: "integer"
                             averageValue:
+                              description: "The level per pod, as a quantity."
                               type: "string"
                             value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
                               type: "string"
                           type: "object"
                         describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -470,22 +706,38 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -499,6 +751,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -506,30 +760,48 @@ spec:
                           - "name"
                           type: "object"
                         name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
                     external:
+                      description: "The reading of an External metric."
                       properties:
                         container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
                           type: "string"
                         current:
+                          description: "The measured level."
                           properties:
                             averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
                               type: "integer"
                             averageValue:
+                              description: "The level per pod, as a quantity."
                               type: "string"
                             value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
                               type: "string"
                           type: "object"
                         describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -537,22 +809,38 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -566,6 +854,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -573,30 +863,48 @@ spec:
                           - "name"
                           type: "object"
                         name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
                     object:
+                      description: "The reading of an Object metric."
                       properties:
                         container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
                           type: "string"
                         current:
+                          description: "The measured level."
                           properties:
                             averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
                               type: "integer"
                             averageValue:
+                              description: "The level per pod, as a quantity."
                               type: "string"
                             value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
                               type: "string"
                           type: "object"
                         describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -604,22 +912,38 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -633,6 +957,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -640,30 +966,48 @@ spec:
                           - "name"
                           type: "object"
                         name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
                     pods:
+                      description: "The reading of a Pods metric."
                       properties:
                         container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
                           type: "string"
                         current:
+                          description: "The measured level."
                           properties:
                             averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
                               type: "integer"
                             averageValue:
+                              description: "The level per pod, as a quantity."
                               type: "string"
                             value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
                               type: "string"
                           type: "object"
                         describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -671,22 +1015,38 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -700,6 +1060,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -707,30 +1069,48 @@ spec:
                           - "name"
                           type: "object"
                         name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
                     resource:
+                      description: "The reading of a Resource metric."
                       properties:
                         container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
                           type: "string"
                         current:
+                          description: "The measured level."
                           properties:
                             averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
                               type: "integer"
                             averageValue:
+                              description: "The level per pod, as a quantity."
                               type: "string"
                             value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
                               type: "string"
                           type: "object"
                         describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
                           properties:
                             apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
                               maxLength: 317
                               type: "string"
                             kind:
+                              description: "The object's kind, such as Deployment."
                               maxLength: 317
                               type: "string"
                             name:
+                              description: "The object's name, in the scaler's namespace."
                               maxLength: 317
                               type: "string"
                           required:
@@ -738,22 +1118,38 @@ spec:
                           - "name"
                           type: "object"
                         metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
                           properties:
                             name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
                               maxLength: 1024
                               type: "string"
                             selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
                               properties:
                                 matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
                                   items:
                                     properties:
                                       key:
+                                        description: "The name of the label to test."
                                         maxLength: 317
                                         type: "string"
                                       operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
                                         maxLength: 63
                                         type: "string"
                                       values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
                                         items:
                                           type: "string"
                                         maxItems: 1000
@@ -767,6 +1163,8 @@ spec:
                                 matchLabels:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
                                   maxProperties: 100
                                   type: "object"
                               type: "object"
@@ -774,21 +1172,34 @@ spec:
                           - "name"
                           type: "object"
                         name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
                     type:
+                      description: "The kind of metric, as in the spec. For a metric\
+                        \ that could not be read it is empty, and the entry has no\
+                        \ other field."
                       type: "string"
                   type: "object"
                 type: "array"
               currentReplicas:
+                description: "The workload's replica count when it was last evaluated."
                 type: "integer"
               desiredReplicas:
+                description: "The replica count that Trimtab last decided on."
                 type: "integer"
               lastScaleTime:
+                description: "When Trimtab last changed the replica count, as an RFC\
+                  \ 3339 time."
                 type: "string"
               observedGeneration:
+                description: "The metadata.generation that this status was computed\
+                  \ from."
                 type: "integer"
               summary:
+                description: "The first three metrics against their targets, such\
+                  \ as cpu: 45%/50%, for the Metrics column of kubectl get."
                 type: "string"
             type: "object"
         type: "object"

@@ -37,32 +37,57 @@ spec:
     name: "v1beta2"
     schema:
       openAPIV3Schema:
+        description: "Scales a workload ahead of its load. Trimtab generates a HorizontalPodAutoscaler (HPA) from it and adds forecasts of its metrics, which can add replicas early and never remove any."
         properties:
           spec:
+            description: "The HPA to generate, where the history of its metrics comes\
+              \ from and how far ahead to look."
             properties:
               estimator:
+                description: "How far ahead the forecasts look, and whether the latest\
+                  \ measurements correct them. It applies to all metrics."
                 properties:
                   gapMinutes:
+                    description: "How many minutes ahead to look; the default is 5.\
+                      \ The highest forecast within that time is published, so set\
+                      \ it to about the time that a pod takes to become ready."
                     maximum: 1440.0
                     minimum: 1.0
                     type: "integer"
                   mode:
+                    description: "With adjust, the default, the latest measurements\
+                      \ correct the forecast. With raw, the trained model alone decides."
                     enum:
                     - "adjust"
                     - "raw"
                     type: "string"
                 type: "object"
               metricProvider:
+                description: "Where the history and the current values of the metrics\
+                  \ are read."
                 properties:
                   datadog:
+                    description: "The keys for Datadog's API. The address comes from\
+                      \ --datadog-url alone."
                     properties:
                       apikey:
+                        description: "The Datadog API key in plain text, which overrides\
+                          \ APIKey from keysFrom. It is never copied to generated\
+                          \ objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       appkey:
+                        description: "The Datadog application key in plain text, which\
+                          \ overrides APPKey from keysFrom. It is never copied to\
+                          \ generated objects or given to a fitting image."
                         maxLength: 1024
                         type: "string"
                       keysFrom:
+                        description: "Secrets or ConfigMaps in this namespace with\
+                          \ the entries APIKey and APPKey, in the form of a container's\
+                          \ envFrom. Trimtab's service account needs the right to\
+                          \ get them, and a fitting image receives them as environment\
+                          \ variables."
                         items:
                           properties:
                             configMapRef:
@@ -86,18 +111,34 @@ spec:
                         type: "array"
                     type: "object"
                   name:
+                    description: "The provider: prometheus, which needs --prometheus-url,\
+                      \ datadog, which needs --datadog-url, or embedded, with which\
+                      \ Trimtab records CPU and memory itself. With any other name\
+                      \ or none, the presence of the field datadog or else prometheus\
+                      \ decides."
                     maxLength: 1024
                     type: "string"
                   prometheus:
+                    description: "Selects Prometheus if name names no provider and\
+                      \ datadog is absent. Its content is ignored, since the address\
+                      \ and credentials come from Trimtab's flags."
                     x-kubernetes-preserve-unknown-fields: true
                 type: "object"
               template:
+                description: "The HPA to generate. It is named after this object,\
+                  \ with the prefix ihpa-."
                 properties:
                   metadata:
+                    description: "Accepted and ignored. The generated HPA takes no\
+                      \ name, label or annotation from it."
                     x-kubernetes-preserve-unknown-fields: true
                   spec:
+                    description: "The spec of an autoscaling/v2 HPA, in which each\
+                      \ metric may also have a fittingJob."
                     properties:
                       behavior:
+                        description: "Limits on how fast the replica count changes,\
+                          \ as in an HPA. They are copied to the generated one."
                         properties:
                           scaleDown:
                             properties:
@@ -147,13 +188,20 @@ spec:
                             type: "object"
                         type: "object"
                       maxReplicas:
+                        description: "The most replicas to run, whatever the forecasts\
+                          \ say. It must be at least minReplicas."
                         maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
                       metrics:
+                        description: "The metrics to follow, by default 80% CPU utilization.\
+                          \ External metrics and the Resource metrics cpu and memory\
+                          \ are forecast, and all others go to the HPA without a forecast."
                         items:
                           properties:
                             containerResource:
+                              description: "One container's usage of a resource and\
+                                \ its target, as in an HPA. It is not forecast."
                               properties:
                                 container:
                                   type: "string"
@@ -178,6 +226,9 @@ spec:
                                   type: "object"
                               type: "object"
                             external:
+                              description: "A metric from outside the cluster and\
+                                \ its target, as in an HPA. It is forecast from the\
+                                \ provider's series for this namespace."
                               properties:
                                 metric:
                                   properties:
@@ -223,70 +274,130 @@ spec:
                                   type: "object"
                               type: "object"
                             fittingJob:
+                              description: "How and when this metric's forecast is\
+                                \ trained. It is ignored for a metric that is not\
+                                \ forecast."
                               properties:
                                 activeDeadlineSeconds:
+                                  description: "How many seconds the fitting image's\
+                                    \ Job may run; by default there is no limit. The\
+                                    \ built-in forecaster ignores it."
                                   minimum: 1.0
                                   type: "integer"
                                 affinity:
+                                  description: "The affinity of the fitting image's\
+                                    \ pod, as in a pod spec. The built-in forecaster\
+                                    \ ignores it."
                                   x-kubernetes-preserve-unknown-fields: true
                                 args:
+                                  description: "The arguments of the fitting image's\
+                                    \ container. The built-in forecaster ignores it."
                                   items:
                                     type: "string"
                                   maxItems: 256
                                   type: "array"
                                 backoffLimit:
+                                  description: "How many times the fitting image's\
+                                    \ Job retries before it fails. The built-in forecaster\
+                                    \ ignores it."
                                   maximum: 2.147483647E9
                                   minimum: 0.0
                                   type: "integer"
                                 changePointDetectionConfig:
+                                  description: "Tunes the search for a lasting change\
+                                    \ in the load. Training leaves out the history\
+                                    \ before the latest such change, if enough remains."
                                   properties:
                                     lag:
+                                      description: "The distance between the two stretches\
+                                        \ in five-minute samples, at most 105120.\
+                                        \ The default is 288, one day; keep it a whole\
+                                        \ number of days."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                     percentageThreshold:
+                                      description: "The score, in percent, above which\
+                                        \ a difference between an earlier and a later\
+                                        \ stretch of history can count as a change.\
+                                        \ The default is 50, and a lower value finds\
+                                        \ more changes."
                                       maximum: 99.0
                                       minimum: 1.0
                                       type: "integer"
                                     testFeatures:
+                                      description: "The number of leading patterns\
+                                        \ (singular vectors) kept of the later stretch,\
+                                        \ at most 50. The default is 5, and more lets\
+                                        \ finer changes count."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                     testRows:
+                                      description: "The number of windows taken from\
+                                        \ the later stretch of history, at most 300.\
+                                        \ The default is 50."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                     trajectoryFeatures:
+                                      description: "The number of leading patterns\
+                                        \ (singular vectors) kept of the earlier stretch,\
+                                        \ at most 50. The default is 5, and more lets\
+                                        \ finer changes count."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                     trajectoryRows:
+                                      description: "The number of windows taken from\
+                                        \ the earlier stretch of history, at most\
+                                        \ 300. The default is 50."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                     windowSize:
+                                      description: "The length of each compared window\
+                                        \ in five-minute samples, at most 2016. The\
+                                        \ default is 100, and a smaller value is more\
+                                        \ sensitive and noisier."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
                                 command:
+                                  description: "The command that replaces the fitting\
+                                    \ image's entry point. The built-in forecaster\
+                                    \ ignores it."
                                   items:
                                     type: "string"
                                   maxItems: 256
                                   type: "array"
                                 completions:
+                                  description: "How many pods of the fitting image's\
+                                    \ Job must succeed. The built-in forecaster ignores\
+                                    \ it."
                                   maximum: 2.147483647E9
                                   minimum: 0.0
                                   type: "integer"
                                 customConfig:
+                                  description: "Free text that a fitting image finds\
+                                    \ under customConfig in /fittingjob-config/config.json.\
+                                    \ The built-in forecaster ignores it."
                                   maxLength: 65536
                                   type: "string"
                                 env:
+                                  description: "Environment variables for the fitting\
+                                    \ image's container, as in a pod spec. The built-in\
+                                    \ forecaster ignores it."
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
                                   maxItems: 256
                                   type: "array"
                                 envFrom:
+                                  description: "Secrets and ConfigMaps whose entries\
+                                    \ become environment variables of the fitting\
+                                    \ image's container. The built-in forecaster ignores\
+                                    \ it."
                                   items:
                                     properties:
                                       configMapRef:
@@ -309,16 +420,29 @@ spec:
                                   maxItems: 256
                                   type: "array"
                                 executeOn:
+                                  description: "The hour of the daily training, in\
+                                    \ UTC; the default is 4. The minute is derived\
+                                    \ from the object's name."
                                   maximum: 23.0
                                   minimum: 0.0
                                   type: "integer"
                                 image:
+                                  description: "The fitting image: a container image\
+                                    \ that trains in place of Trimtab's built-in forecaster.\
+                                    \ It is ignored outside the namespaces in --custom-fitting-namespaces,\
+                                    \ and if it is Intelligent HPA's stock image."
                                   maxLength: 1024
                                   type: "string"
                                 imagePullPolicy:
+                                  description: "When the fitting image is pulled:\
+                                    \ Always, IfNotPresent or Never. The built-in\
+                                    \ forecaster ignores it."
                                   maxLength: 63
                                   type: "string"
                                 imagePullSecrets:
+                                  description: "The Secrets with which the fitting\
+                                    \ image is pulled. The built-in forecaster ignores\
+                                    \ it."
                                   items:
                                     properties:
                                       name:
@@ -329,11 +453,22 @@ spec:
                                 nodeSelector:
                                   additionalProperties:
                                     type: "string"
+                                  description: "Labels that a node must have to run\
+                                    \ the fitting image's pod. The built-in forecaster\
+                                    \ ignores it."
                                   maxProperties: 100
                                   type: "object"
                                 resources:
+                                  description: "The requests and limits of the fitting\
+                                    \ image's container. The built-in forecaster ignores\
+                                    \ it."
                                   x-kubernetes-preserve-unknown-fields: true
                                 seasonality:
+                                  description: "The cycles that the forecast follows:\
+                                    \ daily needs a day of history, weekly a week\
+                                    \ and yearly 52 weeks. The default, auto, starts\
+                                    \ after a day and adds the week once the history\
+                                    \ shows one."
                                   enum:
                                   - "auto"
                                   - "daily"
@@ -341,20 +476,35 @@ spec:
                                   - "yearly"
                                   type: "string"
                                 serviceAccountName:
+                                  description: "The service account of the fitting\
+                                    \ image's pod; under an IntelligentHorizontalPodAutoscaler,\
+                                    \ the default is a generated one that may write\
+                                    \ the forecast's ConfigMap. The built-in forecaster\
+                                    \ ignores it."
                                   maxLength: 253
                                   type: "string"
                                 tolerations:
+                                  description: "The tolerations of the fitting image's\
+                                    \ pod, as in a pod spec. The built-in forecaster\
+                                    \ ignores it."
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
                                   maxItems: 256
                                   type: "array"
                                 volumes:
+                                  description: "Volumes for the fitting image's pod,\
+                                    \ each mounted at / followed by its name; one\
+                                    \ named fittingjob-config replaces the generated\
+                                    \ configuration. The built-in forecaster ignores\
+                                    \ it."
                                   items:
                                     x-kubernetes-preserve-unknown-fields: true
                                   maxItems: 256
                                   type: "array"
                               type: "object"
                             object:
+                              description: "A custom metric of one object and its\
+                                \ target, as in an HPA. It is not forecast."
                               properties:
                                 describedObject:
                                   properties:
@@ -409,6 +559,8 @@ spec:
                                   type: "object"
                               type: "object"
                             pods:
+                              description: "A custom metric of each pod and its target,\
+                                \ as in an HPA. It is not forecast."
                               properties:
                                 metric:
                                   properties:
@@ -454,6 +606,9 @@ spec:
                                   type: "object"
                               type: "object"
                             resource:
+                              description: "The pods' usage of a resource and its\
+                                \ target, as in an HPA. It is forecast if the resource\
+                                \ is cpu or memory."
                               properties:
                                 name:
                                   type: "string"
@@ -476,6 +631,9 @@ spec:
                                   type: "object"
                               type: "object"
                             type:
+                              description: "The kind of metric: Resource, ContainerResource,\
+                                \ Pods, Object or External. Set the field of that\
+                                \ name too."
                               type: "string"
                           required:
                           - "type"
@@ -483,10 +641,16 @@ spec:
                         maxItems: 20
                         type: "array"
                       minReplicas:
+                        description: "The fewest replicas to run; the default is 1.\
+                          \ While status.route is MinReplicas, the generated HPA's\
+                          \ minimum is raised above this to what the forecasts need."
                         maximum: 2.147483647E9
                         minimum: 0.0
                         type: "integer"
                       scaleTargetRef:
+                        description: "The apiVersion, kind and name of the workload\
+                          \ to scale, in this namespace. Delete any other HPA that\
+                          \ it has."
                         properties:
                           apiVersion:
                             type: "string"
@@ -507,19 +671,32 @@ spec:
             - "template"
             type: "object"
           status:
+            description: "The state of the forecasts and of the generated objects."
             properties:
               conditions:
+                description: "Reconciled, ForecastReady and MetricsAvailable tell\
+                  \ whether the generated objects, the forecasts and the provider's\
+                  \ values are in order. TargetKnown and CustomFitting appear only\
+                  \ when False: the workload or its request is missing, or a fitting\
+                  \ image is not allowed."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True, False or Unknown."
                       type: "string"
                     type:
+                      description: "The condition's name. The description of the list\
+                        \ says which ones occur."
                       type: "string"
                   required:
                   - "status"
@@ -527,34 +704,64 @@ spec:
                   type: "object"
                 type: "array"
               forecastReplicas:
+                description: "The most replicas that any forecast needs now, within\
+                  \ minReplicas and maxReplicas. It is absent while no forecast is\
+                  \ published."
                 type: "integer"
               metrics:
+                description: "One entry for each metric that is forecast."
                 items:
                   properties:
                     estimator:
+                      description: "The name of the Estimator in this namespace that\
+                        \ holds the metric's forecast."
                       type: "string"
                     forecastReplicas:
+                      description: "The replicas that this metric's forecast needs\
+                        \ now. It is absent while none is published."
                       type: "integer"
                     name:
+                      description: "The metric's name: cpu, memory or that of an External\
+                        \ metric."
                       type: "string"
                     ready:
+                      description: "Whether a forecast of this metric is published."
                       type: "boolean"
                     training:
+                      description: "The result of the last training by the built-in\
+                        \ forecaster. It is empty before the first, and with a fitting\
+                        \ image."
                       properties:
                         changePoint:
+                          description: "The RFC 3339 time of a lasting change in the\
+                            \ load, before which the history was left out of training.\
+                            \ It is absent if none was left out."
                           type: "string"
                         lastTrained:
+                          description: "When the model in use was trained, as an RFC\
+                            \ 3339 time."
                           type: "string"
                         missingHistory:
+                          description: "How much more history the first forecast needs,\
+                            \ as a duration. It is absent once there is enough."
                           type: "string"
                         recentError:
+                          description: "The error of forecasts ten minutes ahead on\
+                            \ the last day of the history, such as 4.2%. It is the\
+                            \ sum of the absolute errors divided by the sum of the\
+                            \ values."
                           type: "string"
                       type: "object"
                   type: "object"
                 type: "array"
               observedGeneration:
+                description: "The metadata.generation that this status was computed\
+                  \ from."
                 type: "integer"
               route:
+                description: "How the forecasts reach the HPA. With ExternalMetrics\
+                  \ it reads them as additional External metrics, and with MinReplicas\
+                  \ Trimtab raises its minimum."
                 type: "string"
             type: "object"
         type: "object"

@@ -51,47 +51,78 @@ spec:
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
+        description: "Sizes one container of a workload by the number of nodes, as base + perNode * nodes. It replaces an addon-resizer sidecar."
         properties:
           spec:
+            description: "The container to size, and the formula for its requests\
+              \ and limits. Each resize changes the pod template, so the pods restart."
             properties:
               acceptanceOffset:
                 default: 20
+                description: "A size is left alone if it fits a node count within\
+                  \ this percentage of the real one. The default is 20, and it must\
+                  \ be at least recommendationOffset."
                 maximum: 100.0
                 minimum: 0.0
                 type: "integer"
               base:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
+                description: "The fixed part of the size, as quantities for at least\
+                  \ one of cpu, memory and ephemeral-storage. If cpu or memory is\
+                  \ left out, the container's request and limit for it are removed."
                 maxProperties: 32
                 type: "object"
               container:
+                description: "The name of the container, or sidecar init container,\
+                  \ to size. If several policies name the same one, only the oldest\
+                  \ acts."
                 maxLength: 253
                 type: "string"
               perNode:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
+                description: "The quantity of each resource to add for every node,\
+                  \ ready or not; the default is 0. Each resource here must also be\
+                  \ in base."
                 maxProperties: 32
                 type: "object"
               recommendationOffset:
                 default: 10
+                description: "A new size is computed for a node count this percentage\
+                  \ below the real one when growing, and above it when shrinking.\
+                  \ The default is 10."
                 maximum: 100.0
                 minimum: 0.0
                 type: "integer"
               scaleDownDelay:
+                description: "How long the container waits to shrink, as a duration\
+                  \ such as 5m; the default is 0s. It counts from the last resize,\
+                  \ or from when Trimtab's leader first saw the policy."
                 maxLength: 63
                 type: "string"
               scaleUpDelay:
+                description: "How long the container waits to grow, as a duration\
+                  \ such as 5m; the default is 0s. It counts from the last resize,\
+                  \ or from when Trimtab's leader first saw the policy."
                 maxLength: 63
                 type: "string"
               targetRef:
+                description: "The workload whose pod template is changed, in this\
+                  \ namespace."
                 properties:
                   apiVersion:
+                    description: "The workload's API group and version. The default\
+                      \ is apps/v1, and no other group is accepted."
                     maxLength: 317
                     type: "string"
                   kind:
+                    description: "The workload's kind: Deployment, StatefulSet or\
+                      \ DaemonSet."
                     pattern: "^(Deployment|StatefulSet|DaemonSet)$"
                     type: "string"
                   name:
+                    description: "The workload's name."
                     maxLength: 253
                     type: "string"
                 required:
@@ -107,35 +138,54 @@ spec:
             - message: "acceptanceOffset must be at least recommendationOffset"
               rule: "self.acceptanceOffset >= self.recommendationOffset"
           status:
+            description: "What Trimtab found when it last checked the container's\
+              \ size."
             properties:
               conditions:
+                description: "Whether the policy can do its job, and whether the container\
+                  \ has the right size."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True or False."
                       type: "string"
                     type:
+                      description: "The condition's name: Active if the policy can\
+                        \ do its job, or Sized if the container has the right size."
                       type: "string"
                   type: "object"
                 type: "array"
               current:
                 additionalProperties:
                   type: "string"
+                description: "The container's requests in the pod template, by resource."
                 type: "object"
               desired:
                 additionalProperties:
                   type: "string"
+                description: "The requests that the container should have, by resource.\
+                  \ They differ from current while a resize waits."
                 type: "object"
               lastResizeTime:
+                description: "When this policy last changed the pod template, as an\
+                  \ RFC 3339 time."
                 type: "string"
               nodes:
+                description: "The number of nodes at the last check, ready or not."
                 type: "integer"
               observedGeneration:
+                description: "The metadata.generation that this status was computed\
+                  \ from."
                 type: "integer"
             type: "object"
         type: "object"

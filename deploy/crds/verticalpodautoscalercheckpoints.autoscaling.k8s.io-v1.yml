@@ -18,45 +18,81 @@ spec:
   - name: "v1"
     schema:
       openAPIV3Schema:
+        description: "The saved usage history of one container name under a VerticalPodAutoscaler, from which recommendations resume after a restart. Trimtab writes it, and deletes it once that autoscaler is gone."
         properties:
           spec:
+            description: "The autoscaler and the container that this history belongs\
+              \ to."
             properties:
               containerName:
+                description: "The name of the container, across all pods of the workload.\
+                  \ A checkpoint without it cannot be loaded."
                 type: "string"
               vpaObjectName:
+                description: "The name of the VerticalPodAutoscaler, in this namespace.\
+                  \ A checkpoint without it cannot be loaded."
                 type: "string"
             type: "object"
           status:
+            description: "The saved history. It is written with the object, not through\
+              \ a status subresource."
             properties:
               cpuHistogram:
+                description: "The distribution of CPU usage. Its first bucket is 0.01\
+                  \ cores wide, and each further one 5% wider."
                 properties:
                   bucketWeights:
+                    description: "A map from a bucket's index, 0 to 175, to its weight\
+                      \ as an integer, scaled so that the heaviest is 10000. Empty\
+                      \ buckets are left out."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
                   referenceTimestamp:
+                    description: "The RFC 3339 time that the weights are relative\
+                      \ to. A sample's weight doubles for each half-life that it lies\
+                      \ after this time."
                     type: "string"
                   totalWeight:
+                    description: "The sum of the samples' weights, before they were\
+                      \ scaled to the integers in bucketWeights."
                     type: "number"
                 type: "object"
               firstSampleStart:
+                description: "The time of the earliest CPU sample, in RFC 3339 form."
                 type: "string"
               lastSampleStart:
+                description: "The time of the latest CPU sample, in RFC 3339 form."
                 type: "string"
               lastUpdateTime:
+                description: "When the history was last saved, as an RFC 3339 time."
                 type: "string"
               memoryHistogram:
+                description: "The distribution of the pods' memory peaks. Its first\
+                  \ bucket is 10 MB wide, and each further one 5% wider."
                 properties:
                   bucketWeights:
+                    description: "A map from a bucket's index, 0 to 175, to its weight\
+                      \ as an integer, scaled so that the heaviest is 10000. Empty\
+                      \ buckets are left out."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
                   referenceTimestamp:
+                    description: "The RFC 3339 time that the weights are relative\
+                      \ to. A sample's weight doubles for each half-life that it lies\
+                      \ after this time."
                     type: "string"
                   totalWeight:
+                    description: "The sum of the samples' weights, before they were\
+                      \ scaled to the integers in bucketWeights."
                     type: "number"
                 type: "object"
               totalSamplesCount:
+                description: "The number of CPU samples taken. With the times of the\
+                  \ first and the last, it tells how much history there is."
                 type: "integer"
               version:
+                description: "The format of the saved history. Trimtab reads and writes\
+                  \ only v3."
                 type: "string"
             type: "object"
         type: "object"

@@ -47,34 +47,52 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
+        description: "Recommends CPU and memory requests for the containers of one workload from their past usage, and can apply them to new and running pods."
         properties:
           spec:
+            description: "The workload to size, the bounds of its requests and how\
+              \ its pods are updated."
             properties:
               recommenders:
-                description: "At most one recommender; none means the default one."
+                description: "The recommender that fills in the status, as a list\
+                  \ of at most one. An empty list means the one named default."
                 items:
                   properties:
                     name:
+                      description: "The recommender's name. Trimtab recommends if\
+                        \ this is its --recommender-name, and otherwise applies what\
+                        \ the other recommender writes to the status."
                       type: "string"
                   required:
                   - "name"
                   type: "object"
                 type: "array"
               resourcePolicy:
-                description: "Bounds and modes for each container."
+                description: "Bounds and other settings for single containers. Without\
+                  \ it, the CPU and memory of every container are sized."
                 properties:
                   containerPolicies:
+                    description: "The settings for each container. A container uses\
+                      \ the first entry with its name, or else the entry named *;\
+                      \ entries are not merged."
                     items:
                       properties:
                         containerName:
-                          description: "A container's name, or * for those that have\
-                            \ no entry."
+                          description: "The container's name, or * for all containers\
+                            \ that have no entry of their own. An entry without a\
+                            \ name is refused."
                           type: "string"
                         controlledResources:
+                          description: "The resources to size, of cpu and memory.\
+                            \ The default is both, and an empty list means neither."
                           items:
                             type: "string"
                           type: "array"
                         controlledValues:
+                          description: "RequestsAndLimits, the default, moves each\
+                            \ limit with its request so that their ratio stays. RequestsOnly\
+                            \ leaves the limits alone and keeps the requests within\
+                            \ them."
                           enum:
                           - "RequestsAndLimits"
                           - "RequestsOnly"
@@ -85,11 +103,22 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "The highest cpu and memory to recommend, as\
+                            \ quantities no lower than minAllowed. A value of 0 counts\
+                            \ as not set."
                           type: "object"
                         memoryAggregationIntervalCount:
+                          description: "The number of memory windows without a sample\
+                            \ after which the container's history is forgotten. It\
+                            \ needs the feature gate PerVPAConfig, and the default\
+                            \ is --memory-aggregation-interval-count (8 by default)."
                           minimum: 1.0
                           type: "integer"
                         memoryAggregationIntervalSeconds:
+                          description: "The length in seconds of the window from which\
+                            \ each pod gives one memory peak. It needs the feature\
+                            \ gate PerVPAConfig, and the default is --memory-aggregation-interval\
+                            \ (24h by default)."
                           maximum: 2.147483647E9
                           minimum: 1.0
                           type: "integer"
@@ -99,8 +128,13 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "The lowest cpu and memory to recommend, as\
+                            \ quantities. A pod can still get less where a LimitRange,\
+                            \ a ResourceQuota or the largest node demands it."
                           type: "object"
                         mode:
+                          description: "Auto, the default, sizes the container. Off\
+                            \ gives it no recommendation."
                           enum:
                           - "Auto"
                           - "Off"
@@ -109,28 +143,54 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          description: "The factor, at least 1, by which the container's\
+                            \ memory is multiplied to estimate its need after an out-of-memory\
+                            \ kill. It needs the feature gate PerVPAConfig, and the\
+                            \ default is --oom-bump-up-ratio (1.2 by default)."
                           x-kubernetes-int-or-string: true
                         oomMinBumpUp:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          description: "The least memory added to that estimate after\
+                            \ an out-of-memory kill, as a quantity of bytes. It needs\
+                            \ the feature gate PerVPAConfig, and the default is --oom-min-bump-up-bytes\
+                            \ (100Mi by default)."
                           x-kubernetes-int-or-string: true
                         startupBoost:
+                          description: "Extra CPU for this container while its pod\
+                            \ starts, in place of spec.startupBoost. It needs the\
+                            \ feature gate CPUStartupBoost."
                           properties:
                             cpu:
+                              description: "How far the CPU request of a new pod is\
+                                \ raised above the recommendation, or above its own\
+                                \ request if there is none. The flag --max-allowed-cpu-boost\
+                                \ caps the result."
                               properties:
                                 durationSeconds:
+                                  description: "How many seconds the pod must have\
+                                    \ been Ready before the extra CPU is taken back\
+                                    \ in place. The default is 0."
                                   maximum: 2.147483647E9
                                   type: "integer"
                                 factor:
+                                  description: "The whole number, at least 1, by which\
+                                    \ the CPU request is multiplied. It is required\
+                                    \ for type Factor and refused for Quantity."
                                   maximum: 2.147483647E9
                                   type: "integer"
                                 quantity:
                                   anyOf:
                                   - type: "integer"
                                   - type: "string"
+                                  description: "The CPU to add to the request, such\
+                                    \ as 500m. It is required for type Quantity and\
+                                    \ refused for Factor."
                                   x-kubernetes-int-or-string: true
                                 type:
+                                  description: "Factor multiplies the CPU request\
+                                    \ by factor, and Quantity adds quantity to it."
                                   enum:
                                   - "Factor"
                                   - "Quantity"
@@ -143,22 +203,36 @@ spec:
                     type: "array"
                 type: "object"
               startupBoost:
-                description: "Extra CPU while a pod starts."
+                description: "Extra CPU for each container while its pod starts, in\
+                  \ any update mode. It needs the feature gate CPUStartupBoost."
                 properties:
                   cpu:
+                    description: "How far the CPU request of a new pod is raised above\
+                      \ the recommendation, or above its own request if there is none.\
+                      \ The flag --max-allowed-cpu-boost caps the result."
                     properties:
                       durationSeconds:
+                        description: "How many seconds the pod must have been Ready\
+                          \ before the extra CPU is taken back in place. The default\
+                          \ is 0."
                         maximum: 2.147483647E9
                         type: "integer"
                       factor:
+                        description: "The whole number, at least 1, by which the CPU\
+                          \ request is multiplied. It is required for type Factor\
+                          \ and refused for Quantity."
                         maximum: 2.147483647E9
                         type: "integer"
                       quantity:
                         anyOf:
                         - type: "integer"
                         - type: "string"
+                        description: "The CPU to add to the request, such as 500m.\
+                          \ It is required for type Quantity and refused for Factor."
                         x-kubernetes-int-or-string: true
                       type:
+                        description: "Factor multiplies the CPU request by factor,\
+                          \ and Quantity adds quantity to it."
                         enum:
                         - "Factor"
                         - "Quantity"
@@ -168,34 +242,55 @@ spec:
                     type: "object"
                 type: "object"
               targetRef:
-                description: "The controller whose pods are sized."
+                description: "The workload whose pods are sized, in this namespace.\
+                  \ It must be the topmost Deployment, ReplicaSet, StatefulSet, DaemonSet,\
+                  \ Job, CronJob or ReplicationController, or another kind whose scale\
+                  \ subresource has a selector."
                 properties:
                   apiVersion:
+                    description: "The workload's API group and version, such as apps/v1."
                     type: "string"
                   kind:
+                    description: "The workload's kind, such as Deployment."
                     type: "string"
                   name:
+                    description: "The workload's name."
                     type: "string"
                 required:
                 - "kind"
                 - "name"
                 type: "object"
               updatePolicy:
-                description: "Whether and how running pods are changed."
+                description: "Whether and how pods get the recommended requests. Without\
+                  \ it the mode is Recreate, and with it updateMode must be set."
                 properties:
                   evictAfterOOMSeconds:
+                    description: "A pod is due for an update if a container ran out\
+                      \ of memory within this many seconds of starting and would now\
+                      \ get more. It needs the feature gate PerVPAConfig, and the\
+                      \ default is --evict-after-oom-threshold (10m by default)."
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
                   evictionRequirements:
+                    description: "Restricts the update of a running pod, by eviction\
+                      \ or in place, to pods in which one container meets all of these\
+                      \ requirements. A container that lacks a CPU or a memory request\
+                      \ always meets them."
                     items:
                       properties:
                         changeRequirement:
+                          description: "The required direction: TargetHigherThanRequests\
+                            \ if the request would rise, or TargetLowerThanRequests\
+                            \ if it would fall."
                           enum:
                           - "TargetHigherThanRequests"
                           - "TargetLowerThanRequests"
                           type: "string"
                         resources:
+                          description: "The resources to compare, of cpu and memory.\
+                            \ It is enough that one of them moves in the required\
+                            \ direction."
                           items:
                             type: "string"
                           type: "array"
@@ -205,10 +300,16 @@ spec:
                       type: "object"
                     type: "array"
                   minReplicas:
-                    description: "With fewer live pods, none is disrupted."
+                    description: "With fewer live pods than this, none is disrupted,\
+                      \ except one that is down for lack of memory. It must be at\
+                      \ least 1, and the default is --min-replicas (2 by default)."
                     maximum: 2.147483647E9
                     type: "integer"
                   updateMode:
+                    description: "Off only recommends, Initial also sizes new pods,\
+                      \ and Recreate or Auto also evicts running ones. InPlaceOrRecreate\
+                      \ resizes running pods and evicts if that fails, while InPlace,\
+                      \ which needs the feature gate InPlace, never evicts."
                     enum:
                     - "Auto"
                     - "InPlace"
@@ -222,21 +323,34 @@ spec:
             - "targetRef"
             type: "object"
           status:
+            description: "The current recommendation, and anything that keeps it from\
+              \ being made or applied."
             properties:
               conditions:
+                description: "Whether there is a recommendation, and what keeps it\
+                  \ from being made or applied in full."
                 items:
                   properties:
                     lastTransitionTime:
+                      description: "When the status of this condition last changed,\
+                        \ as an RFC 3339 time."
                       type: "string"
                     message:
+                      description: "The cause of the status in plain words."
                       type: "string"
                     observedGeneration:
+                      description: "The metadata.generation that this condition was\
+                        \ computed from."
                       type: "integer"
                     reason:
+                      description: "The cause of the status, as one CamelCase word."
                       type: "string"
                     status:
+                      description: "Whether the condition holds: True, False or Unknown."
                       type: "string"
                     type:
+                      description: "The condition's name. Trimtab sets RecommendationProvided,\
+                        \ NoPodsMatched, ConfigUnsupported, UpdateBlocked and RecommendationCapped."
                       type: "string"
                   required:
                   - "status"
@@ -244,13 +358,20 @@ spec:
                   type: "object"
                 type: "array"
               observedGeneration:
+                description: "The metadata.generation that this status was computed\
+                  \ from."
                 type: "integer"
               recommendation:
+                description: "The requests that the recommender advises. It is absent\
+                  \ until there is usage to go by."
                 properties:
                   containerRecommendations:
+                    description: "One entry for each container that has a recommendation."
                     items:
                       properties:
                         containerName:
+                          description: "The container that this recommendation is\
+                            \ for."
                           type: "string"
                         lowerBound:
                           additionalProperties:
@@ -258,6 +379,9 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "A running pod whose request is below this\
+                            \ quantity is due for an update. The bound is lower while\
+                            \ the history is short."
                           type: "object"
                         target:
                           additionalProperties:
@@ -265,6 +389,9 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "The recommended cpu and memory requests, within\
+                            \ minAllowed and maxAllowed. By default they are the 90th\
+                            \ percentile of usage plus 15%."
                           type: "object"
                         uncappedTarget:
                           additionalProperties:
@@ -272,6 +399,8 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "The target before minAllowed and maxAllowed\
+                            \ are applied. No pod is given this size."
                           type: "object"
                         upperBound:
                           additionalProperties:
@@ -279,6 +408,9 @@ spec:
                             - type: "integer"
                             - type: "string"
                             x-kubernetes-int-or-string: true
+                          description: "A running pod whose request is above this\
+                            \ quantity is due for an update. The bound is higher while\
+                            \ the history is short."
                           type: "object"
                       required:
                       - "target"

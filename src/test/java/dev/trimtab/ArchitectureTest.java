@@ -1,16 +1,9 @@
 package dev.trimtab;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.trimtab.platform.cluster.Kind;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.trimtab.platform.context.ScalerController;
-import dev.trimtab.scaler.predictive.source.Subject;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
-import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
-
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
@@ -24,6 +17,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.predictive.source.Subject;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +27,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,52 +41,129 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("dev.trimtab");
 
-    private static final DescribedPredicate<JavaClass> CONTROLLER = describe("a scaler's controller", type -> type.getName().matches("dev\\.trimtab\\.scaler\\.\\w+\\.\\w+Controller(\\$.*)?"));
+    private static final DescribedPredicate<JavaClass> CONTROLLER = describe(
+            "a scaler's controller",
+            type -> type.getName().matches("dev\\.trimtab\\.scaler\\.\\w+\\.\\w+Controller(\\$.*)?"));
 
-/** A scaler is policy throughout, but for its controller and the packages that do its I/O. */
-private static final DescribedPredicate<JavaClass> POLICY = resideInAnyPackage("dev.trimtab.core..", "dev.trimtab.scaler..")
-    .and(not(resideInAnyPackage("..live..", "..provider..", "..source.."))).and(not(CONTROLLER));
+    /** A scaler is policy throughout, but for its controller and the packages that do its I/O. */
+    private static final DescribedPredicate<JavaClass> POLICY = resideInAnyPackage(
+                    "dev.trimtab.core..", "dev.trimtab.scaler..")
+            .and(not(resideInAnyPackage("..live..", "..provider..", "..source..")))
+            .and(not(CONTROLLER));
 
-private static final DescribedPredicate<JavaClass> PURE_LIBRARY = resideInAnyPackage("java.lang..", "java.util..", "java.time..", "java.math..", "java.text..", "java.nio.charset..",
-    "com.google.common..", "com.google.errorprone.annotations..", "com.google.re2j..", "org.ejml..", "org.jspecify..");
+    private static final DescribedPredicate<JavaClass> PURE_LIBRARY = resideInAnyPackage(
+            "java.lang..",
+            "java.util..",
+            "java.time..",
+            "java.math..",
+            "java.text..",
+            "java.nio.charset..",
+            "com.google.common..",
+            "com.google.errorprone.annotations..",
+            "com.google.re2j..",
+            "org.ejml..",
+            "org.jspecify..");
 
-@Test void eachFolderImportsOnlyThoseAboveIt() {
-    List<String> layers = List.of("api", "core", "platform", "scaler", "runtime", "tools", "cli");
-    classes().should().resideInAnyPackage(layers.stream().map(layer -> "dev.trimtab." + layer + "..").toArray(String[]::new)).check(SOURCE);
-    for (int above = 1; above < layers.size(); above++) {
-        noClasses().that().resideInAPackage("dev.trimtab." + layers.get(above - 1) + "..").should().dependOnClassesThat()
-            .resideInAnyPackage(layers.stream().skip(above).map(layer -> "dev.trimtab." + layer + "..").toArray(String[]::new)).check(SOURCE);
+    @Test
+    void eachFolderImportsOnlyThoseAboveIt() {
+        List<String> layers = List.of("api", "core", "platform", "scaler", "runtime", "tools", "cli");
+        classes()
+                .should()
+                .resideInAnyPackage(layers.stream()
+                        .map(layer -> "dev.trimtab." + layer + "..")
+                        .toArray(String[]::new))
+                .check(SOURCE);
+        for (int above = 1; above < layers.size(); above++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.trimtab." + layers.get(above - 1) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.stream()
+                            .skip(above)
+                            .map(layer -> "dev.trimtab." + layer + "..")
+                            .toArray(String[]::new))
+                    .check(SOURCE);
+        }
     }
-}
 
-/** A controller stands beside its scaler, and above all of that scaler's packages. */
-@Test void packagesHaveNoCycles() {
-    slices().matching("dev.trimtab.(**)").should().beFreeOfCycles().ignoreDependency(CONTROLLER, alwaysTrue()).check(SOURCE);
-    slices().matching("dev.trimtab.platform.(*)..").should().beFreeOfCycles().check(SOURCE);
-}
+    /** A controller stands beside its scaler, and above all of that scaler's packages. */
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.trimtab.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(CONTROLLER, alwaysTrue())
+                .check(SOURCE);
+        slices().matching("dev.trimtab.platform.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(SOURCE);
+    }
 
-@Test void scalersDoNotImportEachOther() { slices().matching("dev.trimtab.scaler.(*)..").should().notDependOnEachOther().check(SOURCE); }
+    @Test
+    void scalersDoNotImportEachOther() {
+        slices().matching("dev.trimtab.scaler.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(SOURCE);
+    }
 
-@ParameterizedTest @CsvSource({"horizontal, Horizontal", "vertical, Vertical", "nodes, Node", "resizer, Resizer", "predictive, Predictive"})
-void everyScalerHasAControllerAndAPureEntryPoint(String folder, String name) {
-    assertThat(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Controller").isAssignableTo(ScalerController.class)).isTrue();
-    assertThat(POLICY.test(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Scaler"))).isTrue();
-}
+    @ParameterizedTest
+    @CsvSource({
+        "horizontal, Horizontal",
+        "vertical, Vertical",
+        "nodes, Node",
+        "resizer, Resizer",
+        "predictive, Predictive"
+    })
+    void everyScalerHasAControllerAndAPureEntryPoint(String folder, String name) {
+        assertThat(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Controller")
+                        .isAssignableTo(ScalerController.class))
+                .isTrue();
+        assertThat(POLICY.test(SOURCE.get("dev.trimtab.scaler." + folder + "." + name + "Scaler")))
+                .isTrue();
+    }
 
-@Test void noTwoClassesShareAName() {
-    assertThat(SOURCE.stream().filter(JavaClass::isTopLevelClass).filter(type -> !type.getPackageName().endsWith(".wire")).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info"))).doesNotHaveDuplicates();
-}
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(SOURCE.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .filter(type -> !type.getPackageName().endsWith(".wire"))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
 
-@Test void policiesDoNoInputOrOutput() {
-    classes().that(POLICY.and(not(resideInAnyPackage("..spec..")))).should().onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY)).check(SOURCE);
-}
+    @Test
+    void policiesDoNoInputOrOutput() {
+        classes()
+                .that(POLICY.and(not(resideInAnyPackage("..spec.."))))
+                .should()
+                .onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY))
+                .check(SOURCE);
+    }
 
-@Test void specsAreOnlyDecoded() {
-    classes().that().resideInAPackage("..spec..").should().onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY).or(equivalentTo(Kind.class)).or(equivalentTo(Subject.class))
-        .or(resideInAnyPackage("dev.trimtab.api..", "dev.trimtab.platform.cluster.decode..", "com.fasterxml.jackson..", "io.quarkus.runtime.annotations..", "io.fabric8.kubernetes.api.model.."))).check(SOURCE);
-}
+    @Test
+    void specsAreOnlyDecoded() {
+        classes()
+                .that()
+                .resideInAPackage("..spec..")
+                .should()
+                .onlyDependOnClassesThat(POLICY.or(PURE_LIBRARY)
+                        .or(equivalentTo(Kind.class))
+                        .or(equivalentTo(Subject.class))
+                        .or(resideInAnyPackage(
+                                "dev.trimtab.api..",
+                                "dev.trimtab.platform.cluster.decode..",
+                                "com.fasterxml.jackson..",
+                                "io.quarkus.runtime.annotations..",
+                                "io.fabric8.kubernetes.api.model..")))
+                .check(SOURCE);
+    }
 
-@Test void policiesReadNoClock() {
+    @Test
+    void policiesReadNoClock() {
         noClasses()
                 .that(POLICY)
                 .should()
@@ -118,8 +193,7 @@ void everyScalerHasAControllerAndAPureEntryPoint(String folder, String name) {
     void everyWriteGoesThroughTheOneDoor() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(
-                        "dev.trimtab.platform.actuation..", "dev.trimtab.platform.cluster..")
+                .resideOutsideOfPackages("dev.trimtab.platform.actuation..", "dev.trimtab.platform.cluster..")
                 .should()
                 .callMethod(
                         ApiServer.class,
@@ -131,8 +205,6 @@ void everyScalerHasAControllerAndAPureEntryPoint(String folder, String name) {
                         Duration.class)
                 .check(SOURCE);
     }
-
-    
 
     @Test
     void whatPicocliBindsWorksInTheNativeExecutable() {

@@ -1,12 +1,12 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.tools.migration.Assessment;
 import dev.trimtab.tools.migration.AssessmentText;
 import dev.trimtab.tools.migration.Finding;
 import dev.trimtab.tools.migration.Inventory;
 import dev.trimtab.tools.migration.ManifestReader;
-import dev.trimtab.core.model.BadInput;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.nio.file.Path;

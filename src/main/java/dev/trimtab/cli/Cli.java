@@ -38,13 +38,17 @@ public final class Cli {
     private static final int BAD_USAGE = 2;
 
     private final List<Class<?>> commands;
-private final PrintWriter out;
+    private final PrintWriter out;
     private final PrintWriter err;
     private final Map<String, String> environment;
 
-    public Cli(PrintWriter out, PrintWriter err, Map<String, String> environment) { this(TrimtabCommand.COMMANDS, out, err, environment); }
+    public Cli(PrintWriter out, PrintWriter err, Map<String, String> environment) {
+        this(TrimtabCommand.COMMANDS, out, err, environment);
+    }
 
-public Cli(List<Class<?>> commands, PrintWriter out, PrintWriter err, Map<String, String> environment) { this.commands = commands; this.out = out;
+    public Cli(List<Class<?>> commands, PrintWriter out, PrintWriter err, Map<String, String> environment) {
+        this.commands = commands;
+        this.out = out;
         this.err = err;
         this.environment = environment;
     }

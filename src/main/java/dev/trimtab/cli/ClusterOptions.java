@@ -1,9 +1,9 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.cli.flags.KubeconfigFlags;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.cli.flags.KubeconfigFlags;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.connection.Connection;
 import dev.trimtab.runtime.Standalone;

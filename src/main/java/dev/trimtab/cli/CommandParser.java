@@ -1,9 +1,9 @@
 package dev.trimtab.cli;
 
 import dev.trimtab.cli.flags.GoSyntax;
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.tools.migration.Flag;
 import dev.trimtab.tools.migration.Parser;
-import dev.trimtab.core.model.BadInput;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -63,8 +63,10 @@ final class CommandParser<T> implements Parser {
                             words.stream().filter(word -> !opensFile(word)).toList(),
                             warn)
                     .toArray(String[]::new));
-            if (parser.isUsageHelpRequested()) { throw new BadInput("--help would print the usage, and run nothing"); }
-check.accept(instance);
+            if (parser.isUsageHelpRequested()) {
+                throw new BadInput("--help would print the usage, and run nothing");
+            }
+            check.accept(instance);
         } catch (CommandLine.UnmatchedArgumentException e) {
             throw new BadInput(Cli.usageMessage(e), e);
         } catch (CommandLine.ParameterException | IllegalArgumentException e) {

@@ -1,7 +1,7 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.tools.input.CsvOptions;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.tools.input.CsvOptions;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.DateTimeException;
 import java.time.ZoneId;

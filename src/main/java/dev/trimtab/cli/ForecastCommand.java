@@ -1,7 +1,6 @@
 package dev.trimtab.cli;
 
 import dev.trimtab.cli.flags.FlagChecks;
-import dev.trimtab.tools.input.SeriesCsv;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.scaler.predictive.forecast.Backtest;
@@ -13,6 +12,7 @@ import dev.trimtab.scaler.predictive.forecast.Model;
 import dev.trimtab.scaler.predictive.forecast.Outlook;
 import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.tools.chart.ForecastPlot;
+import dev.trimtab.tools.input.SeriesCsv;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.io.PrintWriter;

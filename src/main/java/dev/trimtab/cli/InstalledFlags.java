@@ -1,11 +1,11 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.context.CoreConfig;
 import dev.trimtab.tools.manifests.Installation;
 import dev.trimtab.tools.manifests.Rights;
 import dev.trimtab.tools.migration.Argument;
 import dev.trimtab.tools.migration.Parser;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.platform.context.CoreConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

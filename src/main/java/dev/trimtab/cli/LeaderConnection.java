@@ -1,14 +1,14 @@
 package dev.trimtab.cli;
 
 import com.google.common.net.HostAndPort;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.reporting.Loopback;
-import dev.trimtab.runtime.LeaderAddress;
 import dev.trimtab.platform.serving.Endpoint;
+import dev.trimtab.runtime.LeaderAddress;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.LocalPortForward;

@@ -1,18 +1,18 @@
 package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.cli.flags.FlagChecks;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.context.Pause;
 import dev.trimtab.platform.context.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -75,7 +75,8 @@ final class PauseCommand implements Runnable {
                 ? pauseCluster(session.api(), leader, until)
                 : pause(session.api(), workload, leader, until);
         out.println(said + (leader.isPresent() ? "." : ". No leader has confirmed it."));
-        new UnpausedScalers(session.api(), workload == null ? null : workload.ref().id())
+        new UnpausedScalers(
+                        session.api(), workload == null ? null : workload.ref().id())
                 .find()
                 .forEach(what -> out.println("Not stopped: " + what));
     }

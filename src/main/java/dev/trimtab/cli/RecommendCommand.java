@@ -1,20 +1,18 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.platform.cluster.decode.Workloads;
-
-import dev.trimtab.tools.input.CsvFile;
-import dev.trimtab.tools.input.UsageCsv;
-import dev.trimtab.tools.input.UsageUnits;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.vertical.recommender.Recommender;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
+import dev.trimtab.scaler.vertical.recommender.UsageHistory;
 import dev.trimtab.scaler.vertical.spec.ContainerPolicy;
 import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
 import dev.trimtab.scaler.vertical.spec.Recommendation;
 import dev.trimtab.scaler.vertical.spec.ResourcePolicy;
-import dev.trimtab.scaler.vertical.recommender.UsageHistory;
-import dev.trimtab.scaler.vertical.recommender.Recommender;
-import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
+import dev.trimtab.tools.input.CsvFile;
+import dev.trimtab.tools.input.UsageCsv;
+import dev.trimtab.tools.input.UsageUnits;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.HashMap;

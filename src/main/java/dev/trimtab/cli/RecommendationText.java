@@ -2,9 +2,9 @@ package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.vertical.spec.Recommendation;
 import java.util.ArrayList;
 import java.util.List;

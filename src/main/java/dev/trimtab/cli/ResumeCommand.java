@@ -1,13 +1,13 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.context.Pause;
 import dev.trimtab.platform.context.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;

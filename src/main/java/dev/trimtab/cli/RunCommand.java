@@ -9,17 +9,17 @@ import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.cli.flags.VerticalFlags;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.platform.incumbent.Heartbeat;
-import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.UpstreamProgram;
-import dev.trimtab.runtime.Controller;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.context.CoreConfig;
-import dev.trimtab.runtime.Host;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.platform.incumbent.Heartbeat;
+import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.runtime.Controller;
+import dev.trimtab.runtime.Host;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -76,12 +76,13 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
         }
         scalers()
                 .filter(flags -> core.runs(flags.scaler()))
-                .forEach(flags -> flags.controller(core.gates()).ifPresent(controller -> controllers.put(flags.scaler(), controller)));
+                .forEach(flags -> flags.controller(core.gates())
+                        .ifPresent(controller -> controllers.put(flags.scaler(), controller)));
         Host.Settings settings = core.settings(common.verbose);
         Host.run(
                 settings,
-                platform ->
-                        Controller.run(config, settings.cluster().inCluster(), incumbents(config), controllers, platform));
+                platform -> Controller.run(
+                        config, settings.cluster().inCluster(), incumbents(config), controllers, platform));
     }
 
     private Incumbents.Config incumbents(CoreConfig config) {

@@ -3,12 +3,12 @@ package dev.trimtab.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.cli.flags.FlagChecks;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
-import dev.trimtab.tools.simulation.SimulationResult;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.report.Comparison;
 import dev.trimtab.tools.simulation.report.HtmlReport;
 import dev.trimtab.tools.simulation.scenario.Scenario;

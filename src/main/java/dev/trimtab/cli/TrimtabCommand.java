@@ -2,8 +2,6 @@ package dev.trimtab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.lab.cli.BenchCommand;
-import dev.trimtab.lab.cli.DemoCommand;
 import dev.trimtab.platform.cluster.Release;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
@@ -17,9 +15,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "trimtab",
         description = "All of a Kubernetes cluster's autoscaling in one process.",
-        footer = "%nIn a checkout or the release archive, `trimtab demo` plays the examples and `trimtab bench` measures.", versionProvider = TrimtabCommand.Version.class)
+        footer =
+                "%nIn a checkout or the release archive, `trimtab demo` plays the examples and `trimtab bench` measures.",
+        versionProvider = TrimtabCommand.Version.class)
 final class TrimtabCommand {
-    static final List<Class<?>> COMMANDS = List.of(RunCommand.class,
+    static final List<Class<?>> COMMANDS = List.of(
+            RunCommand.class,
             ManifestsCommand.class,
             CheckCommand.class,
             CleanupCommand.class,
@@ -47,7 +48,8 @@ final class TrimtabCommand {
     }
 
     /** The command of this name, or else all of them. Each that is read costs start-up time, and the sidecar memory. */
-    static List<Class<?>> commands(List<Class<?>> all, String name) { List<Class<?>> named = all.stream()
+    static List<Class<?>> commands(List<Class<?>> all, String name) {
+        List<Class<?>> named = all.stream()
                 .filter(type ->
                         requireNonNull(type.getAnnotation(Command.class)).name().equals(name))
                 .toList();

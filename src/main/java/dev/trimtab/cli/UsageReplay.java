@@ -1,10 +1,10 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
+import dev.trimtab.scaler.vertical.recommender.UsageHistory;
 import dev.trimtab.tools.input.UsageCsv;
 import dev.trimtab.tools.input.UsageSample;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.scaler.vertical.recommender.UsageHistory;
-import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.trimtab.cli;
 
 import com.google.common.base.CharMatcher;
-import dev.trimtab.scaler.nodes.provider.xelon.XelonPool;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonApi;
+import dev.trimtab.scaler.nodes.provider.xelon.XelonPool;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonTiming;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;

@@ -1,12 +1,17 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.platform.context.CoreConfig;
-import dev.trimtab.platform.context.Pauses;
-import dev.trimtab.platform.context.Platform;
-import dev.trimtab.platform.context.ScalerContext;
-import dev.trimtab.platform.context.ScalerController;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.Coordination;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.platform.actuation.InstallationOwner;
@@ -16,18 +21,13 @@ import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.EventLoops;
 import dev.trimtab.platform.cluster.UsagePoller;
-import dev.trimtab.core.coordination.Brakes;
-import dev.trimtab.core.coordination.Coordination;
-import dev.trimtab.core.coordination.Disruptions;
-import dev.trimtab.core.coordination.Outcomes;
-import dev.trimtab.core.decision.CommonReason;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.platform.context.CoreConfig;
+import dev.trimtab.platform.context.Pauses;
+import dev.trimtab.platform.context.Platform;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.platform.crds.CrdInstaller;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.platform.pipeline.Pipelines;
 import dev.trimtab.platform.reporting.DecisionLog;
 import dev.trimtab.platform.reporting.EventWriter;
@@ -91,7 +91,12 @@ public final class Controller {
         context = new ScalerContext(
                 config,
                 identity,
-                inCluster, platform, platform.metrics(), platform, cluster, new UsagePoller(cluster, clock),
+                inCluster,
+                platform,
+                platform.metrics(),
+                platform,
+                cluster,
+                new UsagePoller(cluster, clock),
                 writes,
                 journal,
                 new Pipelines(journal, platform.metrics(), clock),
@@ -193,8 +198,7 @@ public final class Controller {
             lead();
             return;
         }
-        LOG.infof(
-                "Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, context.identity());
+        LOG.infof("Serving, and standing for Lease %s/%s as %s", config.namespace(), Endpoint.NAME, context.identity());
         // A leader that cannot start its scalers must not sit on the Lease.
         var _ = election.won()
                 .thenRunAsync(this::lead, context.pipelines().workers())

@@ -1,10 +1,10 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.platform.context.Platform;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.platform.cluster.connection.Connection;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.cluster.connection.Connection;
+import dev.trimtab.platform.context.Platform;
 import io.quarkus.arc.Arc;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;

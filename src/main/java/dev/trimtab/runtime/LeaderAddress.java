@@ -2,8 +2,8 @@ package dev.trimtab.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.platform.context.Pauses;
-import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.context.Pauses;
 import java.util.Optional;
 
 /** The brakes of the running controller: the pause that is stored in the cluster, and the health of its watches. */

@@ -1,23 +1,21 @@
 package dev.trimtab.runtime;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import dev.trimtab.platform.actuation.Metadata;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.coordination.Disruptions;
+import dev.trimtab.core.coordination.Expectation;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.coordination.Disruptions;
-import dev.trimtab.core.coordination.Expectation;
-import dev.trimtab.core.coordination.Outcomes;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.threads.FairQueue;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.DateTimeException;
 import java.time.InstantSource;
 import java.util.List;
@@ -112,8 +110,11 @@ public final class OutcomeStore implements Runnable {
         if (latest.equals(stored)) {
             return "";
         }
-        ConfigMap configMap = Metadata.configMap(key).addToData("outcomes", OutcomesJson.write(latest.outcomes()).toString()).addToData("disruptions", ChargesJson.write(latest.charges()).toString()).build();
-WriteResult outcome = writes.apply(Kind.CONFIG_MAP, Json.tree(configMap), true);
+        ConfigMap configMap = Metadata.configMap(key)
+                .addToData("outcomes", OutcomesJson.write(latest.outcomes()).toString())
+                .addToData("disruptions", ChargesJson.write(latest.charges()).toString())
+                .build();
+        WriteResult outcome = writes.apply(Kind.CONFIG_MAP, Json.tree(configMap), true);
         if (outcome.done()) {
             stored = latest;
         }

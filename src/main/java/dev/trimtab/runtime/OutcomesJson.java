@@ -3,14 +3,14 @@ package dev.trimtab.runtime;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Expectation;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.Setback;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.time.Instant;
 
 /** The stored form of {@link Outcomes}. */

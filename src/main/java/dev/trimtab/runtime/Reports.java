@@ -1,12 +1,12 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.platform.context.ScalerContext;
-import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.reporting.DecisionLog;
 import dev.trimtab.platform.reporting.DecisionRoutes;
 import dev.trimtab.platform.reporting.EventWriter;

@@ -1,15 +1,15 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.platform.context.ScalerContext;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.scaler.predictive.live.external.ApiServiceObject;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.platform.serving.Endpoint;
 import org.jboss.logging.Logger;
 
 /**

@@ -3,10 +3,10 @@ package dev.trimtab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.TestCluster;
 import java.nio.file.Path;
 import java.time.Duration;

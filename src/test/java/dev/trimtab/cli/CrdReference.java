@@ -2,7 +2,7 @@ package dev.trimtab.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.manifests.Crd;
+import dev.trimtab.platform.crds.Crd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

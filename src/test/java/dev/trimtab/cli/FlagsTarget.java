@@ -3,8 +3,8 @@ package dev.trimtab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.tools.migration.Parser;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.tools.migration.Parser;
 import java.util.List;
 
 /** A target for {@code .ci/fuzz}: any words, one on each line, are accepted or refused as bad input. */

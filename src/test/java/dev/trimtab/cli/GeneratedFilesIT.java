@@ -1,5 +1,4 @@
 package dev.trimtab.cli;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,9 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
-import dev.trimtab.platform.cluster.Release;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.tools.manifests.Installation;
 import dev.trimtab.api.horizontal.HorizontalScalerResource;
 import dev.trimtab.api.predictive.Estimator;
 import dev.trimtab.api.predictive.FittingJob;
@@ -20,7 +16,11 @@ import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
 import dev.trimtab.api.resizer.ResizePolicy;
 import dev.trimtab.api.vertical.VerticalPodAutoscaler;
 import dev.trimtab.api.vertical.VerticalPodAutoscalerCheckpoint;
+import dev.trimtab.platform.cluster.Release;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.tools.manifests.Installation;
 import io.fabric8.crd.generator.annotation.SchemaSwap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -54,7 +54,10 @@ class GeneratedFilesIT {
     void theCrdsAreThoseOfTheClasses() throws IOException {
         for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
             String generated = Files.readString(QUARKUS_OUTPUT.resolve(crd));
-            shipped("crds/" + crd, withClassDescription(PrinterColumns.inDeclaredOrder(generated, classOf(Json.documents(generated).getFirst()))));
+            shipped(
+                    "crds/" + crd,
+                    withClassDescription(PrinterColumns.inDeclaredOrder(
+                            generated, classOf(Json.documents(generated).getFirst()))));
         }
         assertThat(crdsIn(Path.of("deploy/crds"))).isNotEmpty().isEqualTo(crdsIn(QUARKUS_OUTPUT));
     }

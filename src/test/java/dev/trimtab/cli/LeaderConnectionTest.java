@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.runtime.LeaderAddress;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;

@@ -1,11 +1,5 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.api.horizontal.HorizontalScalerResource;
-import dev.trimtab.api.predictive.Estimator;
-import dev.trimtab.api.predictive.FittingJob;
-import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
-import dev.trimtab.api.resizer.ResizePolicy;
-import dev.trimtab.api.vertical.VerticalPodAutoscaler;
 import dev.trimtab.platform.cluster.decode.Json;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import java.util.Arrays;
@@ -18,11 +12,12 @@ import java.util.stream.Collectors;
 /** The CRD generator sorts the columns of {@code kubectl get} by their paths. This puts them as their class declares them. */
 final class PrinterColumns {
     private static final Pattern COLUMNS = Pattern.compile("(?<=additionalPrinterColumns:\n)(?:    [- ] .*\n)+");
-    
 
     private PrinterColumns() {}
 
-    static String inDeclaredOrder(String crd, Class<?> type) { List<String> declared = Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class)).map(AdditionalPrinterColumn::name)
+    static String inDeclaredOrder(String crd, Class<?> type) {
+        List<String> declared = Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class))
+                .map(AdditionalPrinterColumn::name)
                 .toList();
         return COLUMNS.matcher(crd)
                 .replaceAll(columns -> Matcher.quoteReplacement(Pattern.compile("(?m)^(?=    - )")

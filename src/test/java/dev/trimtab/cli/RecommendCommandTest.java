@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.tools.input.UsageCsv;
-import dev.trimtab.testing.SharedData;
 import dev.trimtab.scaler.vertical.recommender.Vectors;
+import dev.trimtab.testing.SharedData;
+import dev.trimtab.tools.input.UsageCsv;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

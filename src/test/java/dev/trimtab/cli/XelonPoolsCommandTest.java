@@ -2,9 +2,9 @@ package dev.trimtab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.nodes.provider.TestFleet;
-import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -3,11 +3,11 @@ package dev.trimtab.installed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.cluster.EventLoops;
 import dev.trimtab.platform.cluster.connection.Kubeconfig;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.testing.Tool;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;

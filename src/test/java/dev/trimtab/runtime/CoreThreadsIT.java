@@ -76,8 +76,11 @@ class CoreThreadsIT {
                             .instances(1)
                             .getFirst());
 
-            cluster.await("the end after " + victim, Duration.ofMinutes(1), () -> assertThat(controller.process().alive()).isFalse());
-assertThat(controller.process().awaitExit(Duration.ZERO)).isOne();
+            cluster.await(
+                    "the end after " + victim,
+                    Duration.ofMinutes(1),
+                    () -> assertThat(controller.process().alive()).isFalse());
+            assertThat(controller.process().awaitExit(Duration.ZERO)).isOne();
             assertThat(controller.log()).contains("Exiting after an error on thread " + victim);
         }
     }

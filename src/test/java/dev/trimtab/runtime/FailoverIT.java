@@ -3,15 +3,15 @@ package dev.trimtab.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.core.model.Node;
-import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.lab.sandbox.ApiProxy;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.XelonFault;
 import dev.trimtab.lab.sandbox.process.Await;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;

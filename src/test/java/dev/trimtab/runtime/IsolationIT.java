@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.scaler.predictive.Backend;
-import dev.trimtab.scaler.predictive.IhpaManifests;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.TrimtabProgram;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.serving.Credential;
+import dev.trimtab.scaler.predictive.Backend;
+import dev.trimtab.scaler.predictive.IhpaManifests;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +58,8 @@ class IsolationIT {
                         IhpaManifests.fitted(IhpaManifests.CPU, "{affinity: {a: " + "x".repeat(721 << 10) + "}}")));
         addIhpa(
                 "deep",
-                IhpaManifests.fitted(IhpaManifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
+                IhpaManifests.fitted(
+                        IhpaManifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
         controller = started(
                 160,
                 "--prometheus-url=" + backend.address(),
@@ -97,11 +98,12 @@ class IsolationIT {
         cluster.await("Warnings", () -> {
             assertThat(cluster.events(IhpaManifests.IHPA, "noisy/large-7").toString())
                     .contains("the limit for one object is 256 KiB");
-            assertThat(cluster.events(IhpaManifests.IHPA, "noisy/deep").toString()).contains("more than 64 levels");
+            assertThat(cluster.events(IhpaManifests.IHPA, "noisy/deep").toString())
+                    .contains("more than 64 levels");
         });
         addIhpa("long", IhpaManifests.fitted(IhpaManifests.CPU, "{customConfig: " + "x".repeat(65_536) + "}"));
-        assertThatThrownBy(() ->
-                        addIhpa("long", IhpaManifests.fitted(IhpaManifests.CPU, "{customConfig: " + "x".repeat(65_537) + "}")))
+        assertThatThrownBy(() -> addIhpa(
+                        "long", IhpaManifests.fitted(IhpaManifests.CPU, "{customConfig: " + "x".repeat(65_537) + "}")))
                 .hasMessageContaining("customConfig", "65536");
     }
 
@@ -116,7 +118,8 @@ class IsolationIT {
                 "hangs",
                 call -> call.parameters().get("step").equals("300") ? NEVER.join() : Backend.series(call, _ -> 1));
         for (String metric : List.of("huge", "hangs")) {
-            IntStream.range(0, 6).forEach(number -> addIhpa(metric + "-" + number, IhpaManifests.external(metric, null)));
+            IntStream.range(0, 6)
+                    .forEach(number -> addIhpa(metric + "-" + number, IhpaManifests.external(metric, null)));
             cluster.await(
                     "six histories are asked for",
                     () -> assertThat(backend.queries(metric))
@@ -201,8 +204,8 @@ class IsolationIT {
     }
 
     private static void addIhpa(String name, String metric) {
-        cluster.apply(
-                IhpaManifests.ihpa("noisy", IhpaManifests.PROMETHEUS, 1, 9, metric).replace("name: web", "name: " + name));
+        cluster.apply(IhpaManifests.ihpa("noisy", IhpaManifests.PROMETHEUS, 1, 9, metric)
+                .replace("name: web", "name: " + name));
     }
 
     private static void storeAnAuthorityWithAnotherKey() {

@@ -2,8 +2,6 @@ package dev.trimtab.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.Disruptions;
@@ -12,6 +10,8 @@ import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.Setback;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;

@@ -3,8 +3,8 @@ package dev.trimtab.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trimtab.platform.context.Platform;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.context.Platform;
 import dev.trimtab.platform.reporting.Gauges;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;

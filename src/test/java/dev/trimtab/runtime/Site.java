@@ -3,7 +3,6 @@ package dev.trimtab.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.lab.sandbox.ApiProxy;
 import dev.trimtab.lab.sandbox.ControllerProcess;
@@ -11,6 +10,7 @@ import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
+import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.process.Bundle;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Programs;
 import dev.trimtab.lab.sandbox.process.Workspace;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

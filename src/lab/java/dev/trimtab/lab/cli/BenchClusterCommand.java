@@ -1,15 +1,15 @@
 package dev.trimtab.lab.cli;
 
 import dev.trimtab.cli.CommonOptions;
+import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.bench.cluster.ClusterBench;
 import dev.trimtab.lab.bench.cluster.FigureTable;
 import dev.trimtab.lab.bench.cluster.GrowthChart;
 import dev.trimtab.lab.bench.cluster.Peers;
 import dev.trimtab.lab.bench.cluster.load.NodeGroups;
 import dev.trimtab.lab.bench.cluster.measure.Part;
-import dev.trimtab.cli.flags.FlagChecks;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.sandbox.TrimtabProgram;
 import java.io.IOException;
 import java.nio.file.Files;

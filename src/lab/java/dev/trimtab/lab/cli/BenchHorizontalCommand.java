@@ -1,8 +1,8 @@
 package dev.trimtab.lab.cli;
 
 import dev.trimtab.cli.CommonOptions;
-import dev.trimtab.lab.bench.horizontal.HorizontalBench;
 import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.lab.bench.horizontal.HorizontalBench;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,11 +1,11 @@
 package dev.trimtab.lab.cli;
 
 import dev.trimtab.cli.CommonOptions;
-import dev.trimtab.lab.bench.nodes.Constraint;
-import dev.trimtab.lab.bench.nodes.NodesBench;
 import dev.trimtab.cli.flags.FlagChecks;
 import dev.trimtab.cli.flags.NodesFlags;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.lab.bench.nodes.Constraint;
+import dev.trimtab.lab.bench.nodes.NodesBench;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.trimtab.lab.cli;
 
 import dev.trimtab.cli.CommonOptions;
 import dev.trimtab.cli.Main;
-import dev.trimtab.lab.bench.recommend.RecommendBench;
 import dev.trimtab.cli.flags.FlagChecks;
+import dev.trimtab.lab.bench.recommend.RecommendBench;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -1,13 +1,13 @@
 package dev.trimtab.lab.cli;
 
 import dev.trimtab.cli.CommonOptions;
-import dev.trimtab.lab.bench.soak.Check;
-import dev.trimtab.lab.bench.soak.Soak;
-import dev.trimtab.lab.bench.soak.TenantSoak;
 import dev.trimtab.cli.flags.FlagChecks;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.lab.bench.soak.Check;
+import dev.trimtab.lab.bench.soak.Soak;
+import dev.trimtab.lab.bench.soak.TenantSoak;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

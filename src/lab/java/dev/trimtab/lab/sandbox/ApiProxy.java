@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import dev.trimtab.platform.cluster.EventLoops;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.plane.ControlPlane;
+import dev.trimtab.platform.cluster.EventLoops;
+import dev.trimtab.platform.cluster.decode.Json;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;

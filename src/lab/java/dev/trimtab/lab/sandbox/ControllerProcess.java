@@ -3,13 +3,13 @@ package dev.trimtab.lab.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Failure;
-import dev.trimtab.platform.reporting.DecisionJson;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.process.Await;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Workspace;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.reporting.DecisionJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

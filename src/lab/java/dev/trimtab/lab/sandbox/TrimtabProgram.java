@@ -1,8 +1,8 @@
 package dev.trimtab.lab.sandbox;
 
 import com.google.common.base.Strings;
-import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.crds.Shipped;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +13,6 @@ import java.util.stream.Stream;
 
 /** The command line that starts Trimtab as another process. */
 public final class TrimtabProgram {
-
-    
 
     private TrimtabProgram() {}
 
@@ -34,11 +32,14 @@ public final class TrimtabProgram {
     }
 
     /** The launcher sets {@code $TRIMTAB_COMMAND} where there is a native executable. */
-public static Optional<String> executable() { return Optional.ofNullable(Strings.emptyToNull(System.getenv("TRIMTAB_COMMAND"))); }
+    public static Optional<String> executable() {
+        return Optional.ofNullable(Strings.emptyToNull(System.getenv("TRIMTAB_COMMAND")));
+    }
 
     /** The jar that the launcher names, else the one in {@code target}, with the options that the launcher and the image give it. */
     public static List<String> onJvm() {
-        Path jar = Path.of(System.getProperty("trimtab.jar", "target/quarkus-app/quarkus-run.jar")); if (!Files.isRegularFile(jar)) {
+        Path jar = Path.of(System.getProperty("trimtab.jar", "target/quarkus-app/quarkus-run.jar"));
+        if (!Files.isRegularFile(jar)) {
             throw new Failure(jar + " is missing: run `./trimtab build`, or set TRIMTAB_COMMAND to the program");
         }
         List<String> command = Shipped.file("image/jvm.options")

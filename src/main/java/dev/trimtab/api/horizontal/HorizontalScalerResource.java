@@ -1,5 +1,4 @@
 package dev.trimtab.api.horizontal;
-import io.fabric8.kubernetes.model.annotation.Kind;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -7,17 +6,18 @@ import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
-@JsonClassDescription(
-        "Sets the replica count of one workload from its metrics. It has the fields of an autoscaling/v2"
-                + " HorizontalPodAutoscaler (HPA), and suits clusters whose own HPA controller cannot be turned off.")
+@JsonClassDescription("Sets the replica count of one workload from its metrics. It has the fields of an autoscaling/v2"
+        + " HorizontalPodAutoscaler (HPA), and suits clusters whose own HPA controller cannot be turned off.")
 @Group("trimtab.dev")
-@Kind("HorizontalScaler") @Version("v1alpha1")
+@Kind("HorizontalScaler")
+@Version("v1alpha1")
 @ShortNames("hs")
 @AdditionalPrinterColumn(name = "Kind", jsonPath = ".spec.scaleTargetRef.kind", priority = 1)
 @AdditionalPrinterColumn(name = "Target", jsonPath = ".spec.scaleTargetRef.name")

@@ -19,23 +19,34 @@ public record HorizontalScalerSpec(
         @JsonPropertyDescription(
                 "The workload to scale: any object in this namespace that has a scale subresource. While an"
                         + " HPA has the same target, this scaler does nothing.")
-        @Required @Nullable ObjectReference scaleTargetRef,
+        @Required
+        @Nullable
+        ObjectReference scaleTargetRef,
 
         @JsonPropertyDescription(
-                "The fewest replicas to run; the default is 1. A value of 0 needs an Object or External"
-                        + " metric.")
-        @Default("1") @Min(0) @Max(Integer.MAX_VALUE) @Nullable Integer minReplicas,
+                "The fewest replicas to run; the default is 1. A value of 0 needs an Object or External" + " metric.")
+        @Default("1")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer minReplicas,
 
         @JsonPropertyDescription("The most replicas to run. It must be at least minReplicas.")
-        @Required @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer maxReplicas,
+        @Required
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @Nullable
+        Integer maxReplicas,
 
         @JsonPropertyDescription(
                 "The metrics to follow, by default 80% CPU utilization. Each proposes a replica count and"
                         + " the largest wins; one that cannot be read blocks scaling down.")
-        @Size(max = 64) @Nullable List<MetricSpec> metrics,
+        @Size(max = 64)
+        @Nullable
+        List<MetricSpec> metrics,
 
-        @JsonPropertyDescription(
-                "Limits on how fast the replica count changes. Without it, the count is the highest"
-                        + " proposal within --horizontal-pod-autoscaler-downscale-stabilization (5m by default), and"
-                        + " one step at most doubles it or takes it to 4.")
-        @Nullable BehaviorSpec behavior) {}
+        @JsonPropertyDescription("Limits on how fast the replica count changes. Without it, the count is the highest"
+                + " proposal within --horizontal-pod-autoscaler-downscale-stabilization (5m by default), and"
+                + " one step at most doubles it or takes it to 4.")
+        @Nullable
+        BehaviorSpec behavior) {}

@@ -7,86 +7,92 @@ import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
 public record HorizontalScalerStatus(
-        @JsonPropertyDescription("The metadata.generation that this status was computed from.")
-        @Nullable Long observedGeneration,
+        @JsonPropertyDescription("The metadata.generation that this status was computed from.") @Nullable
+        Long observedGeneration,
 
-        @JsonPropertyDescription("When Trimtab last changed the replica count, as an RFC 3339 time.")
-        @Nullable String lastScaleTime,
+        @JsonPropertyDescription("When Trimtab last changed the replica count, as an RFC 3339 time.") @Nullable
+        String lastScaleTime,
 
-        @JsonPropertyDescription("The workload's replica count when it was last evaluated.")
-        @Nullable Integer currentReplicas,
+        @JsonPropertyDescription("The workload's replica count when it was last evaluated.") @Nullable
+        Integer currentReplicas,
 
-        @JsonPropertyDescription("The replica count that Trimtab last decided on.")
-        @Nullable Integer desiredReplicas,
+        @JsonPropertyDescription("The replica count that Trimtab last decided on.") @Nullable
+        Integer desiredReplicas,
 
-        @JsonPropertyDescription("The latest reading of each metric, in the order of spec.metrics.")
-        @Nullable List<MetricStatus> currentMetrics,
+        @JsonPropertyDescription("The latest reading of each metric, in the order of spec.metrics.") @Nullable
+        List<MetricStatus> currentMetrics,
 
         @JsonPropertyDescription(
                 "Whether the workload can be scaled, whether its metrics give a replica count, and whether"
                         + " a limit has cut that count.")
-        @Nullable List<ConditionStatus> conditions,
+        @Nullable
+        List<ConditionStatus> conditions,
 
-        @JsonPropertyDescription(
-                "The first three metrics against their targets, such as cpu: 45%/50%, for the Metrics"
-                        + " column of kubectl get.")
-        @Nullable String summary) {
+        @JsonPropertyDescription("The first three metrics against their targets, such as cpu: 45%/50%, for the Metrics"
+                + " column of kubectl get.")
+        @Nullable
+        String summary) {
 
     @RegisterForReflection
     public record MetricStatus(
             @JsonPropertyDescription(
                     "The kind of metric, as in the spec. For a metric that could not be read it is empty,"
                             + " and the entry has no other field.")
-            @Nullable String type,
+            @Nullable
+            String type,
 
-            @JsonPropertyDescription("The reading of a Resource metric.")
-            @Nullable SourceStatus resource,
+            @JsonPropertyDescription("The reading of a Resource metric.") @Nullable
+            SourceStatus resource,
 
-            @JsonPropertyDescription("The reading of a ContainerResource metric.")
-            @Nullable SourceStatus containerResource,
+            @JsonPropertyDescription("The reading of a ContainerResource metric.") @Nullable
+            SourceStatus containerResource,
 
-            @JsonPropertyDescription("The reading of a Pods metric.")
-            @Nullable SourceStatus pods,
+            @JsonPropertyDescription("The reading of a Pods metric.") @Nullable
+            SourceStatus pods,
 
-            @JsonPropertyDescription("The reading of an Object metric.")
-            @Nullable SourceStatus object,
+            @JsonPropertyDescription("The reading of an Object metric.") @Nullable
+            SourceStatus object,
 
-            @JsonPropertyDescription("The reading of an External metric.")
-            @Nullable SourceStatus external) {}
+            @JsonPropertyDescription("The reading of an External metric.") @Nullable
+            SourceStatus external) {}
 
     @RegisterForReflection
     public record SourceStatus(
             @JsonPropertyDescription(
                     "The resource that was measured. Set only for Resource and ContainerResource metrics.")
-            @Nullable String name,
+            @Nullable
+            String name,
 
             @JsonPropertyDescription("The container that was measured. Set only for ContainerResource metrics.")
-            @Nullable String container,
+            @Nullable
+            String container,
 
-            @JsonPropertyDescription("The object whose metric was read. Set only for Object metrics.")
-            @Nullable ObjectReference describedObject,
+            @JsonPropertyDescription("The object whose metric was read. Set only for Object metrics.") @Nullable
+            ObjectReference describedObject,
 
             @JsonPropertyDescription(
                     "The metric's name and labels, as in the spec. Set only for Pods, Object and External"
                             + " metrics.")
-            @Nullable MetricIdentifier metric,
+            @Nullable
+            MetricIdentifier metric,
 
-            @JsonPropertyDescription("The measured level.")
-            @Nullable CurrentValue current) {}
+            @JsonPropertyDescription("The measured level.") @Nullable
+            CurrentValue current) {}
 
     @RegisterForReflection
     public record CurrentValue(
             @JsonPropertyDescription(
                     "The level of the metric as a whole, as a quantity. Set where the target is a value.")
-            @Nullable String value,
+            @Nullable
+            String value,
 
-            @JsonPropertyDescription("The level per pod, as a quantity.")
-            @Nullable String averageValue,
+            @JsonPropertyDescription("The level per pod, as a quantity.") @Nullable
+            String averageValue,
 
             @JsonPropertyDescription(
-                    "The usage as a percentage of the pods' requests. Set where the target is a"
-                            + " utilization.")
-            @Nullable Integer averageUtilization) {}
+                    "The usage as a percentage of the pods' requests. Set where the target is a" + " utilization.")
+            @Nullable
+            Integer averageUtilization) {}
 
     @RegisterForReflection
     public record ConditionStatus(
@@ -97,12 +103,12 @@ public record HorizontalScalerStatus(
             @JsonPropertyDescription("Whether the condition holds: True, False or Unknown.")
             String status,
 
-            @JsonPropertyDescription("The cause of the status, as one CamelCase word.")
-            @Nullable String reason,
+            @JsonPropertyDescription("The cause of the status, as one CamelCase word.") @Nullable
+            String reason,
 
-            @JsonPropertyDescription("The cause of the status in plain words.")
-            @Nullable String message,
+            @JsonPropertyDescription("The cause of the status in plain words.") @Nullable
+            String message,
 
-            @JsonPropertyDescription("When the status of this condition last changed, as an RFC 3339 time.")
-            @Nullable String lastTransitionTime) {}
+            @JsonPropertyDescription("When the status of this condition last changed, as an RFC 3339 time.") @Nullable
+            String lastTransitionTime) {}
 }

@@ -11,10 +11,12 @@ public record ObjectReference(
         @JsonPropertyDescription(
                 "The object's API group and version, such as apps/v1. Only the group is used, and leaving"
                         + " it out means the core group.")
-        @Size(max = 317) @Nullable String apiVersion,
+        @Size(max = 317)
+        @Nullable
+        String apiVersion,
 
-        @JsonPropertyDescription("The object's kind, such as Deployment.")
-        @Required @Size(max = 317) @Nullable String kind,
+        @JsonPropertyDescription("The object's kind, such as Deployment.") @Required @Size(max = 317) @Nullable
+        String kind,
 
-        @JsonPropertyDescription("The object's name, in the scaler's namespace.")
-        @Required @Size(max = 317) @Nullable String name) {}
+        @JsonPropertyDescription("The object's name, in the scaler's namespace.") @Required @Size(max = 317) @Nullable
+        String name) {}

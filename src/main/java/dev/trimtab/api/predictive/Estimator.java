@@ -10,9 +10,8 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
-@JsonClassDescription(
-        "Publishes the forecast of one metric as an external metric. Trimtab generates one for each"
-                + " forecast metric of an IntelligentHorizontalPodAutoscaler, and you can also create one yourself.")
+@JsonClassDescription("Publishes the forecast of one metric as an external metric. Trimtab generates one for each"
+        + " forecast metric of an IntelligentHorizontalPodAutoscaler, and you can also create one yourself.")
 @Group(IhpaResource.GROUP)
 @Version(IhpaResource.VERSION)
 @AdditionalPrinterColumn(name = "Metric", jsonPath = ".spec.metricName")

@@ -13,41 +13,55 @@ import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
 public record EstimatorSpec(
-        @JsonPropertyDescription(
-                "With adjust, the default, the latest measurements correct the forecast. With raw, the"
-                        + " trained model alone decides.")
-        @Nullable Mode mode,
+        @JsonPropertyDescription("With adjust, the default, the latest measurements correct the forecast. With raw, the"
+                + " trained model alone decides.")
+        @Nullable
+        Mode mode,
 
         @JsonPropertyDescription(
                 "How many minutes ahead to look; the default is 5. The highest forecast within that time is"
                         + " published, so set it to about the time that a pod takes to become ready.")
-        @Min(1) @Max(1440) @Nullable Integer gapMinutes,
+        @Min(1)
+        @Max(1440)
+        @Nullable
+        Integer gapMinutes,
 
         @JsonPropertyDescription(
                 "The name of the external metric that gives the forecast, in at most 253 characters without"
                         + " spaces, / or %. The suffixes .raw, .lower and .upper give the other values of"
                         + " status.forecast.")
-        @Required @Size(max = 1024) @Nullable String metricName,
+        @Required
+        @Size(max = 1024)
+        @Nullable
+        String metricName,
 
-        @JsonPropertyDescription(
-                "The labels of the published metric, as key:value strings. An HPA's metric selector is"
-                        + " matched against them.")
-        @Required @Size(max = 100) @Nullable List<String> metricTags,
+        @JsonPropertyDescription("The labels of the published metric, as key:value strings. An HPA's metric selector is"
+                + " matched against them.")
+        @Required
+        @Size(max = 100)
+        @Nullable
+        List<String> metricTags,
 
         @JsonPropertyDescription("The name of the measured metric at the provider. The default is metricName.")
-        @Size(max = 1024) @Nullable String baseMetricName,
+        @Size(max = 1024)
+        @Nullable
+        String baseMetricName,
 
         @JsonPropertyDescription(
                 "The labels that select the measured metric's series at the provider, as key:value strings.")
-        @Size(max = 100) @Nullable List<String> baseMetricTags,
+        @Size(max = 100)
+        @Nullable
+        List<String> baseMetricTags,
 
-        @JsonPropertyDescription("Where the measured metric is read.")
-        @Required @Nullable MetricProvider provider,
+        @JsonPropertyDescription("Where the measured metric is read.") @Required @Nullable
+        MetricProvider provider,
 
         @JsonPropertyDescription(
                 "Names the ConfigMap in this namespace that holds the forecast as CSV, by default one with"
                         + " this Estimator's name. The FittingJob that names the same ConfigMap trains the forecast.")
-        @Required @Nullable LocalObjectReference dataConfigMap) {
+        @Required
+        @Nullable
+        LocalObjectReference dataConfigMap) {
     @RegisterForReflection
     public enum Mode {
         @JsonProperty("adjust")

@@ -25,9 +25,8 @@ public class Fitting {
                     + " 52 weeks. The default, auto, starts after a day and adds the week once the history shows one.")
     public @Nullable Season seasonality;
 
-    @JsonPropertyDescription(
-            "The hour of the daily training, in UTC; the default is 4. The minute is derived from the"
-                    + " object's name.")
+    @JsonPropertyDescription("The hour of the daily training, in UTC; the default is 4. The minute is derived from the"
+            + " object's name.")
     @Min(0)
     @Max(23)
     public @Nullable Integer executeOn;
@@ -51,8 +50,7 @@ public class Fitting {
     public @Nullable String image;
 
     @JsonPropertyDescription(
-            "When the fitting image is pulled: Always, IfNotPresent or Never. The built-in forecaster"
-                    + " ignores it.")
+            "When the fitting image is pulled: Always, IfNotPresent or Never. The built-in forecaster" + " ignores it.")
     @Size(max = 63)
     public @Nullable String imagePullPolicy;
 
@@ -70,8 +68,7 @@ public class Fitting {
     public @Nullable Long activeDeadlineSeconds;
 
     @JsonPropertyDescription(
-            "How many times the fitting image's Job retries before it fails. The built-in forecaster"
-                    + " ignores it.")
+            "How many times the fitting image's Job retries before it fails. The built-in forecaster" + " ignores it.")
     @Min(0)
     @Max(Integer.MAX_VALUE)
     public @Nullable Integer backoffLimit;
@@ -93,26 +90,22 @@ public class Fitting {
     public @Nullable JsonNode resources;
 
     @JsonPropertyDescription(
-            "The tolerations of the fitting image's pod, as in a pod spec. The built-in forecaster ignores"
-                    + " it.")
+            "The tolerations of the fitting image's pod, as in a pod spec. The built-in forecaster ignores" + " it.")
     @Size(max = 256)
     public @Nullable List<JsonNode> tolerations;
 
-    @JsonPropertyDescription(
-            "Volumes for the fitting image's pod, each mounted at / followed by its name; one named"
-                    + " fittingjob-config replaces the generated configuration. The built-in forecaster ignores it.")
+    @JsonPropertyDescription("Volumes for the fitting image's pod, each mounted at / followed by its name; one named"
+            + " fittingjob-config replaces the generated configuration. The built-in forecaster ignores it.")
     @Size(max = 256)
     public @Nullable List<JsonNode> volumes;
 
-    @JsonPropertyDescription(
-            "Environment variables for the fitting image's container, as in a pod spec. The built-in"
-                    + " forecaster ignores it.")
+    @JsonPropertyDescription("Environment variables for the fitting image's container, as in a pod spec. The built-in"
+            + " forecaster ignores it.")
     @Size(max = 256)
     public @Nullable List<JsonNode> env;
 
-    @JsonPropertyDescription(
-            "Secrets and ConfigMaps whose entries become environment variables of the fitting image's"
-                    + " container. The built-in forecaster ignores it.")
+    @JsonPropertyDescription("Secrets and ConfigMaps whose entries become environment variables of the fitting image's"
+            + " container. The built-in forecaster ignores it.")
     @Size(max = 256)
     public @Nullable List<EnvFromSource> envFrom;
 
@@ -121,8 +114,7 @@ public class Fitting {
     public @Nullable List<LocalObjectReference> imagePullSecrets;
 
     @JsonPropertyDescription(
-            "Labels that a node must have to run the fitting image's pod. The built-in forecaster ignores"
-                    + " it.")
+            "Labels that a node must have to run the fitting image's pod. The built-in forecaster ignores" + " it.")
     @Size(max = 100)
     public @Nullable Map<String, String> nodeSelector;
 
@@ -153,35 +145,54 @@ public class Fitting {
                     "The score, in percent, above which a difference between an earlier and a later stretch"
                             + " of history can count as a change. The default is 50, and a lower value finds more"
                             + " changes.")
-            @Min(1) @Max(99) @Nullable Integer percentageThreshold,
+            @Min(1)
+            @Max(99)
+            @Nullable
+            Integer percentageThreshold,
 
             @JsonPropertyDescription(
                     "The length of each compared window in five-minute samples, at most 2016. The default"
                             + " is 100, and a smaller value is more sensitive and noisier.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer windowSize,
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer windowSize,
 
-            @JsonPropertyDescription(
-                    "The number of windows taken from the earlier stretch of history, at most 300. The"
-                            + " default is 50.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer trajectoryRows,
+            @JsonPropertyDescription("The number of windows taken from the earlier stretch of history, at most 300. The"
+                    + " default is 50.")
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer trajectoryRows,
 
             @JsonPropertyDescription(
                     "The number of leading patterns (singular vectors) kept of the earlier stretch, at most"
                             + " 50. The default is 5, and more lets finer changes count.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer trajectoryFeatures,
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer trajectoryFeatures,
 
-            @JsonPropertyDescription(
-                    "The number of windows taken from the later stretch of history, at most 300. The"
-                            + " default is 50.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer testRows,
+            @JsonPropertyDescription("The number of windows taken from the later stretch of history, at most 300. The"
+                    + " default is 50.")
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer testRows,
 
             @JsonPropertyDescription(
                     "The number of leading patterns (singular vectors) kept of the later stretch, at most"
                             + " 50. The default is 5, and more lets finer changes count.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer testFeatures,
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer testFeatures,
 
             @JsonPropertyDescription(
                     "The distance between the two stretches in five-minute samples, at most 105120. The"
                             + " default is 288, one day; keep it a whole number of days.")
-            @Min(1) @Max(Integer.MAX_VALUE) @Nullable Integer lag) {}
+            @Min(1)
+            @Max(Integer.MAX_VALUE)
+            @Nullable
+            Integer lag) {}
 }

@@ -11,9 +11,8 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
-@JsonClassDescription(
-        "Says how and when the forecast of one metric is trained. Trimtab generates one for each forecast"
-                + " metric of an IntelligentHorizontalPodAutoscaler, and keeps a CronJob for it.")
+@JsonClassDescription("Says how and when the forecast of one metric is trained. Trimtab generates one for each forecast"
+        + " metric of an IntelligentHorizontalPodAutoscaler, and keeps a CronJob for it.")
 @Group(IhpaResource.GROUP)
 @Version(IhpaResource.VERSION)
 @ShortNames("fj")

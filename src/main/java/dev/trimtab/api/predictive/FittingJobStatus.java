@@ -13,7 +13,6 @@ public record FittingJobStatus(
         @JsonPropertyDescription("The time of the daily training, as a cron expression in UTC.")
         String schedule,
 
-        @JsonPropertyDescription(
-                "Reconciled tells whether the CronJob and its ConfigMap are up to date. CustomFitting"
-                        + " appears, as False, only if the image is not allowed in this namespace.")
+        @JsonPropertyDescription("Reconciled tells whether the CronJob and its ConfigMap are up to date. CustomFitting"
+                + " appears, as False, only if the image is not allowed in this namespace.")
         List<StatusCondition> conditions) {}

@@ -13,12 +13,14 @@ public record IhpaStatus(
         @JsonPropertyDescription(
                 "How the forecasts reach the HPA. With ExternalMetrics it reads them as additional External"
                         + " metrics, and with MinReplicas Trimtab raises its minimum.")
-        @Nullable String route,
+        @Nullable
+        String route,
 
         @JsonPropertyDescription(
                 "The most replicas that any forecast needs now, within minReplicas and maxReplicas. It is"
                         + " absent while no forecast is published.")
-        @Nullable Integer forecastReplicas,
+        @Nullable
+        Integer forecastReplicas,
 
         @JsonPropertyDescription("One entry for each metric that is forecast.")
         List<MetricStatus> metrics,
@@ -41,9 +43,9 @@ public record IhpaStatus(
             boolean ready,
 
             @JsonPropertyDescription(
-                    "The replicas that this metric's forecast needs now. It is absent while none is"
-                            + " published.")
-            @Nullable Integer forecastReplicas,
+                    "The replicas that this metric's forecast needs now. It is absent while none is" + " published.")
+            @Nullable
+            Integer forecastReplicas,
 
             @JsonPropertyDescription(
                     "The result of the last training by the built-in forecaster. It is empty before the"

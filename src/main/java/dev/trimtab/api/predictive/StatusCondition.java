@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
 public record StatusCondition(
-        @JsonPropertyDescription("The condition's name. The description of the list says which ones occur.")
-        @Required String type,
+        @JsonPropertyDescription("The condition's name. The description of the list says which ones occur.") @Required
+        String type,
 
-        @JsonPropertyDescription("Whether the condition holds: True, False or Unknown.")
-        @Required String status,
+        @JsonPropertyDescription("Whether the condition holds: True, False or Unknown.") @Required
+        String status,
 
         @JsonPropertyDescription("The cause of the status, as one CamelCase word.")
         String reason,
@@ -19,8 +19,8 @@ public record StatusCondition(
         @JsonPropertyDescription("The cause of the status in plain words.")
         String message,
 
-        @JsonPropertyDescription("When the status of this condition last changed, as an RFC 3339 time.")
-        @Nullable String lastTransitionTime) {
+        @JsonPropertyDescription("When the status of this condition last changed, as an RFC 3339 time.") @Nullable
+        String lastTransitionTime) {
     /** The time is filled in when the status is written. */
     public static StatusCondition of(String type, boolean holds, String reason, String message) {
         return new StatusCondition(type, holds ? "True" : "False", reason, message, null);

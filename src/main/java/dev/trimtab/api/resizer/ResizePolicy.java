@@ -12,9 +12,8 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
-@JsonClassDescription(
-        "Sizes one container of a workload by the number of nodes, as base + perNode * nodes. It replaces"
-                + " an addon-resizer sidecar.")
+@JsonClassDescription("Sizes one container of a workload by the number of nodes, as base + perNode * nodes. It replaces"
+        + " an addon-resizer sidecar.")
 @Group("trimtab.dev")
 @Version("v1alpha1")
 @Plural("resizepolicies")

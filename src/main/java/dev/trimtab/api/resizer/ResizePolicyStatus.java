@@ -8,25 +8,27 @@ import org.jspecify.annotations.Nullable;
 
 @RegisterForReflection
 public record ResizePolicyStatus(
-        @JsonPropertyDescription("The metadata.generation that this status was computed from.")
-        @Nullable Long observedGeneration,
+        @JsonPropertyDescription("The metadata.generation that this status was computed from.") @Nullable
+        Long observedGeneration,
 
-        @JsonPropertyDescription("The number of nodes at the last check, ready or not.")
-        @Nullable Long nodes,
+        @JsonPropertyDescription("The number of nodes at the last check, ready or not.") @Nullable
+        Long nodes,
 
-        @JsonPropertyDescription("The container's requests in the pod template, by resource.")
-        @Nullable Map<String, String> current,
+        @JsonPropertyDescription("The container's requests in the pod template, by resource.") @Nullable
+        Map<String, String> current,
 
         @JsonPropertyDescription(
                 "The requests that the container should have, by resource. They differ from current while a"
                         + " resize waits.")
-        @Nullable Map<String, String> desired,
+        @Nullable
+        Map<String, String> desired,
 
-        @JsonPropertyDescription("When this policy last changed the pod template, as an RFC 3339 time.")
-        @Nullable String lastResizeTime,
+        @JsonPropertyDescription("When this policy last changed the pod template, as an RFC 3339 time.") @Nullable
+        String lastResizeTime,
 
         @JsonPropertyDescription("Whether the policy can do its job, and whether the container has the right size.")
-        @Nullable List<ConditionStatus> conditions) {
+        @Nullable
+        List<ConditionStatus> conditions) {
 
     @RegisterForReflection
     public record ConditionStatus(

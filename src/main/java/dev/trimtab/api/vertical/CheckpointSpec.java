@@ -9,9 +9,11 @@ public record CheckpointSpec(
         @JsonPropertyDescription(
                 "The name of the VerticalPodAutoscaler, in this namespace. A checkpoint without it cannot"
                         + " be loaded.")
-        @Nullable String vpaObjectName,
+        @Nullable
+        String vpaObjectName,
 
         @JsonPropertyDescription(
                 "The name of the container, across all pods of the workload. A checkpoint without it cannot"
                         + " be loaded.")
-        @Nullable String containerName) {}
+        @Nullable
+        String containerName) {}

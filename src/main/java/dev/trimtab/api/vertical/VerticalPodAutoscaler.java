@@ -14,9 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Its columns are upstream's, in upstream's order, which scripts expect. */
 @RegisterForReflection
-@JsonClassDescription(
-        "Recommends CPU and memory requests for the containers of one workload from their past usage, and"
-                + " can apply them to new and running pods.")
+@JsonClassDescription("Recommends CPU and memory requests for the containers of one workload from their past usage, and"
+        + " can apply them to new and running pods.")
 @Group(VerticalPodAutoscaler.GROUP)
 @Version("v1")
 @ShortNames("vpa")

@@ -14,10 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The status is swapped into the schema, since a declared one would become a subresource, which upstream cannot write. */
 @RegisterForReflection
-@JsonClassDescription(
-        "The saved usage history of one container name under a VerticalPodAutoscaler, from which"
-                + " recommendations resume after a restart. Trimtab writes it, and deletes it once that autoscaler is"
-                + " gone.")
+@JsonClassDescription("The saved usage history of one container name under a VerticalPodAutoscaler, from which"
+        + " recommendations resume after a restart. Trimtab writes it, and deletes it once that autoscaler is"
+        + " gone.")
 @Group(VerticalPodAutoscaler.GROUP)
 @Version("v1")
 @ShortNames("vpacheckpoint")

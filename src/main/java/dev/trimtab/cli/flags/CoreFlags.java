@@ -2,14 +2,14 @@ package dev.trimtab.cli.flags;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.platform.reporting.Loopback;
+import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.platform.context.CoreConfig;
-import dev.trimtab.runtime.Host;
+import dev.trimtab.platform.reporting.Loopback;
 import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.platform.serving.HttpsServer;
+import dev.trimtab.runtime.Host;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;

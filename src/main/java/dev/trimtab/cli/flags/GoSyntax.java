@@ -1,7 +1,7 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.tools.migration.Flag;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.tools.migration.Flag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

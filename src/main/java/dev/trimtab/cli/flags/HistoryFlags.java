@@ -1,7 +1,5 @@
 package dev.trimtab.cli.flags;
 
-import io.fabric8.kubernetes.client.Config;
-
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.prometheus.PromQl;
 import dev.trimtab.scaler.vertical.live.PrometheusHistory;

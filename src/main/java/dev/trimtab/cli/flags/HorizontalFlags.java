@@ -1,11 +1,10 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.HorizontalController;
-import dev.trimtab.scaler.horizontal.HorizontalController;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.horizontal.HorizontalController;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.actuation.Election;
+import dev.trimtab.runtime.Nanny;
+import dev.trimtab.scaler.resizer.live.ClusterSize;
 import dev.trimtab.scaler.resizer.sizing.ResizeRules;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
-import dev.trimtab.scaler.resizer.live.ClusterSize;
-import dev.trimtab.runtime.Nanny;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;

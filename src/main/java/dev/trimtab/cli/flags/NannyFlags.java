@@ -1,12 +1,12 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.scaler.resizer.sizing.Formula;
 import dev.trimtab.scaler.resizer.sizing.ResizeRules;
 import dev.trimtab.scaler.resizer.sizing.Sizing;

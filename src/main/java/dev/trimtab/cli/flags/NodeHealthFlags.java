@@ -106,6 +106,7 @@ final class NodeHealthFlags {
                         backoffReset),
                 forceDeleteUnregistered,
                 forceDeleteFailed,
-                FlagChecks.atLeast("--unconfirmed-change-timeout", Objects.requireNonNullElse(doubt, usualDoubt), second));
+                FlagChecks.atLeast(
+                        "--unconfirmed-change-timeout", Objects.requireNonNullElse(doubt, usualDoubt), second));
     }
 }

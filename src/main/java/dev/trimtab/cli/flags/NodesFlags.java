@@ -2,15 +2,15 @@ package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.nodes.NodeController;
 import dev.trimtab.scaler.nodes.NodesConfig;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
 import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
-import dev.trimtab.scaler.nodes.NodeController;
-import dev.trimtab.platform.context.ScalerContext;
-import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Map;
@@ -110,7 +110,8 @@ public final class NodesFlags implements ScalerFlags {
             throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
         }
         NodesConfig config = config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));
-        NodesLiveConfig live = new NodesLiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
+        NodesLiveConfig live =
+                new NodesLiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
         GroupOptions defaults = new GroupOptions(
                 config.down().threshold(),
                 config.down().gpuThreshold(),

@@ -2,13 +2,13 @@ package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.platform.prometheus.BoundedHttp;
+import dev.trimtab.scaler.predictive.PredictiveController;
 import dev.trimtab.scaler.predictive.PredictiveScaler;
 import dev.trimtab.scaler.predictive.live.PredictiveConfig;
 import dev.trimtab.scaler.predictive.spec.Trainings;
-import dev.trimtab.platform.prometheus.BoundedHttp;
-import dev.trimtab.scaler.predictive.PredictiveController;
-import dev.trimtab.platform.context.ScalerContext;
-import dev.trimtab.platform.context.ScalerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,17 +3,17 @@ package dev.trimtab.cli.flags;
 import com.google.common.collect.ImmutableList;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Spelling;
+import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
 import dev.trimtab.scaler.nodes.provider.clusterapi.ClusterApiConfig;
+import dev.trimtab.scaler.nodes.provider.clusterapi.ManagementCluster;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcConfig;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcProvider;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonProvider;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonTiming;
-import dev.trimtab.scaler.nodes.provider.clusterapi.ManagementCluster;
-import dev.trimtab.platform.context.ScalerContext;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -115,8 +115,7 @@ final class ProviderFlags {
         refuse("--node-group-auto-discovery", discovery, "the server names the groups");
         return () -> {
             GrpcConfig settings = GrpcConfig.read(config);
-            return context ->
-                    new GrpcProvider(settings, defaults, doubt, context.writes()::refusal, context.clock());
+            return context -> new GrpcProvider(settings, defaults, doubt, context.writes()::refusal, context.clock());
         };
     }
 

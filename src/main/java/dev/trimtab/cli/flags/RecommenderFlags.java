@@ -164,7 +164,8 @@ final class RecommenderFlags {
                         fraction("--recommendation-upper-bound-memory-percentile", memoryUpper),
                         FlagChecks.atLeast("--memory-histogram-decay-half-life", memoryHalfLife, SECOND),
                         FlagChecks.atLeast("--confidence-interval-memory", memoryConfidence, SECOND),
-                        (long) (FlagChecks.between("--pod-recommendation-min-memory-mb", minMebibytes, 0, 1e7) * (1 << 20)),
+                        (long) (FlagChecks.between("--pod-recommendation-min-memory-mb", minMebibytes, 0, 1e7)
+                                * (1 << 20)),
                         (long) FlagChecks.between("--round-memory-bytes", (double) roundMemory, 1, LARGEST)),
                 FlagChecks.between("--recommendation-margin-fraction", margin, 0, 1000),
                 new RecommenderConfig.Peaks(

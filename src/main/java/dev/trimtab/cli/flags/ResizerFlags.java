@@ -1,9 +1,9 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.scaler.resizer.ResizerController;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
+import dev.trimtab.scaler.resizer.ResizerController;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.Map;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package dev.trimtab.core.model;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The built-in kinds that own pods. */
@@ -37,4 +38,8 @@ public enum WorkloadKind {
     public String kind() {
         return kind;
     }
+
+    /** The kinds whose scale can be read from the view. */
+    public static final Set<WorkloadKind> SCALABLE =
+            Set.of(DEPLOYMENT, REPLICA_SET, STATEFUL_SET, REPLICATION_CONTROLLER);
 }

@@ -34,7 +34,8 @@ final class NextFit {
                 start = Math.floorMod(from - Math.clamp(firstWithRoom, step - REACH, step), size);
                 return node;
             }
-            if (fitError != null && (fitError.rule() == FilterName.SPREAD || fitError.rule() == FilterName.ANTI_AFFINITY)) {
+            if (fitError != null
+                    && (fitError.rule() == FilterName.SPREAD || fitError.rule() == FilterName.ANTI_AFFINITY)) {
                 firstWithRoom = Math.min(firstWithRoom, step);
             }
         }

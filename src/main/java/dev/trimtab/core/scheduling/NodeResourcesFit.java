@@ -14,7 +14,8 @@ final class NodeResourcesFit implements Filter {
         Arrays.setAll(
                 shortages,
                 resource -> new FitError(
-                        resource == ResourceIndex.PODS ? FilterName.POD_COUNT : FilterName.RESOURCES, resources.name(resource)));
+                        resource == ResourceIndex.PODS ? FilterName.POD_COUNT : FilterName.RESOURCES,
+                        resources.name(resource)));
     }
 
     @Override

@@ -26,6 +26,7 @@ public final class PodFit {
 
     /** With one more rule, which is asked first. */
     PodFit and(Filter filter) {
-        return new PodFit(Stream.concat(Stream.of(filter), Arrays.stream(filters)).toList());
+        return new PodFit(
+                Stream.concat(Stream.of(filter), Arrays.stream(filters)).toList());
     }
 }

@@ -33,7 +33,8 @@ final class TopologySpread implements Filter {
     public @Nullable FitError check(NodeInfo node) {
         // Earlier rules have refused the nodes that are out of scope for any other reason.
         if (podCounts.topology().domainOf(node) == Topology.NO_DOMAIN) {
-            return new FitError(FilterName.SPREAD_KEY, Objects.toString(scope.missingKey(node), constraint.topologyKey()));
+            return new FitError(
+                    FilterName.SPREAD_KEY, Objects.toString(scope.missingKey(node), constraint.topologyKey()));
         }
         int lowest = podCounts.topology().domains() < constraint.minDomains() ? 0 : podCounts.lowest();
         return podCounts.near(node) + itself - lowest > constraint.maxSkew() ? skewed : null;

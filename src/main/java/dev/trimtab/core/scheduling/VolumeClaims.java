@@ -56,7 +56,8 @@ final class VolumeClaims {
         List<Claim> claims = of(pod);
         for (Claim claim : claims) {
             if (claim.forOnePod()) {
-                FitError inUse = new FitError(FilterName.CLAIM_IN_USE, claim.key().name());
+                FitError inUse =
+                        new FitError(FilterName.CLAIM_IN_USE, claim.key().name());
                 filters.add(_ -> users.containsKey(claim.key()) ? inUse : null);
             }
             if (claim.bound()) {

@@ -2,13 +2,13 @@ package dev.trimtab.platform.actuation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.threads.CoreThread;
 import dev.trimtab.platform.threads.Pulse;
 import java.time.Duration;

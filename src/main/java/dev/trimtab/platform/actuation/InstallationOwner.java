@@ -1,16 +1,15 @@
 package dev.trimtab.platform.actuation;
 
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -51,8 +50,11 @@ public final class InstallationOwner implements Source {
         owner().ifPresent(owner -> Ownership.claim(object, owner));
     }
 
-/** For an object that goes when the installation does. */
-public ObjectMetaBuilder metadata(Key key) { return Metadata.of(key).withOwnerReferences(owner().map(Ownership::reference).stream().toList()); }
+    /** For an object that goes when the installation does. */
+    public ObjectMetaBuilder metadata(Key key) {
+        return Metadata.of(key)
+                .withOwnerReferences(owner().map(Ownership::reference).stream().toList());
+    }
 
     /** Whether an object with this controller needs no {@link #claim}. */
     public boolean settled(@Nullable Ref controller) {

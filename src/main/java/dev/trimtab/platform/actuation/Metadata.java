@@ -1,7 +1,7 @@
 package dev.trimtab.platform.actuation;
 
-import dev.trimtab.core.model.Key;
 import com.google.common.base.Strings;
+import dev.trimtab.core.model.Key;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 
@@ -9,7 +9,13 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 public final class Metadata {
     private Metadata() {}
 
-    public static ObjectMetaBuilder of(Key key) { return new ObjectMetaBuilder().withNamespace(Strings.emptyToNull(key.namespace())).withName(key.name()); }
+    public static ObjectMetaBuilder of(Key key) {
+        return new ObjectMetaBuilder()
+                .withNamespace(Strings.emptyToNull(key.namespace()))
+                .withName(key.name());
+    }
 
-    public static ConfigMapBuilder configMap(Key key) { return new ConfigMapBuilder().withMetadata(of(key).build()); }
+    public static ConfigMapBuilder configMap(Key key) {
+        return new ConfigMapBuilder().withMetadata(of(key).build());
+    }
 }

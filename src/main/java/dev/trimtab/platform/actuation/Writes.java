@@ -1,19 +1,19 @@
 package dev.trimtab.platform.actuation;
-import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
-import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
-import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
-import io.fabric8.kubernetes.api.model.DeleteOptions;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Pod;
+import io.fabric8.kubernetes.api.model.DeleteOptions;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
+import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +58,12 @@ public final class Writes {
         return authority.refusal();
     }
 
-    public WriteResult create(Kind kind, HasMetadata object) { return create(kind, Json.tree(object)); }
+    public WriteResult create(Kind kind, HasMetadata object) {
+        return create(kind, Json.tree(object));
+    }
 
-/** For an object that was read as JSON. */
-public WriteResult create(Kind kind, JsonNode object) {
+    /** For an object that was read as JSON. */
+    public WriteResult create(Kind kind, JsonNode object) {
         return send("POST", kind.path(Fields.key(object).namespace()), ApiServer.JSON, object);
     }
 
@@ -87,7 +89,9 @@ public WriteResult create(Kind kind, JsonNode object) {
     }
 
     /** Merges into an object of ours, or creates it if it is not there. */
-    public WriteResult patchOrCreate(Kind kind, HasMetadata typed) { JsonNode object = Json.tree(typed); WriteResult patched = patch(kind, Fields.key(object), Patch.merge(object));
+    public WriteResult patchOrCreate(Kind kind, HasMetadata typed) {
+        JsonNode object = Json.tree(typed);
+        WriteResult patched = patch(kind, Fields.key(object), Patch.merge(object));
         return patched.failedWith(404) ? create(kind, object) : patched;
     }
 
@@ -106,8 +110,11 @@ public WriteResult create(Kind kind, JsonNode object) {
         if (kind.equals(Kind.POD) || kind.equals(Kind.NODE)) {
             throw new IllegalArgumentException("Trimtab does not delete " + kind);
         }
-        DeleteOptions options = new DeleteOptionsBuilder().withPropagationPolicy("Background").withNewPreconditions(null, uid).build();
-return send("DELETE", kind.path(key), ApiServer.JSON, Json.tree(options));
+        DeleteOptions options = new DeleteOptionsBuilder()
+                .withPropagationPolicy("Background")
+                .withNewPreconditions(null, uid)
+                .build();
+        return send("DELETE", kind.path(key), ApiServer.JSON, Json.tree(options));
     }
 
     /**
@@ -125,8 +132,14 @@ return send("DELETE", kind.path(key), ApiServer.JSON, Json.tree(options));
     }
 
     private WriteResult evict(Pod pod, @Nullable Duration grace, String query) {
-        Eviction eviction = new EvictionBuilder().withMetadata(Metadata.of(pod.key()).build()).withDeleteOptions(new DeleteOptionsBuilder().withNewPreconditions(null, pod.uid()).withGracePeriodSeconds(grace == null ? null : grace.toSeconds()).build()).build();
-return send("POST", Kind.POD.path(pod.key()) + "/eviction" + query, ApiServer.JSON, Json.tree(eviction));
+        Eviction eviction = new EvictionBuilder()
+                .withMetadata(Metadata.of(pod.key()).build())
+                .withDeleteOptions(new DeleteOptionsBuilder()
+                        .withNewPreconditions(null, pod.uid())
+                        .withGracePeriodSeconds(grace == null ? null : grace.toSeconds())
+                        .build())
+                .build();
+        return send("POST", Kind.POD.path(pod.key()) + "/eviction" + query, ApiServer.JSON, Json.tree(eviction));
     }
 
     private WriteResult send(String method, String path, String contentType, JsonNode body) {

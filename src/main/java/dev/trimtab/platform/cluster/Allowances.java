@@ -1,10 +1,10 @@
 package dev.trimtab.platform.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Unreadable;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

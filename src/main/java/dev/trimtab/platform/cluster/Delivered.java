@@ -2,8 +2,8 @@ package dev.trimtab.platform.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.trimtab.platform.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Unreadable;
+import dev.trimtab.platform.cluster.decode.Fields;
 import io.smallrye.mutiny.Multi;
 import java.util.List;
 import java.util.Objects;
@@ -87,11 +87,13 @@ public final class Informer<T> implements Source {
 
     /** The keys that are there at subscription, and then each key that changes. */
     public Multi<Key> keys() {
-        return Broadcast.merged(
-                List.of(changes().map(Change::key), present())); }
+        return Broadcast.merged(List.of(changes().map(Change::key), present()));
+    }
 
-/** The keys that are there at subscription. Merge it after the changes, so that none falls between the two. */
-public Multi<Key> present() { return Multi.createFrom().items(() -> table.keys().stream()); }
+    /** The keys that are there at subscription. Merge it after the changes, so that none falls between the two. */
+    public Multi<Key> present() {
+        return Multi.createFrom().items(() -> table.keys().stream());
+    }
 
     public void listen(Consumer<Change<T>> listener) {
         changes.listen(listener);

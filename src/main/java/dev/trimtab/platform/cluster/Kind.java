@@ -2,11 +2,11 @@ package dev.trimtab.platform.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.UrlEscapers;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;

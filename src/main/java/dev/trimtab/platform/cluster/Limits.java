@@ -1,9 +1,9 @@
 package dev.trimtab.platform.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Sizes;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Sizes;
 import java.util.Optional;
 import java.util.Set;
 

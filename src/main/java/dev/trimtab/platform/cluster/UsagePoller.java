@@ -1,9 +1,9 @@
 package dev.trimtab.platform.cluster;
 
-import dev.trimtab.platform.cluster.decode.PodUsages;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.core.model.Usage;
+import dev.trimtab.platform.cluster.decode.PodUsages;
 import io.smallrye.mutiny.Multi;
 import java.time.InstantSource;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.trimtab.platform.context;
 
 import com.google.common.net.HostAndPort;
-import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.platform.serving.HttpsServer;
 import java.time.Duration;
 import java.util.Set;

@@ -1,18 +1,15 @@
 package dev.trimtab.platform.context;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import java.util.Map;
-import dev.trimtab.platform.actuation.Metadata;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.actuation.Metadata;
+import dev.trimtab.platform.cluster.decode.Fields;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +34,11 @@ public record Pause(Instant since, String reason, @Nullable Instant until) {
 
     /** Without a reason, that of a pause already in force is kept. */
     public static ConfigMap configMap(String namespace, String reason, @Nullable Instant until) {
-    return Metadata.configMap(key(namespace)).addToData("until", Objects.toString(until, "")).addToData(reason.isEmpty() ? Map.of() : Map.of("reason", reason)).build();
-}
+        return Metadata.configMap(key(namespace))
+                .addToData("until", Objects.toString(until, ""))
+                .addToData(reason.isEmpty() ? Map.of() : Map.of("reason", reason))
+                .build();
+    }
 
     /** An end that cannot be read is none. */
     public static Pause read(JsonNode configMap) {

@@ -1,7 +1,7 @@
 package dev.trimtab.platform.context;
 
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.pipeline.Timers;
 import dev.trimtab.platform.threads.Fatal;
 import dev.trimtab.platform.threads.Pulse;

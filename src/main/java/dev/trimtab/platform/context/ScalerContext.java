@@ -1,20 +1,20 @@
 package dev.trimtab.platform.context;
 
-import dev.trimtab.platform.actuation.InstallationOwner;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.UsagePoller;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.actuation.InstallationOwner;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.UsagePoller;
+import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.platform.pipeline.Pipelines;
 import dev.trimtab.platform.pipeline.Timers;
 import dev.trimtab.platform.reporting.Journal;
@@ -40,7 +40,10 @@ public record ScalerContext(
         CoreConfig config,
         String identity,
         boolean inCluster,
-        Platform platform, MeterRegistry metrics, Timers timers, Cluster cluster,
+        Platform platform,
+        MeterRegistry metrics,
+        Timers timers,
+        Cluster cluster,
         UsagePoller usage,
         Writes writes,
         Journal journal,
@@ -58,7 +61,12 @@ public record ScalerContext(
         return new ScalerContext(
                 config,
                 identity,
-                inCluster, platform, metrics, timers, cluster, usage,
+                inCluster,
+                platform,
+                metrics,
+                timers,
+                cluster,
+                usage,
                 ownWrites,
                 journal,
                 pipelines,
@@ -116,8 +124,6 @@ public record ScalerContext(
                                                 .asWarning()),
                                         () -> journal.forget(scaler, whole.id(), topic)));
     }
-
-    
 
     /** Gives each unreadable object of an informer a Warning. Call it in {@link ScalerController#lead}. */
     public void warnOfUnreadable(Scaler scaler, Informer<?> informer) {

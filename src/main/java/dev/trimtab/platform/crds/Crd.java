@@ -1,8 +1,8 @@
 package dev.trimtab.platform.crds;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.util.List;
 
 /** A CustomResourceDefinition in {@code deploy/crds}, and the scaler that needs it. */

@@ -1,14 +1,13 @@
 package dev.trimtab.platform.incumbent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Comparators;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Lease;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.UpstreamProgram;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,17 +48,17 @@ public record Heartbeat(UpstreamProgram program, Ref object, Lease lease) {
             Map<String, String> annotations = Fields.annotations(object);
             String updated = annotations.getOrDefault(LAST_UPDATED, "");
             String holder = updated.equals(annotations.get(UPDATED_BY_TRIMTAB)) ? "" : name;
-return new Heartbeat(program, ref, new Lease(ref.key(), holder, goTime(updated), STATUS_LASTS));
+            return new Heartbeat(program, ref, new Lease(ref.key(), holder, goTime(updated), STATUS_LASTS));
         }
     }
 
     public Optional<IncumbentEvidence> sighting(Instant now) {
-        return lease.liveAt(now)
-                ? Optional.of(new IncumbentEvidence(program, object, null))
-                : Optional.empty();
+        return lease.liveAt(now) ? Optional.of(new IncumbentEvidence(program, object, null)) : Optional.empty();
     }
 
-    Heartbeat seenRenewedAt(Instant seen) { return new Heartbeat(program, object, lease.seenRenewedAt(seen)); }
+    Heartbeat seenRenewedAt(Instant seen) {
+        return new Heartbeat(program, object, lease.seenRenewedAt(seen));
+    }
 
     private static Instant goTime(String text) {
         try {

@@ -1,16 +1,16 @@
 package dev.trimtab.platform.incumbent;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Durations;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

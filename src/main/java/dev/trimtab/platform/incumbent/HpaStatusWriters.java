@@ -2,11 +2,11 @@ package dev.trimtab.platform.incumbent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Key;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

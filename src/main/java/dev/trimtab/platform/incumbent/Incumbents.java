@@ -1,15 +1,15 @@
 package dev.trimtab.platform.incumbent;
 
-import dev.trimtab.platform.cluster.Change;
-import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.UpstreamProgram;
+import dev.trimtab.platform.cluster.Change;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Source;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -122,7 +122,8 @@ public final class Incumbents implements Source {
         Heartbeat after = change.after();
         if (after == null) {
             seenRenewed.remove(change.latest().object().id());
-        } else if (before != null && after.lease().renewed().isAfter(before.lease().renewed())) {
+        } else if (before != null
+                && after.lease().renewed().isAfter(before.lease().renewed())) {
             seenRenewed.put(after.object().id(), clock.instant());
         }
     }

@@ -1,23 +1,23 @@
 package dev.trimtab.platform.pipeline;
 
+import com.google.common.collect.Comparators;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
-import java.util.Comparator;
-import com.google.common.collect.Comparators;
 import dev.trimtab.core.decision.Decision;
-import java.time.Duration;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.threads.Pulse;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import dev.trimtab.platform.reporting.Journal;
-import org.jboss.logging.Logger;
-import java.util.stream.LongStream;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
 import java.util.Optional;
-import dev.trimtab.platform.threads.Pulse;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import io.micrometer.core.instrument.Timer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one pipeline's passes and reports on them: their decisions, their failures, and what they wait for. */
 final class PassRunner<K> {
@@ -36,9 +36,17 @@ final class PassRunner<K> {
     private Instant readySince = Instant.EPOCH;
 
     PassRunner(Pipelines.Passes passes, Pass<K> pass, Journal journal, MeterRegistry metrics, InstantSource clock) {
-        this.passes = passes; this.pass = pass; this.journal = journal; this.clock = clock;
-        this.reaction = Timer.builder("trimtab.reaction").description("From the event that made a pass due to the end of a pass that acted").tag("scaler", passes.scaler().label())
-            .serviceLevelObjectives(LongStream.of(10, 50, 100, 250, 500, 1_000, 2_500, 10_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new)).register(metrics);
+        this.passes = passes;
+        this.pass = pass;
+        this.journal = journal;
+        this.clock = clock;
+        this.reaction = Timer.builder("trimtab.reaction")
+                .description("From the event that made a pass due to the end of a pass that acted")
+                .tag("scaler", passes.scaler().label())
+                .serviceLevelObjectives(LongStream.of(10, 50, 100, 250, 500, 1_000, 2_500, 10_000)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(metrics);
     }
 
     /** Whether passes may run. A change of the answer, or of its cause, is journalled. */
@@ -47,8 +55,10 @@ final class PassRunner<K> {
         if (!missing.orElse("").equals(reported)) {
             reported = missing.orElse("");
             readySince = clock.instant();
-            journal.forget(passes.scaler(), Decision.wholeScaler(passes.scaler()).id(), passes.name());
-            journal.record(missing.map(what -> hold(CommonReason.WAITING, "waits: " + what)).orElseGet(() -> hold(CommonReason.RUNNING, "is running")));
+            journal.forget(
+                    passes.scaler(), Decision.wholeScaler(passes.scaler()).id(), passes.name());
+            journal.record(missing.map(what -> hold(CommonReason.WAITING, "waits: " + what))
+                    .orElseGet(() -> hold(CommonReason.RUNNING, "is running")));
         }
         return missing.isEmpty();
     }
@@ -57,9 +67,18 @@ final class PassRunner<K> {
         Pulse.during("a pass of the " + passes.name(), passes.patience(), () -> {
             Duration waited = due.begin();
             Pass.Result result = attempt(due.key(), waited);
-            Duration delay = Stream.concat(Decision.nextChange(result.decisions()).stream(), Stream.ofNullable(result.wake())).min(Comparator.naturalOrder())
-                .map(time -> Duration.between(clock.instant(), time)).orElse(null);
-            if (result.gone()) { due.gone(); } else if (result.retry()) { due.failed(delay); } else { due.done(delay); }
+            Duration delay = Stream.concat(
+                            Decision.nextChange(result.decisions()).stream(), Stream.ofNullable(result.wake()))
+                    .min(Comparator.naturalOrder())
+                    .map(time -> Duration.between(clock.instant(), time))
+                    .orElse(null);
+            if (result.gone()) {
+                due.gone();
+            } else if (result.retry()) {
+                due.failed(delay);
+            } else {
+                due.done(delay);
+            }
         });
     }
 
@@ -68,7 +87,9 @@ final class PassRunner<K> {
             Instant now = clock.instant();
             Pass.Result result = pass.run(key, now);
             journal.record(result.decisions());
-            if (result.decisions().stream().anyMatch(decision -> decision.action() != Action.HOLD)) { recordReaction(now.minus(waited)); }
+            if (result.decisions().stream().anyMatch(decision -> decision.action() != Action.HOLD)) {
+                recordReaction(now.minus(waited));
+            }
             return result;
         } catch (RuntimeException e) {
             LOG.debugf(e, "The %s failed on %s", passes.name(), key);
@@ -76,14 +97,25 @@ final class PassRunner<K> {
                 // The scaler is reported as running again once the next pass begins.
                 reported = null;
             }
-            journal.record(hold(CommonReason.PASS_FAILED, "failed on " + key + " and will retry: " + (e instanceof Failure ? e.getMessage() : e)).asWarning());
+            journal.record(hold(
+                            CommonReason.PASS_FAILED,
+                            "failed on " + key + " and will retry: " + (e instanceof Failure ? e.getMessage() : e))
+                    .asWarning());
             return Pass.Result.NOTHING.andRetry();
         }
     }
 
-    private synchronized void recordReaction(Instant due) { reaction.record(Duration.between(Comparators.max(due, readySince), clock.instant())); }
+    private synchronized void recordReaction(Instant due) {
+        reaction.record(Duration.between(Comparators.max(due, readySince), clock.instant()));
+    }
 
     private Decision hold(CommonReason reason, String predicate) {
-        return Decision.hold(clock.instant(), passes.scaler(), Decision.wholeScaler(passes.scaler()), reason, "The " + passes.name() + " " + predicate).onTopic(passes.name());
+        return Decision.hold(
+                        clock.instant(),
+                        passes.scaler(),
+                        Decision.wholeScaler(passes.scaler()),
+                        reason,
+                        "The " + passes.name() + " " + predicate)
+                .onTopic(passes.name());
     }
 }

@@ -1,7 +1,7 @@
 package dev.trimtab.platform.pipeline;
 
-import java.time.Duration;
 import io.smallrye.mutiny.subscription.Cancellable;
+import java.time.Duration;
 
 /** Elapsed time, and tasks that run when some of it has passed. */
 public interface Ticker {

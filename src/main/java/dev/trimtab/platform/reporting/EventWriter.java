@@ -1,23 +1,21 @@
 package dev.trimtab.platform.reporting;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.actuation.Metadata;
-import io.fabric8.kubernetes.api.model.EventBuilder;
-import io.fabric8.kubernetes.api.model.Event;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.cache.CacheBuilder;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.threads.FairThreads;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -133,8 +131,24 @@ public final class EventWriter implements AutoCloseable {
         String namespace = subject.key().namespace();
         serial = Math.max(serial + 1, ChronoUnit.NANOS.between(Instant.EPOCH, decision.time()));
         String name = Ascii.truncate(subject.key().name(), 200, "x") + "." + Long.toHexString(serial);
-        return new EventBuilder().withMetadata(Metadata.of(new Key(namespace.isEmpty() ? "default" : namespace, name)).build())
-    .withType(decision.notice() == Decision.Notice.WARNING ? "Warning" : "Normal").withReason(series.reason()).withMessage(series.message()).withCount(1).withFirstTimestamp(time).withLastTimestamp(time)
-    .withReportingComponent(decision.scaler().eventSource()).withNewSource(decision.scaler().eventSource(), null)
-    .withNewInvolvedObject().withApiVersion(subject.apiVersion()).withKind(subject.kind()).withNamespace(namespace).withName(subject.key().name()).withUid(subject.uid()).endInvolvedObject().build(); }
+        return new EventBuilder()
+                .withMetadata(Metadata.of(new Key(namespace.isEmpty() ? "default" : namespace, name))
+                        .build())
+                .withType(decision.notice() == Decision.Notice.WARNING ? "Warning" : "Normal")
+                .withReason(series.reason())
+                .withMessage(series.message())
+                .withCount(1)
+                .withFirstTimestamp(time)
+                .withLastTimestamp(time)
+                .withReportingComponent(decision.scaler().eventSource())
+                .withNewSource(decision.scaler().eventSource(), null)
+                .withNewInvolvedObject()
+                .withApiVersion(subject.apiVersion())
+                .withKind(subject.kind())
+                .withNamespace(namespace)
+                .withName(subject.key().name())
+                .withUid(subject.uid())
+                .endInvolvedObject()
+                .build();
+    }
 }

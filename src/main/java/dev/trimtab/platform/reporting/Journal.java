@@ -1,12 +1,12 @@
 package dev.trimtab.platform.reporting;
 
 import com.google.common.collect.EvictingQueue;
-import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.Broadcast;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

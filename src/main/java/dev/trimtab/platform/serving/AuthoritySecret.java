@@ -1,25 +1,24 @@
 package dev.trimtab.platform.serving;
 
-import dev.trimtab.platform.actuation.Metadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,14 +99,30 @@ final class AuthoritySecret {
 
     private WriteResult write(Reply current, Authorities authorities) {
         ObjectMetaBuilder metadata = Metadata.of(key).addToLabels(Endpoint.MANAGED_BY, Endpoint.NAME);
-SecretBuilder secret = new SecretBuilder();
-for (int i = 0; i < authorities.all().size(); i++) {
-    Credential authority = authorities.all().get(i);
-    secret.addToData(entry(i, "crt"), Base64.getEncoder().encodeToString(authority.certificatePem().getBytes(UTF_8))).addToData(entry(i, "key"), Base64.getEncoder().encodeToString(authority.keyPem().getBytes(UTF_8)));
-}
-if (current.notFound()) { return writes.create(Kind.SECRET, secret.withMetadata(metadata.build()).build()); }
-ObjectNode patch = (ObjectNode) Json.tree(secret.withMetadata(metadata.withResourceVersion(Fields.resourceVersion(current.body())).build()).build());
-return writes.patch(Kind.SECRET, key, Patch.merge(patch.set("data", Patch.difference(current.body().path("data"), patch.path("data")))));
+        SecretBuilder secret = new SecretBuilder();
+        for (int i = 0; i < authorities.all().size(); i++) {
+            Credential authority = authorities.all().get(i);
+            secret.addToData(
+                            entry(i, "crt"),
+                            Base64.getEncoder()
+                                    .encodeToString(authority.certificatePem().getBytes(UTF_8)))
+                    .addToData(
+                            entry(i, "key"),
+                            Base64.getEncoder()
+                                    .encodeToString(authority.keyPem().getBytes(UTF_8)));
+        }
+        if (current.notFound()) {
+            return writes.create(
+                    Kind.SECRET, secret.withMetadata(metadata.build()).build());
+        }
+        ObjectNode patch = (ObjectNode)
+                Json.tree(secret.withMetadata(metadata.withResourceVersion(Fields.resourceVersion(current.body()))
+                                .build())
+                        .build());
+        return writes.patch(
+                Kind.SECRET,
+                key,
+                Patch.merge(patch.set("data", Patch.difference(current.body().path("data"), patch.path("data")))));
     }
 
     private static String entry(int index, String suffix) {

@@ -2,10 +2,10 @@ package dev.trimtab.platform.serving;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.stream.Stream;

@@ -25,9 +25,11 @@ public final class FairQueue<T> {
         this.inAll = inAll;
     }
 
-    public int inAll() { return inAll; }
+    public int inAll() {
+        return inAll;
+    }
 
-public void add(String namespace, T work) {
+    public void add(String namespace, T work) {
         waiting.computeIfAbsent(namespace, _ -> new ArrayDeque<>()).add(work);
     }
 

@@ -2,23 +2,6 @@ package dev.trimtab.scaler.horizontal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.replicas.SelectorIndex;
-import dev.trimtab.scaler.horizontal.replicas.ReplicaDemand;
-import dev.trimtab.scaler.horizontal.replicas.StatusBuilder;
-import dev.trimtab.scaler.horizontal.replicas.Evaluation;
-import dev.trimtab.scaler.horizontal.replicas.ScaleHistory;
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.replicas.PodFinder;
-import dev.trimtab.scaler.horizontal.replicas.Proposer;
-import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
-import dev.trimtab.scaler.horizontal.replicas.Scale;
-import dev.trimtab.scaler.horizontal.replicas.HpaComparison;
-import dev.trimtab.scaler.horizontal.spec.Status;
-import dev.trimtab.scaler.horizontal.spec.Tolerance;
-import dev.trimtab.scaler.horizontal.replicas.RescaleRules;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
@@ -28,6 +11,23 @@ import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Usage;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
+import dev.trimtab.scaler.horizontal.replicas.Evaluation;
+import dev.trimtab.scaler.horizontal.replicas.HpaComparison;
+import dev.trimtab.scaler.horizontal.replicas.PodFinder;
+import dev.trimtab.scaler.horizontal.replicas.Proposer;
+import dev.trimtab.scaler.horizontal.replicas.ReplicaDemand;
+import dev.trimtab.scaler.horizontal.replicas.RescaleRules;
+import dev.trimtab.scaler.horizontal.replicas.Scale;
+import dev.trimtab.scaler.horizontal.replicas.ScaleHistory;
+import dev.trimtab.scaler.horizontal.replicas.SelectorIndex;
+import dev.trimtab.scaler.horizontal.replicas.StatusBuilder;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
+import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Status;
+import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -89,7 +89,8 @@ public final class HorizontalScaler {
     }
 
     /** One pass. Pods and their usage come from the view, and custom and external metrics from {@code readings}. */
-    public Evaluation evaluate(Autoscaler autoscaler, Scale scale, Map<Metric.Adapted, AdapterReading> readings, Instant now) {
+    public Evaluation evaluate(
+            Autoscaler autoscaler, Scale scale, Map<Metric.Adapted, AdapterReading> readings, Instant now) {
         return standDown(autoscaler, now).orElseGet(() -> {
             Memory memory = memory(autoscaler, now);
             return remember(memory, decide(autoscaler, scale, readings, memory, now));
@@ -188,7 +189,11 @@ public final class HorizontalScaler {
     }
 
     private Evaluation decide(
-            Autoscaler autoscaler, Scale scale, Map<Metric.Adapted, AdapterReading> readings, Memory memory, Instant now) {
+            Autoscaler autoscaler,
+            Scale scale,
+            Map<Metric.Adapted, AdapterReading> readings,
+            Memory memory,
+            Instant now) {
         StatusBuilder draft = new StatusBuilder(autoscaler, memory.status, now);
         draft.found(scale);
         memory.history.begin(scale.replicas(), now);

@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes;
 
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.health.Backoff;
 import dev.trimtab.scaler.nodes.health.GroupState;
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -8,30 +8,29 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.scaler.nodes.scaledown.KeepReason;
-import dev.trimtab.scaler.nodes.scaledown.Relocation;
-import dev.trimtab.scaler.nodes.scaledown.ScaleDown;
-import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
+import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.drain.Drain;
 import dev.trimtab.scaler.nodes.drain.DrainContext;
 import dev.trimtab.scaler.nodes.drain.DrainOutcomes;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.drain.Drains;
-import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
+import dev.trimtab.scaler.nodes.group.StoredOrder;
 import dev.trimtab.scaler.nodes.health.Activity;
 import dev.trimtab.scaler.nodes.health.ClusterState;
-import dev.trimtab.scaler.nodes.health.ProviderReading;
-import dev.trimtab.scaler.nodes.group.GroupChange;
-import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.Health;
 import dev.trimtab.scaler.nodes.health.HealthReason;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
+import dev.trimtab.scaler.nodes.health.ProviderReading;
 import dev.trimtab.scaler.nodes.health.Repairs;
+import dev.trimtab.scaler.nodes.scaledown.KeepReason;
+import dev.trimtab.scaler.nodes.scaledown.Relocation;
+import dev.trimtab.scaler.nodes.scaledown.ScaleDown;
+import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
 import dev.trimtab.scaler.nodes.scaleup.ExpectedPodLimits;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpInput;
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpPlan;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,12 +45,14 @@ import java.util.stream.Stream;
  */
 public final class NodeScaler {
     /** What one phase of a pass has decided. */
-private record Phase(List<Decision> decisions, List<GroupChange> changes) { static final Phase NOTHING = new Phase(List.of(), List.of()); }
+    private record Phase(List<Decision> decisions, List<GroupChange> changes) {
+        static final Phase NOTHING = new Phase(List.of(), List.of());
+    }
 
-/** The phases that follow the assessment of health. */
-private record Resizing(Phase scaleUp, Phase repair, ScaleDown.Result scaleDown) {}
+    /** The phases that follow the assessment of health. */
+    private record Resizing(Phase scaleUp, Phase repair, ScaleDown.Result scaleDown) {}
 
-private final NodesConfig config;
+    private final NodesConfig config;
     private final ClusterView view;
     private final Coordination coordination;
     private final Activity activity = new Activity();
@@ -104,28 +105,46 @@ private final NodesConfig config;
     /** One pass. Unless it is acting, the plan holds the same Decisions and nothing to carry out. */
     public synchronized NodesPlan pass(ProviderReading fleet, Priorities priorities, boolean acting, Instant now) {
         List<Node> nodes = view.nodes().all();
-List<Drain> adopted = acting ? drains.adopt(nodes, fleet) : List.of();
-shared.outcomes().judgeMoves(now);
-Drains.UnderWay underWay = drains.underWay(fleet);
+        List<Drain> adopted = acting ? drains.adopt(nodes, fleet) : List.of();
+        shared.outcomes().judgeMoves(now);
+        Drains.UnderWay underWay = drains.underWay(fleet);
 
-List<Decision> aboutHealth = new ArrayList<>();
-ClusterState cluster = health.assess(nodes, fleet, underWay.dying(), now, aboutHealth::add);
-cluster.groups().forEach(group -> aboutHealth.add(group.describe(now)));
-Decision overall = cluster.describe(config.scaleUpFromZero(), now);
+        List<Decision> aboutHealth = new ArrayList<>();
+        ClusterState cluster = health.assess(nodes, fleet, underWay.dying(), now, aboutHealth::add);
+        cluster.groups().forEach(group -> aboutHealth.add(group.describe(now)));
+        Decision overall = cluster.describe(config.scaleUpFromZero(), now);
 
-Resizing resizing = overall.reason() == HealthReason.CLUSTER_HEALTHY ? resize(cluster, underWay, priorities, acting, now) : holdEverything(cluster, underWay, overall.message(), now);
+        Resizing resizing = overall.reason() == HealthReason.CLUSTER_HEALTHY
+                ? resize(cluster, underWay, priorities, acting, now)
+                : holdEverything(cluster, underWay, overall.message(), now);
 
-ScaleDown.Result down = resizing.scaleDown();
-List<Decision> decisions = Stream.of(aboutHealth, List.of(overall), resizing.scaleUp().decisions(), resizing.repair().decisions(), down.decisions()).flatMap(List::stream).toList();
-NodesPlan.Status status = new NodesPlan.Status(cluster, down.unneeded(), down.inCooldown(), (int) view.unboundPods().stream().filter(Pod::unschedulable).count());
-return acting ? new NodesPlan(decisions, begin(resizing, now), startDrains(adopted, down), softTaints(cluster, down, now), status) : new NodesPlan(decisions, List.of(), List.of(), List.of(), status); }
+        ScaleDown.Result down = resizing.scaleDown();
+        List<Decision> decisions = Stream.of(
+                        aboutHealth,
+                        List.of(overall),
+                        resizing.scaleUp().decisions(),
+                        resizing.repair().decisions(),
+                        down.decisions())
+                .flatMap(List::stream)
+                .toList();
+        NodesPlan.Status status = new NodesPlan.Status(cluster, down.unneeded(), down.inCooldown(), (int)
+                view.unboundPods().stream().filter(Pod::unschedulable).count());
+        return acting
+                ? new NodesPlan(
+                        decisions,
+                        begin(resizing, now),
+                        startDrains(adopted, down),
+                        softTaints(cluster, down, now),
+                        status)
+                : new NodesPlan(decisions, List.of(), List.of(), List.of(), status);
+    }
 
     /** Takes the provider's answer to a change. The provider should be read again after it. */
     public synchronized List<Decision> answer(GroupChange change, ChangeResult result, Instant now) {
         List<Decision> decisions = new ArrayList<>();
         health.answer(change, result, now).ifPresent(decisions::add);
         if (change instanceof ScaleUpOrder grow) {
-            
+
             int granted = grow.granted(result);
             if (granted > 0) {
                 activity.note(Activity.Kind.ADD, change.group().id(), now);
@@ -143,61 +162,98 @@ return acting ? new NodesPlan(decisions, begin(resizing, now), startDrains(adopt
         drains.all().forEach(drain -> drain.callOff(why));
     }
 
-    private Resizing resize(ClusterState cluster, Drains.UnderWay underWay, Priorities priorities, boolean acting, Instant now) {
-    ExpectedPodLimits.Limited expected = requests.expectedPods(now);
-    ScaleUpInput input = requests.input(cluster, underWay.outgoing(), expected.pods(), priorities, now);
-    Supplier<ScaleUpPlan> plan = Suppliers.memoize(() -> requests.plan(input, now));
+    private Resizing resize(
+            ClusterState cluster, Drains.UnderWay underWay, Priorities priorities, boolean acting, Instant now) {
+        ExpectedPodLimits.Limited expected = requests.expectedPods(now);
+        ScaleUpInput input = requests.input(cluster, underWay.outgoing(), expected.pods(), priorities, now);
+        Supplier<ScaleUpPlan> plan = Suppliers.memoize(() -> requests.plan(input, now));
 
-    Phase up = requests.needsPlan(input) ? order(plan.get(), cluster, acting, now) : new Phase(requests.refresh(input, now), List.of());
-    Phase repair = coordination.brakes().engaged().isPresent() ? Phase.NOTHING : repair(cluster, underWay, up.changes(), now);
-    boolean changing = (acting && !(up.changes().isEmpty() && repair.changes().isEmpty())) || cluster.groups().stream().anyMatch(group -> ScaleUpRequests.justChanged(group, now));
-    Relocation relocation = new Relocation(() -> plan.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
-    ScaleDown.Result down = scaleDown.evaluate(cluster, underWay, relocation, changing, acting, now);
+        Phase up = requests.needsPlan(input)
+                ? order(plan.get(), cluster, acting, now)
+                : new Phase(requests.refresh(input, now), List.of());
+        Phase repair = coordination.brakes().engaged().isPresent()
+                ? Phase.NOTHING
+                : repair(cluster, underWay, up.changes(), now);
+        boolean changing =
+                (acting && !(up.changes().isEmpty() && repair.changes().isEmpty()))
+                        || cluster.groups().stream().anyMatch(group -> ScaleUpRequests.justChanged(group, now));
+        Relocation relocation =
+                new Relocation(() -> plan.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
+        ScaleDown.Result down = scaleDown.evaluate(cluster, underWay, relocation, changing, acting, now);
 
-    return new Resizing(new Phase(Stream.concat(expected.decisions().stream(), up.decisions().stream()).toList(), up.changes()), repair, down);
-}
-
-private Resizing holdEverything(ClusterState cluster, Drains.UnderWay underWay, String why, Instant now) {
-    ScaleDown.Result down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, why, now);
-    drains.all().forEach(drain -> drain.callOff(why));
-    return new Resizing(Phase.NOTHING, Phase.NOTHING, down);
-}
-
-/** An order for a group whose last change has not settled is left to a later pass, which will know its true size. */
-private Phase order(ScaleUpPlan plan, ClusterState cluster, boolean acting, Instant now) {
-    List<Decision> decisions = new ArrayList<>(plan.decisions());
-    if (plan.maxNodesTotalReached()) {
-        String message = "Max total nodes in cluster reached: " + config.up().limits().nodes();
-        decisions.add(Decision.hold(now, Scaler.NODES, Decision.wholeScaler(Scaler.NODES), HealthReason.MAX_NODES_TOTAL_REACHED, message).onTopic("limits").asWarning());
+        return new Resizing(
+                new Phase(
+                        Stream.concat(expected.decisions().stream(), up.decisions().stream())
+                                .toList(),
+                        up.changes()),
+                repair,
+                down);
     }
-    List<ScaleUpOrder> orders = plan.orders().stream().filter(order -> cluster.group(order.group().id()).changingSince() == null).toList();
-    for (ScaleUpOrder order : orders) {
-        decisions.add(ScaleUpRequests.announce(order, now));
-        // What is said of the pods otherwise waits for the provider's answer.
-        decisions.addAll(acting ? List.of() : order.decisions());
+
+    private Resizing holdEverything(ClusterState cluster, Drains.UnderWay underWay, String why, Instant now) {
+        ScaleDown.Result down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, why, now);
+        drains.all().forEach(drain -> drain.callOff(why));
+        return new Resizing(Phase.NOTHING, Phase.NOTHING, down);
     }
-    return new Phase(decisions, acting ? List.copyOf(orders) : List.of());
-}
 
-private Phase repair(ClusterState cluster, Drains.UnderWay underWay, List<GroupChange> orders, Instant now) {
-    List<Repairs.Repair> found = cluster.groups().stream().filter(group -> orders.stream().noneMatch(order -> order.group().id().equals(group.id())))
-        .flatMap(group -> repairs.of(group, cluster.nodes(), underWay.leaving(group.id()), now).stream()).toList();
-    return new Phase(found.stream().map(Repairs.Repair::decision).toList(), found.stream().flatMap(repair -> Stream.ofNullable(repair.change())).toList());
-}
-
-/** Notes the changes as under way, and returns them. */
-private List<GroupChange> begin(Resizing resizing, Instant now) {
-    List<GroupChange> changes = Stream.concat(resizing.scaleUp().changes().stream(), resizing.repair().changes().stream()).toList();
-    for (GroupChange change : changes) {
-        health.begin(change, now);
-        if (change instanceof ScaleUpOrder order) { requests.placed(order); }
+    /** An order for a group whose last change has not settled is left to a later pass, which will know its true size. */
+    private Phase order(ScaleUpPlan plan, ClusterState cluster, boolean acting, Instant now) {
+        List<Decision> decisions = new ArrayList<>(plan.decisions());
+        if (plan.maxNodesTotalReached()) {
+            String message = "Max total nodes in cluster reached: "
+                    + config.up().limits().nodes();
+            decisions.add(Decision.hold(
+                            now,
+                            Scaler.NODES,
+                            Decision.wholeScaler(Scaler.NODES),
+                            HealthReason.MAX_NODES_TOTAL_REACHED,
+                            message)
+                    .onTopic("limits")
+                    .asWarning());
+        }
+        List<ScaleUpOrder> orders = plan.orders().stream()
+                .filter(order -> cluster.group(order.group().id()).changingSince() == null)
+                .toList();
+        for (ScaleUpOrder order : orders) {
+            decisions.add(ScaleUpRequests.announce(order, now));
+            // What is said of the pods otherwise waits for the provider's answer.
+            decisions.addAll(acting ? List.of() : order.decisions());
+        }
+        return new Phase(decisions, acting ? List.copyOf(orders) : List.of());
     }
-    return changes;
-}
 
-private List<Drain> startDrains(List<Drain> adopted, ScaleDown.Result down) {
-    return Stream.concat(adopted.stream(), down.removals().stream().flatMap(together -> drains.start(together).stream())).toList();
-}
+    private Phase repair(ClusterState cluster, Drains.UnderWay underWay, List<GroupChange> orders, Instant now) {
+        List<Repairs.Repair> found = cluster.groups().stream()
+                .filter(group ->
+                        orders.stream().noneMatch(order -> order.group().id().equals(group.id())))
+                .flatMap(group -> repairs.of(group, cluster.nodes(), underWay.leaving(group.id()), now).stream())
+                .toList();
+        return new Phase(
+                found.stream().map(Repairs.Repair::decision).toList(),
+                found.stream()
+                        .flatMap(repair -> Stream.ofNullable(repair.change()))
+                        .toList());
+    }
+
+    /** Notes the changes as under way, and returns them. */
+    private List<GroupChange> begin(Resizing resizing, Instant now) {
+        List<GroupChange> changes = Stream.concat(
+                        resizing.scaleUp().changes().stream(), resizing.repair().changes().stream())
+                .toList();
+        for (GroupChange change : changes) {
+            health.begin(change, now);
+            if (change instanceof ScaleUpOrder order) {
+                requests.placed(order);
+            }
+        }
+        return changes;
+    }
+
+    private List<Drain> startDrains(List<Drain> adopted, ScaleDown.Result down) {
+        return Stream.concat(
+                        adopted.stream(), down.removals().stream().flatMap(together -> drains.start(together).stream()))
+                .toList();
+    }
 
     private List<SoftTaints.Change> softTaints(ClusterState cluster, ScaleDown.Result down, Instant now) {
         List<Node> managed = cluster.nodes().stream()

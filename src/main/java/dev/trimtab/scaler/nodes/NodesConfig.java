@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.scaler.nodes.scaledown.DownConfig;
 import dev.trimtab.scaler.nodes.drain.DrainConfig;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
+import dev.trimtab.scaler.nodes.scaledown.DownConfig;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
 import java.time.Duration;
 

@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes;
 
 import dev.trimtab.core.decision.Decision;
-import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
 import dev.trimtab.scaler.nodes.drain.Drain;
-import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.group.GroupChange;
+import dev.trimtab.scaler.nodes.health.ClusterState;
+import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
 import java.util.List;
 import java.util.Set;
 

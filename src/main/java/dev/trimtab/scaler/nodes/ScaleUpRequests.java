@@ -11,26 +11,21 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.health.ClusterState;
-import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.HealthReason;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
 import dev.trimtab.scaler.nodes.scaleup.ExpectedPodLimits;
 import dev.trimtab.scaler.nodes.scaleup.GroupAvailability;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUp;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpInput;
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpPlan;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -51,8 +46,6 @@ final class ScaleUpRequests {
     private final ScaleUp scaleUp;
     private final OrderOutcomes outcomes;
     private final Fallbacks fallbacks = new Fallbacks();
-
-    
 
     private volatile List<NodeShapes.Shape> shapes = List.of();
     private List<GroupAvailability> plannedFor = List.of();
@@ -167,7 +160,10 @@ final class ScaleUpRequests {
         return plan;
     }
 
-    void placed(ScaleUpOrder order) { fallbacks.ordered(order, order.placed()); outcomes.ordered(order, order.placed()); }
+    void placed(ScaleUpOrder order) {
+        fallbacks.ordered(order, order.placed());
+        outcomes.ordered(order, order.placed());
+    }
 
     static Decision announce(ScaleUpOrder order, Instant now) {
         NodeGroup group = order.group();

@@ -2,14 +2,6 @@ package dev.trimtab.scaler.predictive;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.predictive.publishing.Basis;
-import dev.trimtab.scaler.predictive.publishing.Estimation;
-import dev.trimtab.scaler.predictive.publishing.Explanation;
-import dev.trimtab.scaler.predictive.publishing.Knowledge;
-import dev.trimtab.scaler.predictive.publishing.ForecastPlan;
-import dev.trimtab.scaler.predictive.publishing.Publication;
-import dev.trimtab.scaler.predictive.publishing.TargetPods;
-import dev.trimtab.scaler.predictive.publishing.ForecastResult;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.ExpectedPods;
 import dev.trimtab.core.decision.Decision;
@@ -17,6 +9,14 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.predictive.forecast.Forecast;
+import dev.trimtab.scaler.predictive.publishing.Basis;
+import dev.trimtab.scaler.predictive.publishing.Estimation;
+import dev.trimtab.scaler.predictive.publishing.Explanation;
+import dev.trimtab.scaler.predictive.publishing.ForecastPlan;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
+import dev.trimtab.scaler.predictive.publishing.Publication;
+import dev.trimtab.scaler.predictive.publishing.TargetPods;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** From what is known of each metric to what its twin reads, the replicas that this takes, and the pods to expect. */
 public final class PredictiveScaler {
-    /** For so long a failing provider keeps a forecast from falling. After that the profile alone decides. */
-    public static final Duration LONGEST_HOLD = Duration.ofHours(1);
 
     /**
      * Times that concern every forecast.
@@ -53,7 +51,8 @@ public final class PredictiveScaler {
         this.brakes = brakes;
     }
 
-    public ForecastResult decide(ForecastPlan plan, Function<Estimation, Knowledge> knowledge, ForecastResult last, Instant now) {
+    public ForecastResult decide(
+            ForecastPlan plan, Function<Estimation, Knowledge> knowledge, ForecastResult last, Instant now) {
         ForecastPlan.Scaling scaling = plan.scaling();
         TargetPods pods = scaling == null ? TargetPods.NONE : TargetPods.of(view, scaling.target(), now);
         Brakes.Brake brake = brakes.engaged().orElse(null);
@@ -105,7 +104,7 @@ public final class PredictiveScaler {
 
     private static boolean inOutage(Knowledge known, Instant now) {
         Knowledge.Outage outage = known.outage();
-        return outage != null && outage.since().plus(LONGEST_HOLD).isAfter(now);
+        return outage != null && outage.since().plus(Publication.LONGEST_HOLD).isAfter(now);
     }
 
     private static Publication publication(

@@ -2,15 +2,6 @@ package dev.trimtab.scaler.resizer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.resizer.sizing.Correction;
-import dev.trimtab.scaler.resizer.sizing.Deviation;
-import dev.trimtab.scaler.resizer.sizing.OffsetCheck;
-import dev.trimtab.scaler.resizer.sizing.ResizePlan;
-import dev.trimtab.scaler.resizer.sizing.ResizerReason;
-import dev.trimtab.scaler.resizer.sizing.ResizeRules;
-import dev.trimtab.scaler.resizer.sizing.Size;
-import dev.trimtab.scaler.resizer.sizing.Sizing;
-import dev.trimtab.scaler.resizer.sizing.ThresholdCheck;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
@@ -24,6 +15,15 @@ import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.scaler.resizer.sizing.Correction;
+import dev.trimtab.scaler.resizer.sizing.Deviation;
+import dev.trimtab.scaler.resizer.sizing.OffsetCheck;
+import dev.trimtab.scaler.resizer.sizing.ResizePlan;
+import dev.trimtab.scaler.resizer.sizing.ResizeRules;
+import dev.trimtab.scaler.resizer.sizing.ResizerReason;
+import dev.trimtab.scaler.resizer.sizing.Size;
+import dev.trimtab.scaler.resizer.sizing.Sizing;
+import dev.trimtab.scaler.resizer.sizing.ThresholdCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -51,7 +51,8 @@ public final class ResizerScaler {
     public ResizePlan check(Sizing sizing, @Nullable Workload workload, long count, Instant now) {
         Instant began = delaysBegan.computeIfAbsent(sizing.subject().id(), _ -> now);
         if (workload == null) {
-            return ResizePlan.refused(sizing.hold(now, ResizerReason.TARGET_NOT_FOUND, sizing.target() + " does not exist"));
+            return ResizePlan.refused(
+                    sizing.hold(now, ResizerReason.TARGET_NOT_FOUND, sizing.target() + " does not exist"));
         }
         Optional<Size> found = sizing.find(workload).map(Size::of);
         if (found.isEmpty()) {

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.vertical;
 
 import dev.trimtab.scaler.vertical.admission.Sizer;
-import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.recommender.RecommenderConfig;
+import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.updater.UpdaterConfig;
 import java.time.Duration;
 

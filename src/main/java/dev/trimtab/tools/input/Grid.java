@@ -1,10 +1,10 @@
 package dev.trimtab.tools.input;
 
 import com.google.common.math.LongMath;
-import dev.trimtab.tools.input.SeriesCsv.Reading;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.tools.input.SeriesCsv.Reading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

@@ -1,14 +1,14 @@
 package dev.trimtab.tools.manifests;
 
-import dev.trimtab.platform.crds.CrdInstaller;
-import dev.trimtab.platform.crds.Shipped;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.crds.CrdInstaller;
+import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.platform.serving.Endpoint;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.trimtab.tools.migration;
 
-import dev.trimtab.scaler.predictive.live.children.Children;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -11,11 +11,10 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.serving.Endpoint;
+import dev.trimtab.scaler.predictive.live.children.Children;
 import dev.trimtab.scaler.predictive.live.external.ApiServiceObject;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.scaler.vertical.live.WebhookRegistration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -56,7 +55,8 @@ public final class Cleanup {
         each(Query.named(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY), Leftovers::ofApiService);
         each(Query.named(Kind.SERVICE, Key.clusterWide(Endpoint.EXTERNAL_SERVICE)), Leftovers::ofLabelled);
         each(Query.named(Kind.MUTATING_WEBHOOKS, WebhookRegistration.KEY), Leftovers::ofLabelled);
-        Supplier<Boolean> upstreamLive = Suppliers.memoize(() -> RunningPrograms.clusterAutoscalerMayRun(api, clock.instant()));
+        Supplier<Boolean> upstreamLive =
+                Suppliers.memoize(() -> RunningPrograms.clusterAutoscalerMayRun(api, clock.instant()));
         each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive::get, options.force()));
         handBack(clock.instant());
         if (failures > 0) {

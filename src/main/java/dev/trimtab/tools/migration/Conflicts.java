@@ -2,12 +2,12 @@ package dev.trimtab.tools.migration;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
-import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.vertical.spec.ContainerPolicy;
 import dev.trimtab.scaler.vertical.spec.Vpa;

@@ -44,7 +44,8 @@ final class Differences {
                         .omitEmptyStrings()
                         .splitToStream(argument.value())
                         .map(entry -> entry.replaceFirst("=.*", ""))
-                        .filter(gate -> FeatureGates.of(Map.of(gate, true)).equals(FeatureGates.of(Map.of(gate, false))))
+                        .filter(gate ->
+                                FeatureGates.of(Map.of(gate, true)).equals(FeatureGates.of(Map.of(gate, false))))
                         .map(gate -> "gate " + gate + " has no effect")
                         .toList();
             default -> List.of();

@@ -2,11 +2,11 @@ package dev.trimtab.tools.migration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.trimtab.tools.migration;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.UpstreamCommand;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.UpstreamProgram;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.trimtab.tools.migration;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Lease;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

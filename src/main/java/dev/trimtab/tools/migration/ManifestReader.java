@@ -2,13 +2,13 @@ package dev.trimtab.tools.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trimtab.tools.input.YamlTree;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.tools.input.YamlTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,9 +26,9 @@ public final class ManifestReader {
     public static final int MOST_FILES = 10_000;
 
     private static final int DEEPEST = 100;
-private static final int MOST_ALIASES = 50;
-private static final int MOST_VALUES = 2_000_000;
-private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(ya?ml|json)$");
+    private static final int MOST_ALIASES = 50;
+    private static final int MOST_VALUES = 2_000_000;
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(ya?ml|json)$");
     /** It lists a folder's manifests, and needs no kind of its own. */
     private static final Pattern KUSTOMIZATION = Pattern.compile("(?i)kustomization\\.ya?ml");
 
@@ -119,7 +119,8 @@ private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(ya?ml|json)$")
     private void yaml(String name, long line, String text) {
         try {
             YamlTree yaml = new YamlTree(DEEPEST, MOST_VALUES, false);
-yaml.documents(text, MOST_ALIASES).forEach(root -> add(at(name, line + YamlTree.lineOf(root) - 1), yaml.tree(root)));
+            yaml.documents(text, MOST_ALIASES)
+                    .forEach(root -> add(at(name, line + YamlTree.lineOf(root) - 1), yaml.tree(root)));
         } catch (MarkedYAMLException e) {
             inventory.couldNotRead(
                     at(
@@ -130,7 +131,10 @@ yaml.documents(text, MOST_ALIASES).forEach(root -> add(at(name, line + YamlTree.
                                             : e.getProblemMark().getLine())),
                     "not valid YAML");
         } catch (YAMLException _) {
-            inventory.couldNotRead(at(name, line), "not UTF-8 text, or past a limit: " + DEEPEST + " levels, " + MOST_ALIASES + " aliases and " + MOST_VALUES + " values in a document");
+            inventory.couldNotRead(
+                    at(name, line),
+                    "not UTF-8 text, or past a limit: " + DEEPEST + " levels, " + MOST_ALIASES + " aliases and "
+                            + MOST_VALUES + " values in a document");
         }
     }
 

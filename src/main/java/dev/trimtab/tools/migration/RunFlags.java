@@ -36,7 +36,8 @@ final class RunFlags {
                         .thenComparing(RunFlags::isAlternative))
                 .forEach(invocation ->
                         add(invocation, first.putIfAbsent(invocation.installed().program(), invocation.installed())));
-        trial = FlagTrial.of(parser, chosen.values().stream().map(Choice::argument).toList(), List.of());
+        trial = FlagTrial.of(
+                parser, chosen.values().stream().map(Choice::argument).toList(), List.of());
         trial.refused()
                 .forEach((argument, why) -> conflicts.add(
                         argument.shown() + " is left out, since it does not go with the other flags: " + why));

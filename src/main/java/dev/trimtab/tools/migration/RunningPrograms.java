@@ -1,6 +1,7 @@
 package dev.trimtab.tools.migration;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
@@ -10,7 +11,6 @@ import dev.trimtab.platform.incumbent.Credibility;
 import dev.trimtab.platform.incumbent.Heartbeat;
 import dev.trimtab.platform.incumbent.HpaStatusWriters;
 import dev.trimtab.platform.incumbent.IncumbentEvidence;
-import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.scaler.vertical.spec.Vpa;
 import java.time.Instant;
 import java.util.ArrayList;

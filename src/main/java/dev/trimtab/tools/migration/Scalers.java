@@ -4,23 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
-import dev.trimtab.scaler.predictive.spec.ObjectHeader;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
+import dev.trimtab.scaler.predictive.spec.ObjectHeader;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Provider;
 import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.scaler.vertical.spec.FeatureGates;
+import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.spec.VpaReader;
 import dev.trimtab.scaler.vertical.spec.VpaValidation;
-import dev.trimtab.scaler.vertical.spec.Vpa;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,9 @@ final class Scalers {
                     id.toString(),
                     id.kind().equals(Kind.VPA.kind())
                             ? vertical(object)
-                            : id.kind().equals(PredictiveKinds.IHPA.kind()) ? predictive(id, object) : horizontal(id, object));
+                            : id.kind().equals(PredictiveKinds.IHPA.kind())
+                                    ? predictive(id, object)
+                                    : horizontal(id, object));
         } catch (RuntimeException e) {
             // The controller's informers also set aside whatever their decoder throws for.
             return Finding.refused(
@@ -76,8 +78,8 @@ final class Scalers {
         } else {
             requireVersion(kind, object);
         }
-        Autoscaler autoscaler =
-                DeclaredAutoscaler.read(kind, first ? converted(object) : object).autoscaler();
+        Autoscaler autoscaler = DeclaredAutoscaler.read(kind, first ? converted(object) : object)
+                .autoscaler();
         if (!ObjectHeader.of(kind, object).generated()) {
             replicas.add(new Replicas(id, autoscaler));
         }
@@ -107,7 +109,8 @@ final class Scalers {
     }
 
     private List<String> vertical(JsonNode object) {
-        FeatureGates gates = FeatureGates.of(settings.findOption("--feature-gates").<Map<String, Boolean>>getValue());
+        FeatureGates gates =
+                FeatureGates.of(settings.findOption("--feature-gates").<Map<String, Boolean>>getValue());
         Vpa vpa = new VpaReader(gates).read(object);
         vpas.add(vpa);
         List<String> differences = new ArrayList<>();
@@ -140,7 +143,8 @@ final class Scalers {
         requireVersion(PredictiveKinds.IHPA, object);
         Ihpa ihpa = Ihpa.read(object, new Trainings(Set.of()));
         ObjectNode generated = Kind.HPA.blank(id.key()).set("spec", ihpa.autoscaler());
-        replicas.add(new Replicas(id, DeclaredAutoscaler.read(Kind.HPA, generated).autoscaler()));
+        replicas.add(
+                new Replicas(id, DeclaredAutoscaler.read(Kind.HPA, generated).autoscaler()));
         List<String> differences = new ArrayList<>();
         if (ihpa.imageRefused()) {
             differences.add("its own fitting image runs only if " + Trainings.FLAG + " lists "

@@ -37,7 +37,8 @@ final class Meter {
         this.world = world;
         start = time.start();
         workloads = world.apps().stream()
-                .map(app -> new Tracks(app, new StepSeries(time), new StepSeries(time), new StepSeries(time), new StepSeries(time)))
+                .map(app -> new Tracks(
+                        app, new StepSeries(time), new StepSeries(time), new StepSeries(time), new StepSeries(time)))
                 .toList();
         nodes = new StepSeries(time);
         price = new StepSeries(time);

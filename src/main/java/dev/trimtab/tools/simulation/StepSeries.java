@@ -44,8 +44,8 @@ final class StepSeries {
 
     List<SimulationResult.Point> points() {
         return IntStream.range(0, slices.length)
-                .mapToObj(i ->
-                        new SimulationResult.Point(stepHours * i * stride, slices[i] / Math.min(stride, steps - i * stride)))
+                .mapToObj(i -> new SimulationResult.Point(
+                        stepHours * i * stride, slices[i] / Math.min(stride, steps - i * stride)))
                 .toList();
     }
 }

@@ -2,13 +2,13 @@ package dev.trimtab.core.coordination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -2,17 +2,17 @@ package dev.trimtab.core.coordination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
-import dev.trimtab.lab.sandbox.ControllerProcess;
-import dev.trimtab.lab.sandbox.SandboxOptions;
-import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.trimtab.core.coordination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Views;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;

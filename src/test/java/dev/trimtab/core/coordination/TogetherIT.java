@@ -2,13 +2,13 @@ package dev.trimtab.core.coordination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.lab.sandbox.demo.DailyLoad;
 import dev.trimtab.lab.sandbox.demo.PrometheusStandIn;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;

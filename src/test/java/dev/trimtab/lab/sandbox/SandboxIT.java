@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.plane.AuditEntry;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,12 +5,12 @@ import static dev.trimtab.testing.MockApiServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Duration;
 import java.util.Iterator;

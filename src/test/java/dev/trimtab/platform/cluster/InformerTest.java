@@ -8,10 +8,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.MockApiServer;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.io.ByteArrayOutputStream;

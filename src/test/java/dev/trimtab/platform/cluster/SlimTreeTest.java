@@ -39,7 +39,8 @@ class SlimTreeTest {
     @Test
     void noDecoderOfTheViewNamesAnUnreadPart() throws IOException {
         for (String decoder : List.of("Fields", "NamespaceRules", "Nodes", "PodSpecs", "Pods", "Workloads")) {
-            assertThat(Files.readString(Path.of("src/main/java/dev/trimtab/cluster/decode", decoder + ".java")))
+            assertThat(Files.readString(
+                            Path.of("src/main/java/dev/trimtab/platform/cluster/decode", decoder + ".java")))
                     .as(decoder)
                     .doesNotContainPattern("[\"/](" + String.join("|", Views.UNREAD) + ")[\"/]");
         }

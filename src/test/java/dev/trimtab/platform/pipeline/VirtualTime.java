@@ -1,27 +1,35 @@
 package dev.trimtab.platform.pipeline;
 
-import java.util.Comparator;
+import io.smallrye.mutiny.subscription.Cancellable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.NavigableSet;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeSet;
-import io.smallrye.mutiny.subscription.Cancellable;
+import java.util.concurrent.TimeUnit;
 
 /** A ticker and a clock that move only when a test says so, and run what falls due on its thread. */
 final class VirtualTime implements Ticker, InstantSource {
     private record Timer(long due, long serial, Runnable task) {}
 
-    private final NavigableSet<Timer> timers = new TreeSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::serial));
+    private final NavigableSet<Timer> timers =
+            new TreeSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::serial));
     private long now;
     private long serial;
 
-    @Override public long nanos() { return now; }
+    @Override
+    public long nanos() {
+        return now;
+    }
 
-    @Override public Instant instant() { return Instant.EPOCH.plusNanos(now); }
+    @Override
+    public Instant instant() {
+        return Instant.EPOCH.plusNanos(now);
+    }
 
-    @Override public Cancellable after(Duration delay, Runnable task) {
+    @Override
+    public Cancellable after(Duration delay, Runnable task) {
         Timer timer = new Timer(now + delay.toNanos(), serial++, task);
         timers.add(timer);
         return () -> timers.remove(timer);

@@ -2,14 +2,14 @@ package dev.trimtab.platform.reporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.actuation.Authority;
-import dev.trimtab.platform.actuation.RateLimit;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.actuation.RateLimit;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.trimtab.platform.reporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
@@ -10,6 +9,7 @@ import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

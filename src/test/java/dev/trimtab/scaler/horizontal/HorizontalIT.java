@@ -8,11 +8,11 @@ import static dev.trimtab.testing.TestCluster.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.util.Map;
@@ -147,7 +147,8 @@ class HorizontalIT {
     void wobbleIsNotWrittenAtEverySample() {
         cluster.await(
                 "it is steady",
-                () -> assertThat(cluster.kubectl("get", "hs", "quiet")).containsPattern("cpu: 50%/50% +1 +5 +2 +2 +ValidMetricFound"));
+                () -> assertThat(cluster.kubectl("get", "hs", "quiet"))
+                        .containsPattern("cpu: 50%/50% +1 +5 +2 +2 +ValidMetricFound"));
         LongSupplier writes = () -> cluster.controllerWrites().stream()
                 .filter(write -> write.key().name().equals("quiet"))
                 .count();

@@ -1,10 +1,6 @@
 package dev.trimtab.scaler.nodes;
 
 import com.google.common.collect.Sets;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Nodes;
-import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
@@ -19,6 +15,10 @@ import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.platform.cluster.decode.Pods;
+import dev.trimtab.platform.cluster.decode.Views;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

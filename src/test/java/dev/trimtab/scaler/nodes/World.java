@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,18 +14,19 @@ import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
-import dev.trimtab.scaler.nodes.drain.Drain;
-import dev.trimtab.scaler.nodes.drain.DrainRecord;
-import dev.trimtab.scaler.nodes.drain.DrainMarks;
-import dev.trimtab.scaler.nodes.drain.NodeApi;
 import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.scaler.nodes.drain.Drain;
+import dev.trimtab.scaler.nodes.drain.DrainMarks;
+import dev.trimtab.scaler.nodes.drain.DrainRecord;
+import dev.trimtab.scaler.nodes.drain.NodeApi;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
-import dev.trimtab.scaler.nodes.health.ProviderReading;
-import dev.trimtab.scaler.nodes.group.GroupChange;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.group.StoredOrder;
+import dev.trimtab.scaler.nodes.health.ProviderReading;
+import dev.trimtab.scaler.nodes.scaledown.SoftTaints;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import java.time.Duration;
 import java.time.Instant;
@@ -175,7 +174,9 @@ public final class World {
 
     public void assertInService(String name) {
         Node node = cluster.node(name);
-        assertThat(node.taint(DrainMarks.TO_BE_DELETED)).as("the taint of " + name).isEmpty();
+        assertThat(node.taint(DrainMarks.TO_BE_DELETED))
+                .as("the taint of " + name)
+                .isEmpty();
         assertThat(node.cordoned()).as("the cordon of " + name).isFalse();
         assertThat(node.annotations()).doesNotContainKey(DrainRecord.ANNOTATION);
     }

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.scaler.resizer.live.ClusterSize;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.scaler.resizer.live.ClusterSize;
 import dev.trimtab.testing.TestCluster;
 import java.io.IOException;
 import java.io.InputStream;

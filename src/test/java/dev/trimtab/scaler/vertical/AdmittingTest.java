@@ -2,8 +2,6 @@ package dev.trimtab.scaler.vertical;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Pods;
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Node;
@@ -11,6 +9,8 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodDefaults;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Pods;
 import dev.trimtab.scaler.vertical.admission.LimitRanges;
 import dev.trimtab.scaler.vertical.admission.Sized;
 import dev.trimtab.scaler.vertical.live.RandomPods;

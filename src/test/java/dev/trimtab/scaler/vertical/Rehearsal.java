@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.vertical;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
@@ -19,13 +17,15 @@ import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.core.scheduling.SchedulerPlacements;
 import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.vertical.admission.Sized;
 import dev.trimtab.scaler.vertical.live.BoostJson;
-import dev.trimtab.scaler.vertical.spec.FeatureGates;
-import dev.trimtab.scaler.vertical.spec.VpaReader;
 import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import dev.trimtab.scaler.vertical.spec.StartupBoost;
 import dev.trimtab.scaler.vertical.spec.Vpa;
+import dev.trimtab.scaler.vertical.spec.VpaReader;
 import dev.trimtab.scaler.vertical.target.CustomOwner;
 import dev.trimtab.scaler.vertical.updater.Command;
 import dev.trimtab.scaler.vertical.updater.UpdaterContext;

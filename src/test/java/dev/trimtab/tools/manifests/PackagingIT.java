@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.Tool;
 import java.util.Comparator;
 import java.util.EnumSet;

@@ -2,20 +2,20 @@ package dev.trimtab.tools.manifests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.crds.Crd;
-import dev.trimtab.platform.crds.CrdInstaller;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.crds.Crd;
+import dev.trimtab.platform.crds.CrdInstaller;
 import dev.trimtab.platform.reporting.Journal;
-import dev.trimtab.lab.sandbox.ControllerProcess;
-import dev.trimtab.lab.sandbox.SandboxOptions;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.testing.TestCluster;
 import dev.trimtab.testing.Tool;
 import java.time.InstantSource;

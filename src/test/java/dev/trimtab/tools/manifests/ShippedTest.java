@@ -2,8 +2,8 @@ package dev.trimtab.tools.manifests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.crds.Shipped;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package dev.trimtab.tools.migration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.lab.sandbox.ControllerProcess;
+import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
-import dev.trimtab.lab.sandbox.ControllerProcess;
-import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -111,7 +111,9 @@ class MigrationIT {
                 .isNotEmpty();
         assertThat(Stream.of("ours", "administrators", "upstreams").map(name -> Nodes.read(cluster.get("Node", name))))
                 .map(node -> List.of(
-                        node.cordoned(), DrainMarks.ofDrain(node), node.taint("team").isPresent()))
+                        node.cordoned(),
+                        DrainMarks.ofDrain(node),
+                        node.taint("team").isPresent()))
                 .containsExactly(List.of(false, false, true), List.of(true, false, false), List.of(true, true, false));
         assertThat(output(launch("cleanup"), 0)).contains("Nothing to clean up.");
     }

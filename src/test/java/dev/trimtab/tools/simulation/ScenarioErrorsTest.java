@@ -2,8 +2,8 @@ package dev.trimtab.tools.simulation;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.crds.Shipped;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

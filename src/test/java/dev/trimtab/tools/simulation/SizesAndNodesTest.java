@@ -2,11 +2,11 @@ package dev.trimtab.tools.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.vertical.Findings;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import java.util.ArrayList;

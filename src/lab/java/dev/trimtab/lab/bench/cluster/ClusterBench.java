@@ -4,20 +4,20 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.lab.bench.cluster.load.BenchUsage;
 import dev.trimtab.lab.bench.cluster.load.Population;
+import dev.trimtab.lab.bench.cluster.measure.Contender;
 import dev.trimtab.lab.bench.cluster.measure.Figure;
 import dev.trimtab.lab.bench.cluster.measure.Horizontal;
 import dev.trimtab.lab.bench.cluster.measure.Part;
 import dev.trimtab.lab.bench.cluster.measure.Processes;
 import dev.trimtab.lab.bench.cluster.measure.Sidecar;
-import dev.trimtab.lab.bench.cluster.measure.Contender;
 import dev.trimtab.lab.bench.cluster.testbed.RealTestbed;
 import dev.trimtab.lab.bench.cluster.testbed.SyntheticTestbed;
 import dev.trimtab.lab.bench.cluster.testbed.Testbed;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.plane.ControlPlane;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -120,7 +120,8 @@ public final class ClusterBench {
         progress.accept(KUBERNETES + ": " + Part.HORIZONTAL);
         population.removePending();
         Processes manager = new Processes(List.of(plane.startControllerManager()));
-        Horizontal.measure(new Contender(testbed, population, manager, column(KUBERNETES)), Kind.HPA, Account.KUBERNETES);
+        Horizontal.measure(
+                new Contender(testbed, population, manager, column(KUBERNETES)), Kind.HPA, Account.KUBERNETES);
         plane.killControllerManager();
     }
 

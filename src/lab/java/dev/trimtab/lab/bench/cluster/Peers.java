@@ -2,10 +2,10 @@ package dev.trimtab.lab.bench.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.lab.bench.cluster.measure.Processes;
 import dev.trimtab.lab.bench.cluster.testbed.RealTestbed;
 import dev.trimtab.lab.bench.cluster.testbed.Testbed;
-import dev.trimtab.core.model.BadInput;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Workspace;
 import dev.trimtab.platform.serving.Credential;

@@ -1,16 +1,8 @@
 package dev.trimtab.lab.bench.horizontal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.HorizontalScaler;
-import dev.trimtab.scaler.horizontal.replicas.Scale;
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
@@ -20,7 +12,15 @@ import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.horizontal.HorizontalScaler;
+import dev.trimtab.scaler.horizontal.replicas.Scale;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -94,8 +94,8 @@ public record HorizontalBench(int scalers, int replicas) {
             spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: %1$s}, maxReplicas: 1000}
             """.formatted(name, replicas));
         Views.put(view, objects.getFirst());
-        Autoscaler autoscaler =
-                DeclaredAutoscaler.read(Kind.HORIZONTAL_SCALER, objects.getLast()).autoscaler();
+        Autoscaler autoscaler = DeclaredAutoscaler.read(Kind.HORIZONTAL_SCALER, objects.getLast())
+                .autoscaler();
         Workload workload = view.workload(autoscaler.target().id()).orElseThrow();
         PodStatus ready = new PodStatus(
                 PodStatus.Phase.RUNNING,

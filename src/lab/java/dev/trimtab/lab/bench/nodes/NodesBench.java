@@ -1,19 +1,17 @@
 package dev.trimtab.lab.bench.nodes;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.NodeScaler;
 import dev.trimtab.scaler.nodes.NodesConfig;
 import dev.trimtab.scaler.nodes.NodesPlan;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.scaledown.KeepReason;
-import dev.trimtab.core.scheduling.storage.Storage;
-import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpReason;
 import java.lang.management.ManagementFactory;

@@ -2,8 +2,8 @@ package dev.trimtab.lab.bench.recommend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trimtab.tools.input.UsageCsv;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.tools.input.UsageCsv;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -1,9 +1,9 @@
 package dev.trimtab.lab.bench.simulation;
 
-import dev.trimtab.lab.bench.Traces;
 import dev.trimtab.core.model.Durations;
-import dev.trimtab.tools.simulation.SimulationResult;
+import dev.trimtab.lab.bench.Traces;
 import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.report.Comparison;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.ScenarioReader;

@@ -1,11 +1,11 @@
 package dev.trimtab.lab.bench.simulation;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.tools.input.CsvOptions;
-import dev.trimtab.tools.input.SeriesCsv;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.tools.input.CsvOptions;
+import dev.trimtab.tools.input.SeriesCsv;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;

@@ -2,13 +2,13 @@ package dev.trimtab.lab.bench.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.lab.sandbox.kubelet.Behaviour;
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.lab.sandbox.kubelet.Behaviour;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

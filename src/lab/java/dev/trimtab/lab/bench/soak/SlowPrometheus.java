@@ -1,7 +1,7 @@
 package dev.trimtab.lab.bench.soak;
 
-import dev.trimtab.platform.cluster.EventLoops;
 import dev.trimtab.lab.sandbox.Sandbox;
+import dev.trimtab.platform.cluster.EventLoops;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package dev.trimtab.lab.bench.soak;
 
-import dev.trimtab.platform.cluster.decode.Pods;
 import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
+import dev.trimtab.platform.cluster.decode.Pods;
 import java.time.Duration;
 import java.util.IntSummaryStatistics;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.trimtab.lab.bench.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.Taint;
+import dev.trimtab.lab.sandbox.ApiProxy;
+import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.Taint;
 import dev.trimtab.scaler.nodes.drain.DrainRecord;
-import dev.trimtab.lab.sandbox.ApiProxy;
-import dev.trimtab.lab.sandbox.Sandbox;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.trimtab.lab.sandbox.cloud;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.lab.sandbox.kubelet.Machines;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.util.List;
 

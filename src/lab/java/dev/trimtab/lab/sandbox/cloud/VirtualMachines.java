@@ -59,7 +59,8 @@ public final class VirtualMachines implements AutoCloseable {
      * @param delay how long a machine takes to boot, and to stop
      * @param deregister takes a Node's name
      */
-    public VirtualMachines(String scheme, Duration delay, Consumer<SandboxMachine> register, Consumer<String> deregister) {
+    public VirtualMachines(
+            String scheme, Duration delay, Consumer<SandboxMachine> register, Consumer<String> deregister) {
         this.scheme = scheme;
         this.delay = delay;
         this.register = register;

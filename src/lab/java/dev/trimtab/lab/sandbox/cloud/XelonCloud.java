@@ -3,8 +3,8 @@ package dev.trimtab.lab.sandbox.cloud;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.decode.Json;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
@@ -146,7 +146,8 @@ public final class XelonCloud implements AutoCloseable {
     }
 
     private JsonNode describe(String id) {
-        Resources shape = fleet.node(new VirtualMachines.Vm(id, 0, VirtualMachines.Phase.BOOTING)).capacity();
+        Resources shape = fleet.node(new VirtualMachines.Vm(id, 0, VirtualMachines.Phase.BOOTING))
+                .capacity();
         ObjectNode pool = Json.object()
                 .put("identifier", id)
                 .put("name", "pool " + id)

@@ -1,15 +1,15 @@
 package dev.trimtab.lab.sandbox.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.process.Await;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.platform.crds.Shipped;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

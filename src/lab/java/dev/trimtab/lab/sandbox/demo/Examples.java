@@ -43,7 +43,8 @@ public final class Examples {
         Set.copyOf(chosen).forEach(scaler -> all.examples.put(scaler, all.create(scaler)));
         all.examples.values().forEach(Example::prepare);
         int missing = ResizerExample.NODES - sandbox.kube().list("Node", "").size();
-        IntStream.rangeClosed(1, missing).forEach(number -> sandbox.machines().add(SandboxMachine.named("node-" + number)));
+        IntStream.rangeClosed(1, missing)
+                .forEach(number -> sandbox.machines().add(SandboxMachine.named("node-" + number)));
         return all;
     }
 

@@ -1,9 +1,9 @@
 package dev.trimtab.lab.sandbox.demo;
 
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.lab.sandbox.kubelet.Behaviour;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
 import java.util.List;
 
 /** {@code php} goes 1, 4, 5, and back to 1 after the load ends. */
@@ -29,7 +29,8 @@ record HorizontalExample(ExampleContext stage) implements Example {
         stage.await(
                 "an Event about the rescale", () -> stage.hasEvent("HorizontalScaler", "php", "SuccessfulRescale", ""));
 
-        ExampleContext.require(counts.equals(List.of(1, 4, 5, 1)), "php's replicas went " + counts + ", not [1, 4, 5, 1]");
+        ExampleContext.require(
+                counts.equals(List.of(1, 4, 5, 1)), "php's replicas went " + counts + ", not [1, 4, 5, 1]");
         return "php's replicas went " + counts;
     }
 }

@@ -1,10 +1,10 @@
 package dev.trimtab.lab.sandbox.demo;
 
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +70,8 @@ final class NodesExample implements Example {
         stage.await("three workers", this::workers, count -> count == 3);
         stage.await("three ready batch pods", () -> SeenPod.serving(pods), ready -> ready == 3);
 
-        ExampleContext.require(waited.compareTo(UNNEEDED_TIME) >= 0, "a node went after only " + Durations.format(waited));
+        ExampleContext.require(
+                waited.compareTo(UNNEEDED_TIME) >= 0, "a node went after only " + Durations.format(waited));
         // Machines are ordered as pods turn up, and removed one by one, so the pool may pass through 4.
         List<Integer> turns = sizes.stream().filter(size -> size != 4).toList();
         ExampleContext.require(turns.equals(List.of(3, 5, 3)), "the pool's size went " + sizes + ", not [3, 5, 3]");

@@ -1,11 +1,11 @@
 package dev.trimtab.lab.sandbox.demo;
 
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.lab.sandbox.kubelet.Behaviour;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

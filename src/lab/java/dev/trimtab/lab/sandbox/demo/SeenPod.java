@@ -1,11 +1,11 @@
 package dev.trimtab.lab.sandbox.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.decode.Fields;
 
 /** What the examples look at in a pod. The resources are those of its first container. */
 record SeenPod(boolean serving, boolean evicted, boolean unschedulable, Size size) {

@@ -1,14 +1,14 @@
 package dev.trimtab.lab.sandbox.demo;
 
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.tools.input.CsvOptions;
-import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.crds.Shipped;
 import dev.trimtab.platform.reporting.DecisionJson;
-import dev.trimtab.tools.simulation.SimulationResult;
+import dev.trimtab.tools.input.CsvOptions;
 import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.ScenarioReader;
 import dev.trimtab.tools.simulation.scenario.Settings;

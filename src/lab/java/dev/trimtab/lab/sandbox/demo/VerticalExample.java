@@ -1,12 +1,12 @@
 package dev.trimtab.lab.sandbox.demo;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Resources;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

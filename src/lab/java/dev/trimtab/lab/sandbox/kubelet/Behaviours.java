@@ -1,6 +1,9 @@
 package dev.trimtab.lab.sandbox.kubelet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
@@ -8,9 +11,6 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.WorkloadKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

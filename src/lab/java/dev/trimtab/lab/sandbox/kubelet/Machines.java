@@ -1,9 +1,9 @@
 package dev.trimtab.lab.sandbox.kubelet;
 
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import java.time.Instant;
 
 /** Adds and removes nodes, for tests and for the stand-ins of clouds. A refusal is thrown as {@link Failure}. */

@@ -1,10 +1,10 @@
 package dev.trimtab.lab.sandbox.kubelet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,16 +1,15 @@
 package dev.trimtab.lab.sandbox.metrics;
 
-import dev.trimtab.lab.bench.cluster.testbed.Request;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Selector;
+import dev.trimtab.lab.bench.cluster.testbed.Request;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Quantity;
-import dev.trimtab.core.model.Selector;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,11 +1,10 @@
 package dev.trimtab.lab.sandbox.metrics;
 
-import dev.trimtab.lab.bench.cluster.testbed.Request;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Quantity;
+import dev.trimtab.lab.bench.cluster.testbed.Request;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

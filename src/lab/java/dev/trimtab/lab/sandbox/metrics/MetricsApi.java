@@ -2,8 +2,8 @@ package dev.trimtab.lab.sandbox.metrics;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.trimtab.lab.sandbox.metrics;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.lab.sandbox.kubelet.Behaviours;
+import dev.trimtab.lab.sandbox.plane.ControlPlane;
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.lab.sandbox.kubelet.Behaviours;
-import dev.trimtab.lab.sandbox.plane.ControlPlane;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import io.vertx.core.Vertx;
 
 /** The sandbox's three metrics APIs, each registered when it is first wanted. */

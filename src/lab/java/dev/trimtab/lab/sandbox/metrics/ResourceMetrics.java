@@ -1,21 +1,20 @@
 package dev.trimtab.lab.sandbox.metrics;
 
-import dev.trimtab.lab.bench.cluster.testbed.Request;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.lab.bench.cluster.testbed.Request;
 import dev.trimtab.lab.sandbox.kubelet.Behaviour;
 import dev.trimtab.lab.sandbox.kubelet.Behaviours;
 import dev.trimtab.lab.sandbox.kubelet.Kubelets;
 import dev.trimtab.lab.sandbox.plane.Kube;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

@@ -3,9 +3,9 @@ package dev.trimtab.lab.sandbox.plane;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package dev.trimtab.lab.sandbox.plane;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.process.Await;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

@@ -2,14 +2,14 @@ package dev.trimtab.lab.sandbox.plane;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -42,11 +42,20 @@ public sealed interface Metric {
                 : quantity(level);
     }
 
-    /** The {@code type} of a metric. */ enum Source { RESOURCE("Resource"), CONTAINER_RESOURCE("ContainerResource"), PODS("Pods"), OBJECT("Object"), EXTERNAL("External"), UNKNOWN("Unknown");
+    /** The {@code type} of a metric. */
+    enum Source {
+        RESOURCE("Resource"),
+        CONTAINER_RESOURCE("ContainerResource"),
+        PODS("Pods"),
+        OBJECT("Object"),
+        EXTERNAL("External"),
+        UNKNOWN("Unknown");
 
-private final String type;
+        private final String type;
 
-Source(String type) { this.type = type; }
+        Source(String type) {
+            this.type = type;
+        }
 
         public static Source ofType(@Nullable String type) {
             return Arrays.stream(values())
@@ -58,8 +67,6 @@ Source(String type) { this.type = type; }
         public String type() {
             return type;
         }
-
-        
     }
 
     /** CPU or memory. The container is empty for the whole pod. */

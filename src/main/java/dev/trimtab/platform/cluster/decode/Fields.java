@@ -1,7 +1,5 @@
 package dev.trimtab.platform.cluster.decode;
 
-import java.time.DateTimeException;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Interner;
@@ -14,6 +12,7 @@ import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Selector;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -176,13 +175,20 @@ public final class Fields {
     }
 
     /** The condition of this type in a status, if it has one with a time that can be read. */
-public static @Nullable Condition datedCondition(JsonNode status, String type) {
-    try {
-        return status.path("conditions").valueStream().filter(each -> each.path("type").asText().equals(type) && each.hasNonNull("lastTransitionTime")).map(Fields::condition).findFirst().orElse(null);
-    } catch (DateTimeException _) { return null; }
-}
+    public static @Nullable Condition datedCondition(JsonNode status, String type) {
+        try {
+            return status.path("conditions")
+                    .valueStream()
+                    .filter(each -> each.path("type").asText().equals(type) && each.hasNonNull("lastTransitionTime"))
+                    .map(Fields::condition)
+                    .findFirst()
+                    .orElse(null);
+        } catch (DateTimeException _) {
+            return null;
+        }
+    }
 
-public static Condition condition(JsonNode condition) {
+    public static Condition condition(JsonNode condition) {
         return new Condition(
                 text(condition.path("status")),
                 text(condition.path("reason")),

@@ -1,8 +1,7 @@
 package dev.trimtab.platform.cluster.decode;
 
-import com.google.common.collect.Comparators;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
 import dev.trimtab.core.model.Key;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,9 +22,11 @@ public record Lease(Key key, String holder, Instant renewed, Duration duration) 
     }
 
     /** For a holder whose clock is behind ours: the renewal is no older than the moment at which we saw it. */
-public Lease seenRenewedAt(Instant seen) { return new Lease(key, holder, Comparators.max(renewed, seen), duration); }
+    public Lease seenRenewedAt(Instant seen) {
+        return new Lease(key, holder, Comparators.max(renewed, seen), duration);
+    }
 
-public boolean liveAt(Instant now) {
+    public boolean liveAt(Instant now) {
         return held() && renewed.plus(duration).isAfter(now);
     }
 }

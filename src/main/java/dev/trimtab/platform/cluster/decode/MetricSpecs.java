@@ -1,17 +1,17 @@
 package dev.trimtab.platform.cluster.decode;
-import static dev.trimtab.platform.cluster.decode.SpecFields.reference;
-import static dev.trimtab.platform.cluster.decode.SpecFields.quantity;
+
 import static dev.trimtab.platform.cluster.decode.SpecFields.name;
+import static dev.trimtab.platform.cluster.decode.SpecFields.quantity;
+import static dev.trimtab.platform.cluster.decode.SpecFields.reference;
 import static dev.trimtab.platform.cluster.decode.SpecFields.required;
 
-
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.core.model.metric.Target;
 import dev.trimtab.api.horizontal.MetricIdentifier;
 import dev.trimtab.api.horizontal.MetricSpec;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -97,8 +97,7 @@ public final class MetricSpecs {
             Optional<Long> amount = switch (type) {
                 case UTILIZATION ->
                     Optional.ofNullable(spec.averageUtilization()).map(Integer::longValue);
-                case AVERAGE_VALUE ->
-                    quantity(amountField, spec.averageValue()).map(Quantity::milli);
+                case AVERAGE_VALUE -> quantity(amountField, spec.averageValue()).map(Quantity::milli);
                 case VALUE -> quantity(amountField, spec.value()).map(Quantity::milli);
             };
             if (amount.filter(it -> it <= 0).isPresent()) {

@@ -88,10 +88,7 @@ public final class Dashboard {
         Responses.json(
                 request,
                 Overview.of(
-                        role.get(),
-                        brakes.engaged().map(Brakes.Brake::message).orElse(null),
-                        journal.latest(),
-                        loads));
+                        role.get(), brakes.engaged().map(Brakes.Brake::message).orElse(null), journal.latest(), loads));
     }
 
     private void workload(RoutingContext request) {

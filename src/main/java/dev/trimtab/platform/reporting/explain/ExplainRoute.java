@@ -1,11 +1,11 @@
 package dev.trimtab.platform.reporting.explain;
 
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.reporting.DecisionJson;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.reporting.Responses;

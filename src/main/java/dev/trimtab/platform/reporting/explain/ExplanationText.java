@@ -29,8 +29,8 @@ public final class ExplanationText {
                         decision -> decision.subject().kind().equals("Pod") && !isAbout(decision, id)))
                 .toList();
         List<DecisionJson> earlier = decisions.stream()
-                .filter(decision -> decision.sequence() != 0
-                        && current.stream().noneMatch(lasting -> continues(lasting, decision)))
+                .filter(decision ->
+                        decision.sequence() != 0 && current.stream().noneMatch(lasting -> continues(lasting, decision)))
                 .toList();
         if (decisions.isEmpty()) {
             lines.add("  No scaler has decided anything about it.");

@@ -1,9 +1,9 @@
 package dev.trimtab.platform.reporting.explain;
 
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,6 +2,13 @@ package dev.trimtab.scaler.horizontal.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.math.LongMath;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Table;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Discovery;
@@ -9,15 +16,8 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
 import dev.trimtab.platform.http.JsonReply;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.Quantity;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Table;
+import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,7 +62,8 @@ public final class Adapters {
             }
             return reply.ok()
                     ? values.reading()
-                    : new AdapterReading.Failed("unable to fetch metrics from " + apiOf(metric) + ": " + reply.problem());
+                    : new AdapterReading.Failed(
+                            "unable to fetch metrics from " + apiOf(metric) + ": " + reply.problem());
         } catch (Failure | IllegalArgumentException | DateTimeException e) {
             return new AdapterReading.Failed(String.valueOf(e.getMessage()));
         }

@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.horizontal.live;
 
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
+import dev.trimtab.core.coordination.ReplicaTargets;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Table;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
-import dev.trimtab.core.coordination.ReplicaTargets;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Table;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

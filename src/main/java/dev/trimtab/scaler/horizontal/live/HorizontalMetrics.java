@@ -2,13 +2,13 @@ package dev.trimtab.scaler.horizontal.live;
 
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.replicas.Evaluation;
-import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.reporting.Gauges;
+import dev.trimtab.scaler.horizontal.replicas.Evaluation;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.horizontal.live;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.threads.FairThreads;
+import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,7 +31,8 @@ public final class MetricFetches {
     }
 
     /** One round of fetches. It is used once a pass has seen its answers. */
-    private record Round(CompletableFuture<Map<Metric.Adapted, AdapterReading>> answers, Instant next, AtomicBoolean used) {}
+    private record Round(
+            CompletableFuture<Map<Metric.Adapted, AdapterReading>> answers, Instant next, AtomicBoolean used) {}
 
     private final Fetcher fetcher;
     private final Duration period;

@@ -1,6 +1,10 @@
 package dev.trimtab.scaler.horizontal.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Workload;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Cluster;
@@ -8,13 +12,9 @@ import dev.trimtab.platform.cluster.Discovery;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.replicas.Evaluation;
 import dev.trimtab.scaler.horizontal.replicas.Scale;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Workload;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -95,7 +95,8 @@ public final class Scales {
                 return Optional.empty();
             }
             generation.ifPresent(_ -> awaited.put(target.id(), rescale.to()));
-            WriteResult outcome = writes.scale(kind, target.key(), rescale.to(), Fields.resourceVersion(current.body()));
+            WriteResult outcome =
+                    writes.scale(kind, target.key(), rescale.to(), Fields.resourceVersion(current.body()));
             if (outcome.done()) {
                 generation.ifPresent(
                         seen -> pending.put(autoscaler.ref().id(), new Pending(target, seen, rescale.to())));

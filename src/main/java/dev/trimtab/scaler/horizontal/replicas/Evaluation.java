@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

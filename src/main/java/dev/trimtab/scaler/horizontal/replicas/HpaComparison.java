@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;

@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the pods that an autoscaler measures, and reports whatever else its target's selector catches. */
-public record PodFinder(ClusterView view, SelectorIndex claims, boolean strict, Autoscaler autoscaler, StatusBuilder draft) {
+public record PodFinder(
+        ClusterView view, SelectorIndex claims, boolean strict, Autoscaler autoscaler, StatusBuilder draft) {
     /** Messages name no more rivals than this. */
     private static final int NAMED = 10;
 

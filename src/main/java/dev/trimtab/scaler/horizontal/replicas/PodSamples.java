@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.spec.Measurement;
-import dev.trimtab.core.model.metric.Target;
-import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import com.google.common.math.LongMath;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodStatus;
+import dev.trimtab.core.model.metric.Target;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
+import dev.trimtab.scaler.horizontal.spec.Measurement;
+import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

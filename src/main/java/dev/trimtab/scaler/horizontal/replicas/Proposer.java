@@ -1,10 +1,5 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.spec.Measurement;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.core.model.metric.Target;
-import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import com.google.common.math.LongMath;
 import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Durations;
@@ -14,6 +9,11 @@ import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Usage;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
+import dev.trimtab.scaler.horizontal.spec.Measurement;
+import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
 import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
 import dev.trimtab.scaler.horizontal.spec.Measurement;
-import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.scaler.horizontal.spec.Status;
-import dev.trimtab.core.model.metric.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

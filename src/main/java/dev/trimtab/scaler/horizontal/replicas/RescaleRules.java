@@ -1,15 +1,15 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Reverts;
 import dev.trimtab.core.coordination.Setback;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
+import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -2,8 +2,6 @@ package dev.trimtab.scaler.horizontal.replicas;
 
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Workload;
-import dev.trimtab.core.model.WorkloadKind;
-import java.util.Set;
 
 /**
  * A target's {@code /scale}.
@@ -13,12 +11,6 @@ import java.util.Set;
  * @param selector as {@code kubectl -l} takes it; empty if the target gives none
  */
 public record Scale(Ref target, int replicas, int existing, String selector) {
-    /** The kinds whose scale can be read from the view. */
-    public static final Set<WorkloadKind> BUILT_IN = Set.of(
-            WorkloadKind.DEPLOYMENT,
-            WorkloadKind.REPLICA_SET,
-            WorkloadKind.STATEFUL_SET,
-            WorkloadKind.REPLICATION_CONTROLLER);
 
     public static Scale of(Workload workload) {
         return new Scale(

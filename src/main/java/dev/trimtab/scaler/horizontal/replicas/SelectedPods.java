@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

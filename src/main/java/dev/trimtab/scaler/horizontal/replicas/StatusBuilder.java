@@ -1,15 +1,15 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
-import dev.trimtab.scaler.horizontal.spec.Measurement;
-import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Measurement;
+import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

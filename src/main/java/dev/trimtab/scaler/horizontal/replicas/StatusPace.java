@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
+import dev.trimtab.core.model.Condition;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.spec.Measurement;
-import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.scaler.horizontal.spec.Status;
-import dev.trimtab.core.model.metric.Target;
-import dev.trimtab.core.model.Condition;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package dev.trimtab.scaler.horizontal.spec;
 
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.replicas.Scale;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.core.model.metric.Metric;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ public record Autoscaler(
     /** Empty where the target is known only through its {@code /scale}. */
     public Optional<WorkloadKind> builtInTarget() {
         return WorkloadKind.named(target.kind())
-                .filter(Scale.BUILT_IN::contains)
+                .filter(WorkloadKind.SCALABLE::contains)
                 .filter(kind -> target.group().equals(kind == WorkloadKind.REPLICATION_CONTROLLER ? "" : "apps"));
     }
 }

@@ -1,16 +1,15 @@
 package dev.trimtab.scaler.horizontal.spec;
 
-import dev.trimtab.platform.cluster.decode.SpecFields;
-
-import dev.trimtab.core.model.metric.Metric;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.api.horizontal.HorizontalScalerSpec;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus;
+import dev.trimtab.core.coordination.ReplicaTargets;
+import dev.trimtab.core.coordination.ReplicaTargets.Utilization;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.coordination.ReplicaTargets;
-import dev.trimtab.core.coordination.ReplicaTargets.Utilization;
+import dev.trimtab.platform.cluster.decode.SpecFields;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,9 @@ public record DeclaredAutoscaler(Autoscaler autoscaler, HorizontalScalerSpec spe
                 autoscaler.ref(),
                 declaredMinReplicas,
                 autoscaler.maxReplicas(),
-                autoscaler.metrics().stream().flatMap(DeclaredAutoscaler::utilization).toList());
+                autoscaler.metrics().stream()
+                        .flatMap(DeclaredAutoscaler::utilization)
+                        .toList());
     }
 
     private static Stream<Utilization> utilization(Metric metric) {

@@ -1,8 +1,7 @@
 package dev.trimtab.scaler.horizontal.spec;
 
-import dev.trimtab.core.model.metric.Metric;
-
 import dev.trimtab.core.decision.Reason;
+import dev.trimtab.core.model.metric.Metric;
 
 /** The reasons of Decisions, Events and conditions. Those up to {@link #NOT_SCALED_TO_ZERO} are upstream's. */
 public enum HorizontalReason implements Reason {
@@ -42,7 +41,14 @@ public enum HorizontalReason implements Reason {
     /** The last rescale is less than a sync period old, or no usage has been polled since. */
     RESCALED_RECENTLY;
 
-public static HorizontalReason ofFailed(Metric metric) {
-    return switch (metric.source()) { case RESOURCE -> FAILED_GET_RESOURCE_METRIC; case CONTAINER_RESOURCE -> FAILED_GET_CONTAINER_RESOURCE_METRIC; case PODS -> FAILED_GET_PODS_METRIC; case OBJECT -> FAILED_GET_OBJECT_METRIC; case EXTERNAL -> FAILED_GET_EXTERNAL_METRIC; case UNKNOWN -> INVALID_METRIC_SOURCE_TYPE; };
-}
+    public static HorizontalReason ofFailed(Metric metric) {
+        return switch (metric.source()) {
+            case RESOURCE -> FAILED_GET_RESOURCE_METRIC;
+            case CONTAINER_RESOURCE -> FAILED_GET_CONTAINER_RESOURCE_METRIC;
+            case PODS -> FAILED_GET_PODS_METRIC;
+            case OBJECT -> FAILED_GET_OBJECT_METRIC;
+            case EXTERNAL -> FAILED_GET_EXTERNAL_METRIC;
+            case UNKNOWN -> INVALID_METRIC_SOURCE_TYPE;
+        };
+    }
 }

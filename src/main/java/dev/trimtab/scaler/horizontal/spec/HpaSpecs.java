@@ -1,23 +1,21 @@
 package dev.trimtab.scaler.horizontal.spec;
-import static dev.trimtab.platform.cluster.decode.SpecFields.reference;
-import static dev.trimtab.platform.cluster.decode.SpecFields.quantity;
+
 import static dev.trimtab.platform.cluster.decode.SpecFields.between;
+import static dev.trimtab.platform.cluster.decode.SpecFields.quantity;
+import static dev.trimtab.platform.cluster.decode.SpecFields.reference;
 import static dev.trimtab.platform.cluster.decode.SpecFields.required;
 
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.platform.cluster.decode.MetricSpecs;
-import dev.trimtab.core.model.metric.Target;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.api.horizontal.BehaviorSpec;
 import dev.trimtab.api.horizontal.HorizontalScalerSpec;
 import dev.trimtab.api.horizontal.MetricSpec;
-import dev.trimtab.api.horizontal.ObjectReference;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.MetricSpecs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,6 @@ package dev.trimtab.scaler.horizontal.spec;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.core.model.metric.Target;
 import com.google.common.base.CaseFormat;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus.ConditionStatus;
@@ -11,10 +9,12 @@ import dev.trimtab.api.horizontal.HorizontalScalerStatus.CurrentValue;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus.MetricStatus;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus.SourceStatus;
 import dev.trimtab.api.horizontal.MetricSpec;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Quantity;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.EnumMap;

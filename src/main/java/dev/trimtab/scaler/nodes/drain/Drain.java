@@ -94,7 +94,8 @@ public final class Drain {
         }
     }
 
-    private @Nullable Instant advance(NodeApi api, Supplier<ProviderReading> fleet, Instant now, Consumer<Decision> report) {
+    private @Nullable Instant advance(
+            NodeApi api, Supplier<ProviderReading> fleet, Instant now, Consumer<Decision> report) {
         if (stage.reversible()) {
             checkNotCalledOff();
             batch.checkWhole();
@@ -110,7 +111,8 @@ public final class Drain {
                 yield waiting.isPresent() ? now.plus(POLL) : become(new DrainStage.Emptied(removal, now), now);
             }
             case DrainStage.Emptied(Removal removal, Instant since) -> delete(removal, since, api, fleet, now, report);
-            case DrainStage.Called(Removal removal, ChangeResult result) -> takeAnswer(removal, result, api, now, report);
+            case DrainStage.Called(Removal removal, ChangeResult result) ->
+                takeAnswer(removal, result, api, now, report);
             case DrainStage.Found _ -> become(recover(api, fleet.get(), now), now);
             case DrainStage.Inherited(Instant since) -> resume(since, fleet.get(), now);
             case DrainStage.Deleting deleting -> awaitEnd(deleting, fleet.get(), now, report);
@@ -159,7 +161,8 @@ public final class Drain {
             return now.plus(POLL);
         }
         return become(
-                new DrainStage.Called(removal, batch.delete(() -> prepareDeletion(removal, api, fleet, now), api)), now);
+                new DrainStage.Called(removal, batch.delete(() -> prepareDeletion(removal, api, fleet, now), api)),
+                now);
     }
 
     /** Records the phase on each node of the convoy, and takes a last look at it. */
@@ -167,7 +170,8 @@ public final class Drain {
         for (Removal member : batch.members()) {
             if (!api.edit(
                     member.node(),
-                    fresh -> DrainMarks.inPhase(DrainPreconditions.stillMarked(fresh), DrainRecord.Phase.DELETING, now))) {
+                    fresh -> DrainMarks.inPhase(
+                            DrainPreconditions.stillMarked(fresh), DrainRecord.Phase.DELETING, now))) {
                 throw new Abort("its phase could not be recorded");
             }
             DrainPreconditions.empty(context, api.podsOn(member.node()), member, now);
@@ -243,7 +247,8 @@ public final class Drain {
         return become(new DrainStage.Emptied(removal, now), now);
     }
 
-    private @Nullable Instant awaitEnd(DrainStage.Deleting deleting, ProviderReading fleet, Instant now, Consumer<Decision> report) {
+    private @Nullable Instant awaitEnd(
+            DrainStage.Deleting deleting, ProviderReading fleet, Instant now, Consumer<Decision> report) {
         NodeGroup reading = fleet.group(group).orElse(null);
         boolean running = inTarget(fleet);
         boolean exists = inView().isPresent();
@@ -259,7 +264,8 @@ public final class Drain {
         }
         if (overdue && (reading == null || (running && reading.problem() == null))) {
             return become(
-                    new DrainStage.Undoing(new Abort("the provider has not deleted its machine", Abort.Blame.GROUP)), now);
+                    new DrainStage.Undoing(new Abort("the provider has not deleted its machine", Abort.Blame.GROUP)),
+                    now);
         }
         if (exists) {
             report.accept(waiting(
@@ -272,8 +278,8 @@ public final class Drain {
     }
 
     private @Nullable Instant undo(@Nullable Abort cause, NodeApi api, Instant now, Consumer<Decision> report) {
-        boolean changed =
-                api.edit(node, fresh -> DrainMarks.cleared(fresh, context.config().cordon()));
+        boolean changed = api.edit(
+                node, fresh -> DrainMarks.cleared(fresh, context.config().cordon()));
         context.outcomes().rolledBack(node, group, cause, now);
         if (cause != null) {
             report.accept(DrainReport.rolledBack(node, group, cause.why(), now));

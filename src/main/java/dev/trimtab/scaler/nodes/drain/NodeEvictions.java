@@ -204,7 +204,8 @@ final class NodeEvictions {
                 .filter(other -> DrainMarks.ofDrain(other) && !batch.includes(other))
                 .filter(other -> other.name().compareTo(node.name()) < 0
                         || context.view().podsOn(other.name()).stream()
-                                .noneMatch(pod -> context.rules().needsPlace(pod) && DrainMarks.toleratedBy(pod, other)))
+                                .noneMatch(
+                                        pod -> context.rules().needsPlace(pod) && DrainMarks.toleratedBy(pod, other)))
                 .toList();
     }
 

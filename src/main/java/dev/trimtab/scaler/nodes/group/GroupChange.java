@@ -11,8 +11,6 @@ public sealed interface GroupChange permits ScaleUpOrder, GroupChange.Discard, G
     /** As it was read. */
     NodeGroup group();
 
-    
-
     /** Deletes instances that stand behind none of the known Nodes. Ask for {@link #objection} before sending it. */
     record Discard(NodeGroup group, List<Instance> instances, List<Node> known) implements GroupChange {
         /** Given the Nodes as the API server lists them now, whether the view has missed one that may be these instances. */

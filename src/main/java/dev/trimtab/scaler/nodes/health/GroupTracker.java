@@ -1,19 +1,18 @@
 package dev.trimtab.scaler.nodes.health;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.nodes.group.GroupChange;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.group.ProviderError;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
+import dev.trimtab.scaler.nodes.group.StoredOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

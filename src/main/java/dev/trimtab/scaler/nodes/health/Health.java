@@ -1,12 +1,12 @@
 package dev.trimtab.scaler.nodes.health;
 
-import dev.trimtab.scaler.nodes.group.GroupChange;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.group.StoredOrder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

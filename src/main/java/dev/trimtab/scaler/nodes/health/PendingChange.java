@@ -1,12 +1,11 @@
 package dev.trimtab.scaler.nodes.health;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
-import dev.trimtab.scaler.nodes.group.GroupChange;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.group.ProviderError;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
+import dev.trimtab.scaler.nodes.group.StoredOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

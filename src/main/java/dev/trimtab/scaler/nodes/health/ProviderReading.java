@@ -17,6 +17,7 @@ public record ProviderReading(List<NodeGroup> groups, Instant asked) {
 
     /** The same knowledge, on which no group may grow or shrink. */
     public ProviderReading unreadable(String why) {
-        return new ProviderReading(groups.stream().map(group -> group.withProblem(why)).toList(), asked);
+        return new ProviderReading(
+                groups.stream().map(group -> group.withProblem(why)).toList(), asked);
     }
 }

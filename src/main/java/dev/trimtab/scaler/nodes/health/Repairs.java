@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.health;
 
-import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import java.time.Instant;

@@ -2,9 +2,9 @@ package dev.trimtab.scaler.nodes.live;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.scaler.nodes.health.ProviderReading;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import java.time.Duration;

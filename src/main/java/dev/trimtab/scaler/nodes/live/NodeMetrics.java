@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.platform.reporting.Gauges;
 import dev.trimtab.scaler.nodes.NodesPlan;
-import dev.trimtab.scaler.nodes.scaledown.KeepReason;
 import dev.trimtab.scaler.nodes.drain.DrainReason;
 import dev.trimtab.scaler.nodes.drain.Removal;
 import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.HealthReason;
 import dev.trimtab.scaler.nodes.health.NodeCounts;
-import dev.trimtab.platform.reporting.Gauges;
+import dev.trimtab.scaler.nodes.scaledown.KeepReason;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;

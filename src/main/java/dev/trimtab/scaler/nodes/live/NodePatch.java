@@ -3,11 +3,11 @@ package dev.trimtab.scaler.nodes.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Taint;
 import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Taint;
 
 /** The write that changes the taints, cordon and annotations of a Node. */
 public final class NodePatch {

@@ -1,19 +1,19 @@
 package dev.trimtab.scaler.nodes.live;
 
 import com.google.common.base.CharMatcher;
-import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.scaler.nodes.NodesPlan;
-import dev.trimtab.scaler.nodes.scaledown.KeepReason;
-import dev.trimtab.scaler.nodes.drain.DrainReason;
-import dev.trimtab.scaler.nodes.health.GroupState;
+import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.reporting.EventWriter;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.nodes.NodesPlan;
+import dev.trimtab.scaler.nodes.drain.DrainReason;
+import dev.trimtab.scaler.nodes.health.GroupState;
+import dev.trimtab.scaler.nodes.scaledown.KeepReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

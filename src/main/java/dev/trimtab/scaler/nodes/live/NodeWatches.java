@@ -1,18 +1,19 @@
 package dev.trimtab.scaler.nodes.live;
 
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.UpstreamProgram;
+import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Source;
-import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.platform.cluster.StorageWatch;
 import dev.trimtab.platform.incumbent.Incumbents;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.UpstreamProgram;
-import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.scaleup.Expander;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import io.smallrye.mutiny.Multi;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the node scaler watches, and which changes are worth a pass before the next scan. */
@@ -97,16 +97,14 @@ public final class NodeWatches implements Source {
 
     /** Nodes that have come or gone, or now have another machine behind them. */
     public Multi<Change<Node>> membership() {
-        return cluster.nodes().changes().filter(change -> change.alters( Node::providerId));
+        return cluster.nodes().changes().filter(change -> change.alters(Node::providerId));
     }
 
     public Multi<Change<Node>> readiness() {
-        return cluster.nodes().changes().filter(change -> change.alters( node -> node.has("Ready")));
+        return cluster.nodes().changes().filter(change -> change.alters(node -> node.has("Ready")));
     }
 
     private boolean waits(@Nullable Pod pod) {
         return pod != null && config.scaler().up().mayWaitForNode(pod);
     }
-
-    
 }

@@ -1,6 +1,9 @@
 package dev.trimtab.scaler.nodes.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -10,9 +13,6 @@ import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.drain.NodeApi;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;

@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.platform.actuation.Metadata;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -13,8 +13,6 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.group.StoredOrder;
@@ -74,7 +72,9 @@ public final class OrderLog {
                     StoredOrder order = entry.order();
                     boolean open = !entry.accepted()
                             && order.placed().plus(LONGEST_CALL).isAfter(now);
-                    return open || order.placed().isAfter(now) ? new StoredOrder(order.group(), order.size(), now) : order;
+                    return open || order.placed().isAfter(now)
+                            ? new StoredOrder(order.group(), order.size(), now)
+                            : order;
                 })
                 .toList();
     }
@@ -133,12 +133,15 @@ public final class OrderLog {
                 .put("size", entry.order().size())
                 .put("placed", entry.order().placed().toString())
                 .put("accepted", entry.accepted()));
-        return writes.patchOrCreate(Kind.CONFIG_MAP, Metadata.configMap(key).addToData("orders", orders.toString()).build());
+        return writes.patchOrCreate(
+                Kind.CONFIG_MAP,
+                Metadata.configMap(key).addToData("orders", orders.toString()).build());
     }
 
     private static Entry entry(JsonNode entry) {
         return new Entry(
-                new StoredOrder(entry.path("group").asText(), entry.path("size").asInt(), Fields.time(entry.path("placed"))),
+                new StoredOrder(
+                        entry.path("group").asText(), entry.path("size").asInt(), Fields.time(entry.path("placed"))),
                 entry.path("accepted").asBoolean());
     }
 }

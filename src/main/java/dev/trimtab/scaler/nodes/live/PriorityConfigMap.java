@@ -2,11 +2,11 @@ package dev.trimtab.scaler.nodes.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Ref;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,15 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
-import dev.trimtab.scaler.nodes.group.GroupChange;
-import dev.trimtab.scaler.nodes.group.StoredOrder;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +77,8 @@ public final class ProviderCalls {
         return discard.objection(current).orElseGet(() -> delete(discard.group(), discard.instances()));
     }
 
-    private ChangeResult grow(ScaleUpOrder order) { ChangeResult result = switch (orders.intend(order.stored())) {
+    private ChangeResult grow(ScaleUpOrder order) {
+        ChangeResult result = switch (orders.intend(order.stored())) {
             case WriteResult.Done _ -> call(() -> provider.grow(order.group(), order.nodes()));
             case WriteResult.Withheld(String why) -> new ChangeResult.Withheld(why);
             case WriteResult.Failed(Reply reply) ->

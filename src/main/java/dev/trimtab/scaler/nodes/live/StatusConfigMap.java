@@ -1,24 +1,23 @@
 package dev.trimtab.scaler.nodes.live;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import dev.trimtab.platform.actuation.Metadata;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.incumbent.Heartbeat;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
 import dev.trimtab.scaler.nodes.NodesPlan;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,8 +69,13 @@ final class StatusConfigMap {
             return;
         }
         String time = GO_TIME.format(now);
-        ConfigMap configMap = new ConfigMapBuilder().withMetadata(Metadata.of(key).addToAnnotations(Heartbeat.LAST_UPDATED, time).addToAnnotations(Heartbeat.UPDATED_BY_TRIMTAB, time).build())
-    .addToData("status", text(Json.object().put("time", time).setAll(dated(content, now)))).build();
+        ConfigMap configMap = new ConfigMapBuilder()
+                .withMetadata(Metadata.of(key)
+                        .addToAnnotations(Heartbeat.LAST_UPDATED, time)
+                        .addToAnnotations(Heartbeat.UPDATED_BY_TRIMTAB, time)
+                        .build())
+                .addToData("status", text(Json.object().put("time", time).setAll(dated(content, now))))
+                .build();
         WriteResult outcome = writes.patchOrCreate(Kind.CONFIG_MAP, configMap);
         if (outcome instanceof WriteResult.Done(JsonNode stored)) {
             written = content;

@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.nodes.provider;
 
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;

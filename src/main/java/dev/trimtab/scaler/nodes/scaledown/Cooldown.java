@@ -64,11 +64,13 @@ final class Cooldown implements Gate {
                 .orElse(GateResult.PASS);
     }
 
-    private Optional<GateResult.Blocked> after(Activity.Kind kind, @Nullable String group, Duration delay, String what) {
+    private Optional<GateResult.Blocked> after(
+            Activity.Kind kind, @Nullable String group, Duration delay, String what) {
         return activity.last(kind, group)
                 .map(last -> last.plus(delay))
                 .filter(now::isBefore)
-                .map(end -> GateResult.blocked(KeepReason.SCALE_DOWN_IN_COOLDOWN, "waits for the cool-down after " + what)
+                .map(end -> GateResult.blocked(
+                                KeepReason.SCALE_DOWN_IN_COOLDOWN, "waits for the cool-down after " + what)
                         .until(end));
     }
 }

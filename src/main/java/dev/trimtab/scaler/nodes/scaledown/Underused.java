@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
-import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
+import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.health.Readiness;
 import java.math.BigDecimal;

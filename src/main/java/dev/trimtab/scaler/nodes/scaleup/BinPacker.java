@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.NodeInfo;
+import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.Snapshot;
 import java.util.ArrayList;
 import java.util.List;

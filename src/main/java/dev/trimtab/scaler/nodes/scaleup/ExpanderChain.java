@@ -29,7 +29,8 @@ record ExpanderChain(List<Expander> expanders, Priorities.Ranking ranking, Rando
         return options.get(options.size() == 1 ? 0 : random.nextInt(options.size()));
     }
 
-    private static <T extends Comparable<T>> List<ExpansionOption> lowest(List<ExpansionOption> options, Function<ExpansionOption, T> score) {
+    private static <T extends Comparable<T>> List<ExpansionOption> lowest(
+            List<ExpansionOption> options, Function<ExpansionOption, T> score) {
         T lowest = options.stream().map(score).min(Comparator.naturalOrder()).orElseThrow();
         return options.stream()
                 .filter(option -> score.apply(option).equals(lowest))

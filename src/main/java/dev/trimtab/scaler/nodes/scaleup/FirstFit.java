@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.FitError;
 import dev.trimtab.core.scheduling.NodeInfo;
+import dev.trimtab.core.scheduling.PodFit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

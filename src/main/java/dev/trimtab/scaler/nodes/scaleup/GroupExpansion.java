@@ -2,8 +2,8 @@ package dev.trimtab.scaler.nodes.scaleup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.core.scheduling.FitError;
 import dev.trimtab.core.scheduling.FilterName;
+import dev.trimtab.core.scheduling.FitError;
 import dev.trimtab.core.scheduling.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +22,8 @@ final class GroupExpansion {
     private final Balancing balancing;
     private final ExpanderChain choice;
 
-    GroupExpansion(List<GroupCandidate> candidates, PodAssignments assignments, Balancing balancing, ExpanderChain choice) {
+    GroupExpansion(
+            List<GroupCandidate> candidates, PodAssignments assignments, Balancing balancing, ExpanderChain choice) {
         this.candidates = candidates;
         this.assignments = assignments;
         this.snapshot = assignments.snapshot();
@@ -123,7 +124,8 @@ final class GroupExpansion {
         List<ExpansionOption> options = candidates.stream()
                 .filter(candidate ->
                         canGrow(candidate) && fitError(pods, candidate).isEmpty())
-                .map(candidate -> new ExpansionOption(candidate, candidate.step(), 1, pods.cpuMillis(), pods.memoryBytes()))
+                .map(candidate ->
+                        new ExpansionOption(candidate, candidate.step(), 1, pods.cpuMillis(), pods.memoryBytes()))
                 .toList();
         if (!options.isEmpty()) {
             assignments.order(choice.among(options).group());

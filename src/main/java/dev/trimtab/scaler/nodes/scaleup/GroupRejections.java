@@ -14,7 +14,10 @@ record GroupRejections(Map<String, String> causeByGroup) {
 
     /** A group that would not suit the pods anyway says so, since raising its maximum would not help. */
     static Map<PodClass, GroupRejections> of(
-            List<PodClass> classes, List<GroupAvailability> groups, List<GroupCandidate> candidates, PodAssignments assignments) {
+            List<PodClass> classes,
+            List<GroupAvailability> groups,
+            List<GroupCandidate> candidates,
+            PodAssignments assignments) {
         Map<PodClass, GroupRejections> refusals = new LinkedHashMap<>();
         for (PodClass pods : classes) {
             Map<String, String> causes = new TreeMap<>();

@@ -10,9 +10,9 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
-import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.core.scheduling.Taints;
 import dev.trimtab.core.scheduling.storage.Csi;
+import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import java.time.Duration;
 import java.time.Instant;
@@ -153,7 +153,8 @@ final class NodeTemplates {
         return build(sample, resident, unsettled, input, now);
     }
 
-    private NodeTemplate build(Node sample, List<Pod> resident, boolean allDaemonSets, ScaleUpInput input, Instant now) {
+    private NodeTemplate build(
+            Node sample, List<Pod> resident, boolean allDaemonSets, ScaleUpInput input, Instant now) {
         boolean cordoned = sample.cordoned()
                 && !config.scaleFromUnschedulable()
                 && sample.taint(DrainMarks.TO_BE_DELETED).isEmpty();

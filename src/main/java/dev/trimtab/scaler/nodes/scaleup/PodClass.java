@@ -2,8 +2,8 @@ package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
-import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.NodeInfo;
+import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

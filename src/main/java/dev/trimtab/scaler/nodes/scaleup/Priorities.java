@@ -1,10 +1,9 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import com.google.common.math.LongMath;
-import com.google.re2j.PatternSyntaxException;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-
+import com.google.re2j.PatternSyntaxException;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
@@ -14,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +25,13 @@ public final class Priorities {
 
     private static final int LONGEST_PATTERN = 512;
 
-/** RE2 writes repeats out, so their counts decide its memory. Go has this limit too. */
-private static final int MOST_REPEATS = 1_000;
+    /** RE2 writes repeats out, so their counts decide its memory. Go has this limit too. */
+    private static final int MOST_REPEATS = 1_000;
 
-private static final int MOST_INSTRUCTIONS = 1_000_000;
-private static final Pattern REPEAT = Pattern.compile("(\\)?)\\{(?:\\d+,)?(\\d{1,9}),?}");
+    private static final int MOST_INSTRUCTIONS = 1_000_000;
+    private static final Pattern REPEAT = Pattern.compile("(\\)?)\\{(?:\\d+,)?(\\d{1,9}),?}");
 
-private record Entry(int priority, Pattern pattern) {}
+    private record Entry(int priority, Pattern pattern) {}
 
     /** Each matched group's priority, and the verdict on the ConfigMap. */
     record Ranking(Map<String, Integer> byGroup, ScaleUpReason reason, String message) {
@@ -60,15 +58,18 @@ private record Entry(int priority, Pattern pattern) {}
         if (patternsByPriority.values().stream().mapToInt(List::size).sum() > MOST_PATTERNS) {
             return invalid(source, "it has more than " + MOST_PATTERNS + " patterns");
         }
-        List<Entry> entries = new ArrayList<>(); int instructions = 0;
+        List<Entry> entries = new ArrayList<>();
+        int instructions = 0;
         for (var priority : new TreeMap<>(patternsByPriority).reversed().entrySet()) {
             try {
                 for (String regex : priority.getValue()) {
-    Pattern pattern = compile(regex);
-    instructions += pattern.programSize();
-    if (instructions > MOST_INSTRUCTIONS) { return invalid(source, "its patterns have too many repeats in all"); }
-    entries.add(new Entry(priority.getKey(), pattern));
-}
+                    Pattern pattern = compile(regex);
+                    instructions += pattern.programSize();
+                    if (instructions > MOST_INSTRUCTIONS) {
+                        return invalid(source, "its patterns have too many repeats in all");
+                    }
+                    entries.add(new Entry(priority.getKey(), pattern));
+                }
             } catch (BadInput e) {
                 return invalid(source, "priority " + priority.getKey() + ": " + e.getMessage());
             }
@@ -101,7 +102,12 @@ private record Entry(int priority, Pattern pattern) {}
 
     private Ranking match(List<String> groups) {
         Map<String, Integer> byGroup = new HashMap<>();
-        for (String group : groups) { highestFirst.stream().filter(entry -> entry.pattern().matcher(group).find()).findFirst().ifPresent(entry -> byGroup.put(group, entry.priority())); }
+        for (String group : groups) {
+            highestFirst.stream()
+                    .filter(entry -> entry.pattern().matcher(group).find())
+                    .findFirst()
+                    .ifPresent(entry -> byGroup.put(group, entry.priority()));
+        }
         List<String> unmatched =
                 groups.stream().filter(group -> !byGroup.containsKey(group)).toList();
         if (unmatched.isEmpty()) {
@@ -120,19 +126,27 @@ private record Entry(int priority, Pattern pattern) {}
     }
 
     private static Pattern compile(String regex) {
-    if (regex.length() > LONGEST_PATTERN) { throw new BadInput("a pattern is longer than " + LONGEST_PATTERN + " characters"); }
-    long ofGroups = 1;
-    long ofOneCharacter = 1;
-    for (Matcher repeat = REPEAT.matcher(regex); repeat.find(); ) {
-        long count = Math.max(1, Long.parseLong(repeat.group(2)));
-        ofGroups = LongMath.saturatedMultiply(ofGroups, repeat.group(1).isEmpty() ? 1 : count);
-        ofOneCharacter = Math.max(ofOneCharacter, repeat.group(1).isEmpty() ? count : 1);
+        if (regex.length() > LONGEST_PATTERN) {
+            throw new BadInput("a pattern is longer than " + LONGEST_PATTERN + " characters");
+        }
+        long ofGroups = 1;
+        long ofOneCharacter = 1;
+        for (Matcher repeat = REPEAT.matcher(regex); repeat.find(); ) {
+            long count = Math.max(1, Long.parseLong(repeat.group(2)));
+            ofGroups = LongMath.saturatedMultiply(ofGroups, repeat.group(1).isEmpty() ? 1 : count);
+            ofOneCharacter = Math.max(ofOneCharacter, repeat.group(1).isEmpty() ? count : 1);
+        }
+        if (LongMath.saturatedMultiply(ofGroups, ofOneCharacter) > MOST_REPEATS) {
+            throw new BadInput("'" + regex + "' repeats something more than " + MOST_REPEATS + " times");
+        }
+        try {
+            return Pattern.compile(regex);
+        } catch (PatternSyntaxException e) {
+            throw new BadInput("'" + regex + "' is not a regular expression: " + e.getDescription(), e);
+        }
     }
-    if (LongMath.saturatedMultiply(ofGroups, ofOneCharacter) > MOST_REPEATS) { throw new BadInput("'" + regex + "' repeats something more than " + MOST_REPEATS + " times"); }
-    try { return Pattern.compile(regex); } catch (PatternSyntaxException e) { throw new BadInput("'" + regex + "' is not a regular expression: " + e.getDescription(), e); }
-}
 
-private static Ranking unusable(String problem) {
+    private static Ranking unusable(String problem) {
         return new Ranking(
                 Map.of(),
                 ScaleUpReason.PRIORITY_CONFIG_MAP_INVALID,

@@ -1,17 +1,17 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.scheduling.Snapshot;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Pod;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
-import java.util.Set;
-import dev.trimtab.core.scheduling.Snapshot;
 import java.util.stream.Stream;
 
 /** Decides which groups grow. Between calls it remembers templates and which pod waits for which node; losing that memory is safe. For one thread. */
@@ -21,12 +21,17 @@ public final class ScaleUp {
     private final NodeTemplates templates;
     private final UpcomingAssignments upcoming = new UpcomingAssignments();
 
-    public ScaleUp(ScaleUpConfig config, RandomGenerator random) { this.config = config; this.random = random; this.templates = new NodeTemplates(config); }
+    public ScaleUp(ScaleUpConfig config, RandomGenerator random) {
+        this.config = config;
+        this.random = random;
+        this.templates = new NodeTemplates(config);
+    }
 
     /** Each phase gets the room that those before it have left. */
     public ScaleUpPlan plan(ScaleUpInput input, Instant now) {
         // Expendable pods make way only for pods that preempt, and the scheduler nominates those.
-        boolean roomIsTaken = input.view().unboundPods().stream().anyMatch(pod -> pod.unschedulable() && !pod.spec().preempts() && !config.expendable(pod));
+        boolean roomIsTaken = input.view().unboundPods().stream()
+                .anyMatch(pod -> pod.unschedulable() && !pod.spec().preempts() && !config.expendable(pod));
         ScaleUpSimulation simulation = simulation(input, pod -> roomIsTaken || !config.expendable(pod), now);
 
         simulation.growToMinimumSizes();
@@ -36,22 +41,33 @@ public final class ScaleUp {
     }
 
     /** What {@link #plan} gives where no pod waits or is expected, without placing any. Its snapshot is of empty nodes. */
-    public ScaleUpPlan planForNoPods(ScaleUpInput input, Instant now) { return simulation(input, _ -> false, now).finish(ScaleUpSimulation.WaitingPods.NONE, List.of()); }
+    public ScaleUpPlan planForNoPods(ScaleUpInput input, Instant now) {
+        return simulation(input, _ -> false, now).finish(ScaleUpSimulation.WaitingPods.NONE, List.of());
+    }
 
     private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
         Map<String, NodeTemplate> found = templates.of(input, now);
-        List<GroupCandidate> candidates = input.groups().stream().sorted(Comparator.comparing(state -> state.group().id()))
-            .flatMap(state -> Stream.ofNullable(found.get(state.group().id())).map(template -> new GroupCandidate(state, template))).toList();
-        return new ScaleUpSimulation(config, input, candidates, assignments(input, candidates, takesRoom), upcoming, random, now);
+        List<GroupCandidate> candidates = input.groups().stream()
+                .sorted(Comparator.comparing(state -> state.group().id()))
+                .flatMap(state -> Stream.ofNullable(found.get(state.group().id()))
+                        .map(template -> new GroupCandidate(state, template)))
+                .toList();
+        return new ScaleUpSimulation(
+                config, input, candidates, assignments(input, candidates, takesRoom), upcoming, random, now);
     }
 
     /** A node that has not started is stood in for by its group's template. */
     private PodAssignments assignments(ScaleUpInput input, List<GroupCandidate> candidates, Predicate<Pod> takesRoom) {
         Map<String, String> groups = new HashMap<>();
-        candidates.forEach(candidate -> candidate.group().members().keySet().forEach(name -> groups.put(name, candidate.id())));
-        List<Node> nodes = input.view().nodes().all().stream().filter(node -> !(input.notStarted().contains(node.name()) && groups.containsKey(node.name()))).toList();
+        candidates.forEach(
+                candidate -> candidate.group().members().keySet().forEach(name -> groups.put(name, candidate.id())));
+        List<Node> nodes = input.view().nodes().all().stream()
+                .filter(node -> !(input.notStarted().contains(node.name()) && groups.containsKey(node.name())))
+                .toList();
         Snapshot snapshot = Snapshot.of(input.view(), input.storage(), nodes, takesRoom);
-        snapshot.refuseAlso(input.failedPlacements()::refusals, node -> node.template() ? NodeTemplate.groupOf(node) : groups.getOrDefault(node.name(), ""));
+        snapshot.refuseAlso(
+                input.failedPlacements()::refusals,
+                node -> node.template() ? NodeTemplate.groupOf(node) : groups.getOrDefault(node.name(), ""));
         Set<String> closed = new HashSet<>(input.draining());
         input.view().unreadablePods().scan().forEach(pod -> closed.add(pod.node()));
         return new PodAssignments(snapshot, new Headroom(config, nodes, candidates), candidates, closed);

@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.scheduling.Snapshot;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.core.coordination.ExpectedPods;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
@@ -8,6 +7,7 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -146,7 +146,8 @@ final class ScaleUpReport {
                 candidate.ordered(),
                 String.join(" and ", why),
                 List.copyOf(order.pods),
-                List.copyOf(order.decisions), now);
+                List.copyOf(order.decisions),
+                now);
     }
 
     private Served servedBy(GroupCandidate candidate) {

@@ -45,7 +45,8 @@ final class Regressions {
         return between;
     }
 
-    private static double[] train(Predictors predictors, int lead, int halfLife, SeasonalProfile.Trust trust, SeriesScale scale) {
+    private static double[] train(
+            Predictors predictors, int lead, int halfLife, SeasonalProfile.Trust trust, SeriesScale scale) {
         int[] origins = origins(predictors, lead, Math.min(MAX_SPAN, 2 * halfLife));
         DMatrixRMaj data = new DMatrixRMaj(Predictors.COUNT + 1, origins.length);
         double[] weights = new double[origins.length];

@@ -83,7 +83,8 @@ record SeasonalProfile(
         double[] levels = IntStream.range(Math.max(0, values.length - lastPoints), values.length)
                 .mapToDouble(i -> values[i] - wholeShape(i))
                 .toArray();
-        return new SeasonalProfile(hourly, daily, dailyDetail, weekly, weeklyPeaks, trust, Smoothing.quantile(levels, 0.5));
+        return new SeasonalProfile(
+                hourly, daily, dailyDetail, weekly, weeklyPeaks, trust, Smoothing.quantile(levels, 0.5));
     }
 
     /** The values less their moving level, which the rare extremes do not move. */

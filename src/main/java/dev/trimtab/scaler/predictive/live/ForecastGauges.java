@@ -2,11 +2,11 @@ package dev.trimtab.scaler.predictive.live;
 
 import com.google.common.collect.ObjectArrays;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.scaler.predictive.publishing.Estimation;
-import dev.trimtab.scaler.predictive.publishing.Publication;
-import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.platform.reporting.Gauges;
 import dev.trimtab.platform.reporting.MetricsRoute;
+import dev.trimtab.scaler.predictive.publishing.Estimation;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
+import dev.trimtab.scaler.predictive.publishing.Publication;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;

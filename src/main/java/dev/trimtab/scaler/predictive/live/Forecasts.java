@@ -1,15 +1,13 @@
 package dev.trimtab.scaler.predictive.live;
 
-import dev.trimtab.platform.reporting.dashboard.ForecastCurves;
-import java.util.stream.Stream;
-
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
-import dev.trimtab.scaler.predictive.publishing.ForecastCurve;
-import dev.trimtab.scaler.predictive.publishing.Knowledge;
-import dev.trimtab.scaler.predictive.publishing.ForecastResult;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.platform.reporting.dashboard.ForecastCurves;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.publishing.ForecastCurve;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.spec.Twin;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the leader knows and has decided, for each order. */
 public final class Forecasts {
@@ -39,16 +38,36 @@ public final class Forecasts {
         return requests.scaling(workload).stream()
                 .flatMap(source -> requests.get(source).stream())
                 .flatMap(request -> request.twins().stream()
-                        .map(twin -> ForecastCurve.of(twin.estimation(), knowledge(request, twin, now), now, CHART_SPAN))).map(Forecasts::chart).toList(); }
+                        .map(twin ->
+                                ForecastCurve.of(twin.estimation(), knowledge(request, twin, now), now, CHART_SPAN)))
+                .map(Forecasts::chart)
+                .toList();
+    }
 
-private static ForecastCurves.Curve chart(ForecastCurve curve) { return new ForecastCurves.Curve(curve.metric().name(), Stream.concat(curve.actuals().stream().map(past -> new ForecastCurves.Point(past.time().getEpochSecond(), past.value(), null, null, null)), curve.ahead().stream().map(next -> new ForecastCurves.Point(next.time().getEpochSecond(), null, next.value(), next.lower(), next.upper()))).toList()); }
+    private static ForecastCurves.Curve chart(ForecastCurve curve) {
+        return new ForecastCurves.Curve(
+                curve.metric().name(),
+                Stream.concat(
+                                curve.actuals().stream()
+                                        .map(past -> new ForecastCurves.Point(
+                                                past.time().getEpochSecond(), past.value(), null, null, null)),
+                                curve.ahead().stream()
+                                        .map(next -> new ForecastCurves.Point(
+                                                next.time().getEpochSecond(),
+                                                null,
+                                                next.value(),
+                                                next.lower(),
+                                                next.upper())))
+                        .toList());
+    }
 
     /** Starts tracks for new metrics, and drops those of metrics that have gone or changed. */
     Map<Key, MetricState> align(ForecastRequest request) {
         Map<Key, MetricState> aligned = request.twins().stream()
                 .collect(Collectors.toUnmodifiableMap(
                         Twin::key,
-                        twin -> track(request, twin).orElseGet(() -> new MetricState(MetricState.Premise.of(request, twin)))));
+                        twin -> track(request, twin)
+                                .orElseGet(() -> new MetricState(MetricState.Premise.of(request, twin)))));
         tracks.put(request.source().id(), aligned);
         return aligned;
     }

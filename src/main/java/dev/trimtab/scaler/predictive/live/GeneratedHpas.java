@@ -8,15 +8,13 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Workload;
-import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
-import dev.trimtab.scaler.predictive.publishing.TargetPods;
-import dev.trimtab.scaler.predictive.live.children.Reconciliation;
 import dev.trimtab.scaler.predictive.live.children.HpaSettings;
 import dev.trimtab.scaler.predictive.live.external.Route;
-import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
+import dev.trimtab.scaler.predictive.publishing.TargetPods;
+import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.predictive.spec.Twin;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +32,7 @@ public final class GeneratedHpas {
     private final Forecasts forecasts;
     private final ClusterView view;
     private final Supplier<Optional<Route>> route;
-    
+
     private final Brakes brakes;
     private final InstantSource clock;
     private final Map<Key, Applied> applied = new ConcurrentHashMap<>();
@@ -51,11 +49,14 @@ public final class GeneratedHpas {
         this.forecasts = forecasts;
         this.view = view;
         this.route = route;
-        
+
         this.clock = clock;
     }
 
-    public void applied(Ihpa ihpa, HpaSettings settings, StatusCondition reconciled) { applied.put(ihpa.header().key(), new Applied(ihpa.header().ref().uid(), ihpa.generation(), settings, reconciled)); }
+    public void applied(Ihpa ihpa, HpaSettings settings, StatusCondition reconciled) {
+        applied.put(
+                ihpa.header().key(), new Applied(ihpa.header().ref().uid(), ihpa.generation(), settings, reconciled));
+    }
 
     Optional<Route> route() {
         return route.get();
@@ -97,7 +98,7 @@ public final class GeneratedHpas {
     }
 
     /** Empty until the route and the first forecast are known, so that a new leader undoes nothing that the last one had raised. */
-public Optional<HpaSettings> settings(Ihpa ihpa) {
+    public Optional<HpaSettings> settings(Ihpa ihpa) {
         return route.get()
                 .flatMap(way -> forecasts
                         .verdict(ihpa.header().ref())
@@ -130,8 +131,6 @@ public Optional<HpaSettings> settings(Ihpa ihpa) {
                 .map(ihpa -> ihpa.header().key())
                 .toList();
     }
-
-    
 
     private TargetPods pods(Ihpa ihpa) {
         return TargetPods.of(view, ihpa.scaling().target(), clock.instant());

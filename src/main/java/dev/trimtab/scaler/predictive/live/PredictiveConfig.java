@@ -1,9 +1,7 @@
 package dev.trimtab.scaler.predictive.live;
 
-import io.fabric8.kubernetes.client.Config;
-
-import dev.trimtab.scaler.predictive.PredictiveScaler;
 import dev.trimtab.platform.prometheus.Prometheus;
+import dev.trimtab.scaler.predictive.PredictiveScaler;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;

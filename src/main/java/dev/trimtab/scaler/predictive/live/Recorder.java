@@ -1,15 +1,15 @@
 package dev.trimtab.scaler.predictive.live;
 
-import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Usage;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.prometheus.QueryFailure;
 import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
-import dev.trimtab.scaler.predictive.spec.Ihpa;
-import dev.trimtab.scaler.predictive.spec.Provider;
 import dev.trimtab.scaler.predictive.source.Subject;
 import dev.trimtab.scaler.predictive.source.embedded.EmbeddedSource;
-import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.spec.Ihpa;
+import dev.trimtab.scaler.predictive.spec.Provider;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,31 +1,30 @@
 package dev.trimtab.scaler.predictive.live;
 
-import java.util.List;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.core.model.Ref;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.live.children.Children;
+import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
 import dev.trimtab.scaler.predictive.publishing.Basis;
 import dev.trimtab.scaler.predictive.publishing.ForecastCurve;
 import dev.trimtab.scaler.predictive.publishing.ForecastTable;
 import dev.trimtab.scaler.predictive.publishing.Knowledge;
-import dev.trimtab.scaler.predictive.live.children.Children;
-import dev.trimtab.scaler.predictive.spec.ObjectHeader;
-import dev.trimtab.scaler.predictive.spec.Names;
 import dev.trimtab.scaler.predictive.spec.ForecastRequest;
-import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.spec.Names;
+import dev.trimtab.scaler.predictive.spec.ObjectHeader;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Twin;
-import dev.trimtab.platform.prometheus.QueryFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** The result ConfigMaps: where a fitting image leaves its forecast, and we leave ours for the next leader. */
@@ -102,10 +101,17 @@ public final class ResultMaps {
         return !(writes.patch(Kind.CONFIG_MAP, twin.results(), Patch.merge(patch)) instanceof WriteResult.Failed);
     }
 
-/** Whose forecasts this child holds, or asks to have renewed. */
-public List<Ref.Id> readersOf(ObjectHeader child) {
-    if (child.ref().kind().equals(Kind.CONFIG_MAP.kind())) { return requests.keptIn(child.key()); }
-    return Optional.ofNullable(child.owner()).filter(owner -> owner.kind().equals(PredictiveKinds.CRON_JOB.kind())).flatMap(owner -> children.get(PredictiveKinds.CRON_JOB, owner.key()))
-        .map(ObjectHeader::owner).flatMap(fitting -> requests.fittingJobs().get(fitting.key())).map(job -> requests.keptIn(job.results())).orElse(List.of());
-}
+    /** Whose forecasts this child holds, or asks to have renewed. */
+    public List<Ref.Id> readersOf(ObjectHeader child) {
+        if (child.ref().kind().equals(Kind.CONFIG_MAP.kind())) {
+            return requests.keptIn(child.key());
+        }
+        return Optional.ofNullable(child.owner())
+                .filter(owner -> owner.kind().equals(PredictiveKinds.CRON_JOB.kind()))
+                .flatMap(owner -> children.get(PredictiveKinds.CRON_JOB, owner.key()))
+                .map(ObjectHeader::owner)
+                .flatMap(fitting -> requests.fittingJobs().get(fitting.key()))
+                .map(job -> requests.keptIn(job.results()))
+                .orElse(List.of());
+    }
 }

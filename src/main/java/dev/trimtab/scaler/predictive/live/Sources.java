@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.predictive.live;
 
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
-import dev.trimtab.scaler.predictive.spec.Provider;
+import dev.trimtab.platform.prometheus.QueryFailure;
 import dev.trimtab.scaler.predictive.source.MetricSource;
 import dev.trimtab.scaler.predictive.source.datadog.Datadog;
 import dev.trimtab.scaler.predictive.source.datadog.DatadogSource;
 import dev.trimtab.scaler.predictive.source.datadog.KeyStore;
 import dev.trimtab.scaler.predictive.source.embedded.EmbeddedSource;
 import dev.trimtab.scaler.predictive.source.prometheus.PrometheusSource;
-import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.Provider;
 import java.time.InstantSource;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

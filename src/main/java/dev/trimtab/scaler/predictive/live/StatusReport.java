@@ -2,19 +2,19 @@ package dev.trimtab.scaler.predictive.live;
 
 import dev.trimtab.api.predictive.IhpaStatus;
 import dev.trimtab.api.predictive.StatusCondition;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
-import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
-import dev.trimtab.scaler.predictive.publishing.Publication;
-import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.predictive.forecast.Forecast;
 import dev.trimtab.scaler.predictive.live.external.Route;
-import dev.trimtab.scaler.predictive.spec.Ihpa;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
 import dev.trimtab.scaler.predictive.live.objects.ForecastStatusWriter;
+import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.Publication;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.Ihpa;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.scaler.predictive.spec.Twin;
 import java.time.Duration;
@@ -39,7 +39,12 @@ public final class StatusReport {
     private final ForecastStatusWriter statuses;
     private final Duration validity;
 
-    public StatusReport(ForecastRequests requests, Forecasts forecasts, GeneratedHpas hpas, ForecastStatusWriter statuses, Duration validity) {
+    public StatusReport(
+            ForecastRequests requests,
+            Forecasts forecasts,
+            GeneratedHpas hpas,
+            ForecastStatusWriter statuses,
+            Duration validity) {
         this.requests = requests;
         this.forecasts = forecasts;
         this.hpas = hpas;
@@ -109,7 +114,8 @@ public final class StatusReport {
         return written && summed;
     }
 
-    private IhpaStatus summary(Ihpa ihpa, StatusCondition reconciled, ForecastResult verdict, List<ForecastStatus> views) {
+    private IhpaStatus summary(
+            Ihpa ihpa, StatusCondition reconciled, ForecastResult verdict, List<ForecastStatus> views) {
         List<StatusCondition> conditions = new ArrayList<>(List.of(reconciled));
         conditions.add(worst(views, ForecastStatus::ready)
                 .orElse(StatusCondition.of(

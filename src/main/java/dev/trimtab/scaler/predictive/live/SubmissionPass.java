@@ -1,23 +1,23 @@
 package dev.trimtab.scaler.predictive.live;
 
-import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.pipeline.Pass;
-import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
-import dev.trimtab.scaler.predictive.publishing.Publication;
-import dev.trimtab.scaler.predictive.publishing.ForecastResult;
-import dev.trimtab.scaler.predictive.forecast.Forecast;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
-import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
-import dev.trimtab.scaler.predictive.spec.Provider;
-import dev.trimtab.scaler.predictive.spec.Twin;
-import dev.trimtab.scaler.predictive.source.datadog.DatadogSource;
 import dev.trimtab.platform.prometheus.QueryFailure;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.predictive.forecast.Forecast;
+import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
+import dev.trimtab.scaler.predictive.publishing.Publication;
+import dev.trimtab.scaler.predictive.source.datadog.DatadogSource;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.Provider;
+import dev.trimtab.scaler.predictive.spec.Twin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -41,7 +41,12 @@ public final class SubmissionPass implements Pass<Ref.Id> {
     private final Map<Ref.Id, Submitted> submitted = new ConcurrentHashMap<>();
 
     public SubmissionPass(
-            ForecastRequests requests, Forecasts forecasts, Sources sources, Writes writes, Journal journal, Duration interval) {
+            ForecastRequests requests,
+            Forecasts forecasts,
+            Sources sources,
+            Writes writes,
+            Journal journal,
+            Duration interval) {
         this.requests = requests;
         this.forecasts = forecasts;
         this.sources = sources;
@@ -76,7 +81,11 @@ public final class SubmissionPass implements Pass<Ref.Id> {
                 if (publication != null) {
                     Map<String, Quantity> values = values(twin, publication.forecast());
                     datadog.site()
-                            .submit(datadog.keys(), values, Twin.listed(request.tags(twin, requests.clusterUid())), now);
+                            .submit(
+                                    datadog.keys(),
+                                    values,
+                                    Twin.listed(request.tags(twin, requests.clusterUid())),
+                                    now);
                     if (last.described().add(twin.name())
                             && twin.metric().baseName().matches("\\w[\\w.-]*")) {
                         datadog.site().copyUnit(datadog.keys(), twin.metric().baseName(), values.keySet());

@@ -8,20 +8,20 @@ import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.pipeline.Pass;
-import dev.trimtab.scaler.predictive.publishing.Basis;
-import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
+import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.threads.FairThreads;
 import dev.trimtab.scaler.predictive.forecast.Fit;
 import dev.trimtab.scaler.predictive.forecast.Forecaster;
 import dev.trimtab.scaler.predictive.forecast.Model;
 import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.live.children.Children;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import dev.trimtab.scaler.predictive.publishing.Basis;
+import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Twin;
-import dev.trimtab.platform.prometheus.QueryFailure;
-import dev.trimtab.platform.reporting.Journal;
-import dev.trimtab.platform.threads.FairThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -131,7 +131,8 @@ public final class TrainingPass implements Pass<Ref.Id> {
                 .with("nextTraining", track.nextTraining);
     }
 
-    private static Decision fitted(ForecastRequest request, Twin twin, MetricState track, Fit fit, String amount, Instant now) {
+    private static Decision fitted(
+            ForecastRequest request, Twin twin, MetricState track, Fit fit, String amount, Instant now) {
         String name = twin.metric().name();
         if (!(fit instanceof Model model)) {
             track.nextTraining = now.plus(WHILE_LACKING);
@@ -161,7 +162,8 @@ public final class TrainingPass implements Pass<Ref.Id> {
     /** Whether a Job has been made from the metric's CronJob since the last look. */
     private boolean requested(Twin twin, MetricState track) {
         Set<String> jobs = requests.fittingJobsOf(twin).stream()
-                .flatMap(fitting -> children.of(PredictiveKinds.CRON_JOB, fitting.header().ref()).stream())
+                .flatMap(fitting ->
+                        children.of(PredictiveKinds.CRON_JOB, fitting.header().ref()).stream())
                 .flatMap(cronJob -> children.of(PredictiveKinds.JOB, cronJob.ref()).stream())
                 .map(job -> job.ref().uid())
                 .collect(Collectors.toUnmodifiableSet());

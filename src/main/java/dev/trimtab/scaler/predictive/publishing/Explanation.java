@@ -1,6 +1,5 @@
 package dev.trimtab.scaler.predictive.publishing;
 
-import dev.trimtab.scaler.predictive.PredictiveScaler;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
@@ -44,7 +43,7 @@ public record Explanation(ForecastPlan plan, Estimation estimation, Knowledge kn
                     sentence(after));
         }
         if (outage != null) {
-            Instant ends = outage.since().plus(PredictiveScaler.LONGEST_HOLD);
+            Instant ends = outage.since().plus(Publication.LONGEST_HOLD);
             return ends.isAfter(now)
                     ? unavailable(outage, "its forecast does not fall").until(ends)
                     : unavailable(outage, "its forecast follows the profile alone");

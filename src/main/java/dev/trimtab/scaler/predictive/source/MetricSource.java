@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.predictive.source;
 
-import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

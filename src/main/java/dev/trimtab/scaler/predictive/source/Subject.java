@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
-import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param target whose pods' CPU or memory is meant
  */
 public record Subject(
-        Ref owner, Key estimator, ForecastMetric metric, @Nullable Ref target) {
+        Ref owner,
+        Key estimator,
+        ForecastMetric metric,
+        @Nullable Ref target) {
     public String namespace() {
         return owner.key().namespace();
     }

@@ -3,9 +3,9 @@ package dev.trimtab.scaler.predictive.spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.api.predictive.EstimatorSpec;
 import dev.trimtab.api.predictive.EstimatorStatus;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.predictive.publishing.Estimation;
 import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 import dev.trimtab.scaler.predictive.publishing.Training;
@@ -45,7 +45,8 @@ public record EstimatorObject(ObjectHeader header, Twin twin, Provider provider,
                         estimation,
                         name,
                         Twin.parsed(spec.metricTags()),
-                        ForecastSpecs.dataConfigMap(object.path("spec"), header.key().name())),
+                        ForecastSpecs.dataConfigMap(
+                                object.path("spec"), header.key().name())),
                 Provider.of("spec.provider", spec.provider()),
                 status(object));
     }

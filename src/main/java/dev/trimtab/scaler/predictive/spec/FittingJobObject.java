@@ -22,7 +22,8 @@ public record FittingJobObject(
         return new FittingJobObject(
                 header,
                 spec,
-                ForecastSpecs.metricName("spec.metric.name", spec.at("/metric/name").asText()),
+                ForecastSpecs.metricName(
+                        "spec.metric.name", spec.at("/metric/name").asText()),
                 Provider.of("spec.provider", bound.provider),
                 trainings.read("spec", header.key(), bound),
                 trainings.refuses(header.key(), bound),

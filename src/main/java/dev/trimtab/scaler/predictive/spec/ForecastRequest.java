@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 public record ForecastRequest(ForecastPlan plan, Provider provider, List<Twin> twins) {
     static ForecastRequest of(Ref source, ForecastPlan.@Nullable Scaling scaling, Provider provider, List<Twin> twins) {
         return new ForecastRequest(
-                new ForecastPlan(source, scaling, twins.stream().map(Twin::estimation).toList()), provider, twins);
+                new ForecastPlan(
+                        source, scaling, twins.stream().map(Twin::estimation).toList()),
+                provider,
+                twins);
     }
 
     public Ref source() {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.predictive.spec;
 
 import dev.trimtab.api.predictive.IhpaResource;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
 
 /** The kinds that the predictive scaler reads and writes beyond the core's. */
 public final class PredictiveKinds {

@@ -1,9 +1,7 @@
 package dev.trimtab.scaler.resizer.live;
 
-import java.time.Duration;
-import dev.trimtab.platform.pipeline.Pace;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Failure;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
@@ -11,7 +9,8 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.Source;
-import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.pipeline.Pace;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts nodes or containers for the sidecar. Of each object it keeps a name and a number. */
 public final class ClusterSize implements Source {
-/** Each write restarts the add-on, so nodes that join together should be counted together. */
-public static final Pace PACE = Pace.debounced(Duration.ofSeconds(1), Duration.ofSeconds(15));
+    /** Each write restarts the add-on, so nodes that join together should be counted together. */
+    public static final Pace PACE = Pace.debounced(Duration.ofSeconds(1), Duration.ofSeconds(15));
 
     /** What is counted, and where. */
     public record Mode(boolean containers, boolean fromMetrics) {

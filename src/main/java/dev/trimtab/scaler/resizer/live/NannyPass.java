@@ -1,18 +1,8 @@
 package dev.trimtab.scaler.resizer.live;
 
-import dev.trimtab.platform.cluster.Broadcast;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.resizer.ResizerController;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Query;
-import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Action;
@@ -22,13 +12,21 @@ import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Broadcast;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.platform.pipeline.Pipelines;
 import dev.trimtab.platform.reporting.DecisionLog;
 import dev.trimtab.platform.reporting.Gauges;
+import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.resizer.sizing.Formula;
 import dev.trimtab.scaler.resizer.sizing.ResizePlan;
-import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.resizer.sizing.ResizerReason;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -83,11 +81,15 @@ public final class NannyPass implements Pass<Key> {
 
     public void start(Pipelines pipelines) {
         Broadcast<Key> due = new Broadcast<>();
-due.stream()
-    .plug(pipelines.debounce(ClusterSize.PACE.atLeastEvery(pollPeriod)))
-    .plug(pipelines.passes(Scaler.RESIZER, "nanny").needing(size).atOnce(1, this))
-    .subscribe().withSubscriber(pipelines.untilClosed());
-Runnable check = () -> { activeNanos = System.nanoTime(); due.send(sizing.target().key()); };
+        due.stream()
+                .plug(pipelines.debounce(ClusterSize.PACE.atLeastEvery(pollPeriod)))
+                .plug(pipelines.passes(Scaler.RESIZER, "nanny").needing(size).atOnce(1, this))
+                .subscribe()
+                .withSubscriber(pipelines.untilClosed());
+        Runnable check = () -> {
+            activeNanos = System.nanoTime();
+            due.send(sizing.target().key());
+        };
         size.onChange(check);
         check.run();
         started = true;

@@ -2,13 +2,7 @@ package dev.trimtab.scaler.resizer.live;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
@@ -21,16 +15,22 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.platform.reporting.Gauges;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.resizer.sizing.Formula;
 import dev.trimtab.scaler.resizer.sizing.OwnDeployment;
 import dev.trimtab.scaler.resizer.sizing.ResizePlan;
-import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.resizer.sizing.ResizerReason;
 import dev.trimtab.scaler.resizer.sizing.Size;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
+import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,8 +110,9 @@ public final class PolicyPass implements Pass<Key> {
         Sizing sizing = policy.sizing();
         int nodes = view.nodes().size();
         Workload workload = workload(policy);
-        ResizePlan plan =
-                refusal(policy, now).map(ResizePlan::refused).orElseGet(() -> resizer.check(sizing, workload, nodes, now));
+        ResizePlan plan = refusal(policy, now)
+                .map(ResizePlan::refused)
+                .orElseGet(() -> resizer.check(sizing, workload, nodes, now));
         if (plan.resizes()) {
             WriteResult outcome =
                     ResourcePatch.write(writes, sizing, requireNonNull(workload), requireNonNull(plan.desired()));

@@ -1,29 +1,26 @@
 package dev.trimtab.scaler.resizer.live;
 
-import dev.trimtab.core.model.Condition;
-import dev.trimtab.platform.cluster.decode.Fields;
-import java.time.Instant;
-
-import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.api.resizer.ResizePolicyStatus;
 import dev.trimtab.api.resizer.ResizePolicyStatus.ConditionStatus;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.resizer.sizing.ResizePlan;
 import dev.trimtab.scaler.resizer.sizing.ResizerReason;
 import dev.trimtab.scaler.resizer.sizing.Size;
+import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a ResizePolicy's status in the background lane, when it has changed. */
@@ -60,7 +57,8 @@ final class PolicyStatus {
         written.remove(policy);
     }
 
-    private static ResizePolicyStatus status(DeclaredPolicy policy, ResizePolicyStatus before, ResizePlan plan, long nodes) {
+    private static ResizePolicyStatus status(
+            DeclaredPolicy policy, ResizePolicyStatus before, ResizePlan plan, long nodes) {
         Decision decision = plan.decision();
         Instant now = decision.time().truncatedTo(ChronoUnit.SECONDS);
         boolean active = decision.notice() != Decision.Notice.WARNING;
@@ -84,8 +82,11 @@ final class PolicyStatus {
     }
 
     private static ConditionStatus condition(
-            ResizePolicyStatus before, String type, boolean holds, String reason, String message, Instant now) { Condition next = Condition.after(Fields.datedCondition(Json.tree(before), type), holds, reason, message, now);
-return new ConditionStatus(type, next.status(), reason, message, next.since().toString()); }
+            ResizePolicyStatus before, String type, boolean holds, String reason, String message, Instant now) {
+        Condition next = Condition.after(Fields.datedCondition(Json.tree(before), type), holds, reason, message, now);
+        return new ConditionStatus(
+                type, next.status(), reason, message, next.since().toString());
+    }
 
     private static @Nullable Map<String, String> requests(@Nullable Size size) {
         return size == null || size.requests().isEmpty()

@@ -41,7 +41,8 @@ final class PolicyCaps {
         }
     }
 
-    private static void scaleAll(CappedRecommendation draft, String resource, Quantity bound, Quantity sum, RoundingMode rounding) {
+    private static void scaleAll(
+            CappedRecommendation draft, String resource, Quantity bound, Quantity sum, RoundingMode rounding) {
         draft.sized(resource)
                 .forEach(container -> draft.cap(
                         container,
@@ -50,7 +51,8 @@ final class PolicyCaps {
                         amount -> Units.scale(resource, amount, bound, sum, rounding)));
     }
 
-    private static void toContainerRange(CappedRecommendation draft, Container container, String resource, LimitRanges.Bounds bounds) {
+    private static void toContainerRange(
+            CappedRecommendation draft, Container container, String resource, LimitRanges.Bounds bounds) {
         Quantity min = bounds.min();
         Quantity max = bounds.max();
         Quantity oldRequest = container.requests().orZero(resource);

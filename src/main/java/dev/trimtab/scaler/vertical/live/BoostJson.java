@@ -1,12 +1,12 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.scaler.vertical.spec.StatusJson;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Container;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Container;
+import dev.trimtab.scaler.vertical.spec.StatusJson;
 
 /** A boosted container's original resources, in upstream's format, so that either can end a boost that the other began. */
 public final class BoostJson {

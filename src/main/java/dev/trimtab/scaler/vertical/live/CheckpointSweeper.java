@@ -1,15 +1,15 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;

@@ -1,19 +1,19 @@
 package dev.trimtab.scaler.vertical.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Table;
-import dev.trimtab.scaler.vertical.spec.VerticalReason;
-import dev.trimtab.scaler.vertical.spec.Vpa;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
 import dev.trimtab.scaler.vertical.recommender.Checkpoint;
 import dev.trimtab.scaler.vertical.recommender.HeldSizes;
+import dev.trimtab.scaler.vertical.spec.VerticalReason;
+import dev.trimtab.scaler.vertical.spec.Vpa;
 import io.smallrye.mutiny.Multi;
 import java.time.Instant;
 import java.util.ArrayList;

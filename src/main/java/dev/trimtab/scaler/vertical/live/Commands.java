@@ -1,17 +1,17 @@
 package dev.trimtab.scaler.vertical.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.vertical.spec.StartupBoost;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.updater.Command;

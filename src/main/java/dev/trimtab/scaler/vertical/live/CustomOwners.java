@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.vertical.live;
 
 import com.google.common.cache.CacheBuilder;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Selector;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Discovery;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Selector;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.scaler.vertical.target.CustomOwner;
 import dev.trimtab.scaler.vertical.target.Targets;

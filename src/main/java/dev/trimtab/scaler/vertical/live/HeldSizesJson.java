@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.scaler.vertical.spec.StatusJson;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.coordination.DemandHistory;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.coordination.DemandHistory;
 import dev.trimtab.scaler.vertical.recommender.HeldSizes;
+import dev.trimtab.scaler.vertical.spec.StatusJson;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.scaler.vertical.spec.Vpa;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
+import dev.trimtab.scaler.vertical.spec.Vpa;
 import io.smallrye.mutiny.Multi;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.vertical.live;
 
 import com.google.common.cache.CacheBuilder;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.vertical.VerticalScaler;
 import dev.trimtab.scaler.vertical.recommender.OomKill;
 import io.smallrye.mutiny.Multi;

@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.vertical.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Query;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.scaler.vertical.recommender.OomKill;
 import java.time.Instant;
 import java.util.HashMap;

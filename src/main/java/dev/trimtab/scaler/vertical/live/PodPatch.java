@@ -1,19 +1,19 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.scaler.vertical.spec.StatusJson;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.vertical.VerticalScaler;
 import dev.trimtab.scaler.vertical.admission.Sized;
 import dev.trimtab.scaler.vertical.spec.ContainerPolicy;
 import dev.trimtab.scaler.vertical.spec.StartupBoost;
+import dev.trimtab.scaler.vertical.spec.StatusJson;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

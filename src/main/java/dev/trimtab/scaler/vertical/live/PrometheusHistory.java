@@ -1,19 +1,19 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.prometheus.Prometheus;
 import dev.trimtab.platform.threads.FairThreads;
-import dev.trimtab.scaler.vertical.spec.VerticalReason;
-import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
 import dev.trimtab.scaler.vertical.recommender.UsageHistory;
+import dev.trimtab.scaler.vertical.spec.VerticalReason;
+import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.target.Resolution;
 import dev.trimtab.scaler.vertical.target.Targets;
 import io.smallrye.mutiny.Multi;

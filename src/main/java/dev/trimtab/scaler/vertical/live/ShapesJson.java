@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.scaler.vertical.spec.StatusJson;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Nodes;
-import dev.trimtab.core.coordination.NodeShapes;
+import dev.trimtab.scaler.vertical.spec.StatusJson;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;

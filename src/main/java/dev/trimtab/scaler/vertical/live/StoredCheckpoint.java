@@ -1,19 +1,19 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.scaler.vertical.spec.FieldPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
-import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.api.vertical.CheckpointSpec;
 import dev.trimtab.api.vertical.CheckpointStatus;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.vertical.recommender.Checkpoint;
+import dev.trimtab.scaler.vertical.spec.FieldPath;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,10 +1,8 @@
 package dev.trimtab.scaler.vertical.live;
 
-import io.fabric8.kubernetes.client.Config;
-
-import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -155,7 +155,8 @@ public final class VerticalMetrics {
     public synchronized void sum() {
         Map<List<String>, Integer> totals = new HashMap<>();
         summed.forEach(series -> totals.put(series, 0));
-        for (Multiset.Entry<VpaCounts> alike : HashMultiset.create(countsByVpa.values()).entrySet()) {
+        for (Multiset.Entry<VpaCounts> alike :
+                HashMultiset.create(countsByVpa.values()).entrySet()) {
             VpaCounts counts = alike.getElement();
             int vpas = alike.getCount();
             BiConsumer<String, Integer> bySize = (name, count) -> totals.merge(

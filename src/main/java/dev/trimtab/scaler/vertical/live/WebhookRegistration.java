@@ -1,15 +1,15 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfigurationBuilder;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhook;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.coordination.NodeShapes;
+import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.InstallationOwner;
-import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Cluster;
@@ -18,16 +18,14 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.coordination.NodeShapes;
-import dev.trimtab.core.decision.Action;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.platform.serving.HttpsServer;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhook;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfigurationBuilder;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.time.Instant;
@@ -123,7 +121,8 @@ public final class WebhookRegistration {
     }
 
     public Pass.Result reconcile(List<NodeShapes.Shape> shapes, Instant now) {
-        List<MutatingWebhook> entries = new Webhooks(https.endpoint(), https.caBundle(), config).entries(); JsonNode wanted = Json.tree(entries);
+        List<MutatingWebhook> entries = new Webhooks(https.endpoint(), https.caBundle(), config).entries();
+        JsonNode wanted = Json.tree(entries);
         String shapesText = ShapesJson.write(shapes);
         Stored current = stored.get(KEY).orElse(null);
         Accepted last = accepted;
@@ -142,7 +141,13 @@ public final class WebhookRegistration {
                 && current.shapesText().equals(shapesText)) {
             return Pass.Result.NOTHING;
         }
-        MutatingWebhookConfiguration object = new MutatingWebhookConfigurationBuilder().withMetadata(owner.metadata(KEY).addToLabels(Endpoint.MANAGED_BY, Endpoint.NAME).addToAnnotations(SHAPES, shapesText).build()).withWebhooks(entries).build();
+        MutatingWebhookConfiguration object = new MutatingWebhookConfigurationBuilder()
+                .withMetadata(owner.metadata(KEY)
+                        .addToLabels(Endpoint.MANAGED_BY, Endpoint.NAME)
+                        .addToAnnotations(SHAPES, shapesText)
+                        .build())
+                .withWebhooks(entries)
+                .build();
         WriteResult outcome = current == null
                 ? writes.create(Kind.MUTATING_WEBHOOKS, object)
                 : writes.patch(Kind.MUTATING_WEBHOOKS, KEY, Patch.merge(Json.tree(object)));

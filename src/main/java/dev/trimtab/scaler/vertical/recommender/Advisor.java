@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.vertical.recommender;
 
-import dev.trimtab.core.model.metric.Target;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.DemandHistory;

@@ -76,7 +76,8 @@ final class ContainerHistory {
             return OptionalLong.empty();
         }
         long needed = Math.max(
-                used + Math.min(UsageEstimator.MOST, peaks.oomMinBumpUp()), UsageEstimator.scale(used, peaks.oomBumpUpRatio()));
+                used + Math.min(UsageEstimator.MOST, peaks.oomMinBumpUp()),
+                UsageEstimator.scale(used, peaks.oomBumpUpRatio()));
         raisePeak(instance, time, needed);
         lastActive = Math.max(lastActive, time);
         return OptionalLong.of(needed);

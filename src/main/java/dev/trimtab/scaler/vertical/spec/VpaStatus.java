@@ -37,11 +37,10 @@ public record VpaStatus(Recommendation recommendation, List<Entry> conditions, l
         return new VpaStatus(newRecommendation, conditions, observedGeneration);
     }
 
-    
     public VpaStatus with(String type, boolean holds, String reason, String message, Instant now) {
         Condition before = condition(type).orElse(null);
-Condition after = Condition.after(before, holds, reason, message, now);
-if (after.equals(before)) {
+        Condition after = Condition.after(before, holds, reason, message, now);
+        if (after.equals(before)) {
             return this;
         }
         List<Entry> entries = new ArrayList<>(without(type).conditions);

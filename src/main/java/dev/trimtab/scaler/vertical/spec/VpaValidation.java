@@ -2,8 +2,8 @@ package dev.trimtab.scaler.vertical.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.List;
 
 /** What the webhook refuses of a VPA, beyond what cannot be read. Stored objects are not held to it. */

@@ -20,7 +20,8 @@ final class EvictionRate {
     synchronized Optional<PodStep.Wait> tryTake(Instant now) {
         Instant next = full.minus(burst);
         if (spacing.isPositive() && next.isAfter(now)) {
-            return PodStep.Wait.until(next, VerticalReason.RATE_LIMITED, "--eviction-rate-limit allows no more for now");
+            return PodStep.Wait.until(
+                    next, VerticalReason.RATE_LIMITED, "--eviction-rate-limit allows no more for now");
         }
         full = (full.isAfter(now) ? full : now).plus(spacing);
         return Optional.empty();

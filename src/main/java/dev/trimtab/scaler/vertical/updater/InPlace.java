@@ -136,7 +136,8 @@ final class InPlace {
                         .spec());
         return switch (resizes.stateOf(pod, wanted, true, now)) {
             case PodResizes.State.Busy(PodStep.Wait wait) -> wait;
-            case PodResizes.State.Failed(String why) -> new PodStep.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
+            case PodResizes.State.Failed(String why) ->
+                new PodStep.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
             case PodResizes.State.Free _ ->
                 resize(vpa, new Command.Resize(pod, wanted, "its startup boost has ended", true), recovery, now);
         };

@@ -158,7 +158,8 @@ public final class Updater {
         around.coordination.expectations().withdraw(vpa.id());
     }
 
-    private PodStep next(Vpa vpa, PodCandidate candidate, Function<String, PodStep> evict, Recovery recovering, Instant now) {
+    private PodStep next(
+            Vpa vpa, PodCandidate candidate, Function<String, PodStep> evict, Recovery recovering, Instant now) {
         if (!candidate.meets(vpa.update().requirements())) {
             return new PodStep.Wait(
                     VerticalReason.EVICTION_REQUIREMENTS_NOT_MET,

@@ -7,11 +7,11 @@ import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.resizer.ResizerScaler;
+import dev.trimtab.scaler.vertical.VerticalConfig;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.Settings;
 import dev.trimtab.tools.simulation.scenario.Variant;
 import dev.trimtab.tools.simulation.world.World;
-import dev.trimtab.scaler.vertical.VerticalConfig;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -42,7 +42,8 @@ public final class Drivers {
         }
         drivers.add(horizontal.every(settings.horizontal().syncPeriod()));
         if (settings.scalers().contains(Scaler.RESIZER)) {
-            drivers.add(new ResizerDriver(world, variant.objects().sizings(), new ResizerScaler(Brakes.RELEASED, outcomes)));
+            drivers.add(new ResizerDriver(
+                    world, variant.objects().sizings(), new ResizerScaler(Brakes.RELEASED, outcomes)));
         }
         if (settings.scalers().contains(Scaler.VERTICAL)) {
             VerticalConfig config = variant.coordinated()

@@ -7,16 +7,16 @@ import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.ReplicaTargets;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
-import dev.trimtab.scaler.horizontal.replicas.Evaluation;
-import dev.trimtab.scaler.horizontal.HorizontalScaler;
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
-import dev.trimtab.scaler.horizontal.replicas.Scale;
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.scaler.horizontal.HorizontalScaler;
+import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
+import dev.trimtab.scaler.horizontal.replicas.Evaluation;
+import dev.trimtab.scaler.horizontal.replicas.Scale;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.tools.simulation.scenario.Curve;
 import dev.trimtab.tools.simulation.scenario.Variant;
 import dev.trimtab.tools.simulation.world.App;
@@ -50,8 +50,9 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
                 world.view(),
                 Brakes.RELEASED,
                 outcomes,
-                target ->
-                        byTarget.get(target).stream().map(DeclaredAutoscaler::autoscaler).toList());
+                target -> byTarget.get(target).stream()
+                        .map(DeclaredAutoscaler::autoscaler)
+                        .toList());
         variant.objects().autoscalers().forEach(declared -> put(declared, _ -> Optional.empty()));
     }
 
@@ -98,7 +99,8 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
     private AdapterReading read(Metric.Adapted metric, App app, Instant now) {
         Optional<Curve> curve = app.metric(metric.name());
         if (curve.isEmpty()) {
-            return new AdapterReading.Failed("the scenario gives " + app.ref() + " no load under metrics." + metric.name());
+            return new AdapterReading.Failed(
+                    "the scenario gives " + app.ref() + " no load under metrics." + metric.name());
         }
         long total = Math.round(1000 * curve.get().at(now.getEpochSecond()));
         if (!(metric instanceof Metric.OfPods)) {

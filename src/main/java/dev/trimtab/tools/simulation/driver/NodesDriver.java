@@ -1,7 +1,5 @@
 package dev.trimtab.tools.simulation.driver;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Node;
@@ -12,9 +10,10 @@ import dev.trimtab.scaler.nodes.NodesPlan;
 import dev.trimtab.scaler.nodes.drain.Drain;
 import dev.trimtab.scaler.nodes.drain.NodeApi;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
+import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
-import dev.trimtab.scaler.nodes.group.GroupChange;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.world.World;

@@ -1,29 +1,28 @@
 package dev.trimtab.tools.simulation.driver;
 
-import dev.trimtab.platform.cluster.decode.Json;
-
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Expectations;
 import dev.trimtab.core.decision.Decision;
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
+import dev.trimtab.scaler.predictive.PredictiveScaler;
+import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.live.PredictiveConfig;
+import dev.trimtab.scaler.predictive.live.children.HpaSettings;
+import dev.trimtab.scaler.predictive.live.children.IhpaChildren;
+import dev.trimtab.scaler.predictive.live.external.Route;
 import dev.trimtab.scaler.predictive.publishing.Basis;
 import dev.trimtab.scaler.predictive.publishing.Estimation;
-import dev.trimtab.scaler.predictive.publishing.Knowledge;
 import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
-import dev.trimtab.scaler.predictive.PredictiveScaler;
+import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
 import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.scaler.predictive.publishing.TargetPods;
 import dev.trimtab.scaler.predictive.publishing.Training;
-import dev.trimtab.scaler.predictive.publishing.ForecastResult;
-import dev.trimtab.scaler.predictive.forecast.Series;
-import dev.trimtab.scaler.predictive.live.PredictiveConfig;
-import dev.trimtab.scaler.predictive.live.children.IhpaChildren;
-import dev.trimtab.scaler.predictive.live.children.HpaSettings;
-import dev.trimtab.scaler.predictive.live.external.Route;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.tools.simulation.scenario.ContainerLoad;
 import dev.trimtab.tools.simulation.scenario.Timeline;
@@ -95,8 +94,7 @@ final class PredictiveDriver implements Driver {
             applied = settings;
             horizontal.put(
                     DeclaredAutoscaler.read(
-                            Kind.HPA,
-                            Json.tree(new IhpaChildren(ihpa, CLUSTER_UID).autoscaler(settings))),
+                            Kind.HPA, Json.tree(new IhpaChildren(ihpa, CLUSTER_UID).autoscaler(settings))),
                     metric -> twin(metric.name(), metric.selector()));
         }
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Ref;
-import dev.trimtab.scaler.resizer.sizing.ResizePlan;
 import dev.trimtab.scaler.resizer.ResizerScaler;
+import dev.trimtab.scaler.resizer.sizing.ResizePlan;
 import dev.trimtab.scaler.resizer.sizing.Size;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
 import dev.trimtab.tools.simulation.world.World;

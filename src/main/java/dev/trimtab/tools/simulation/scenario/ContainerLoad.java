@@ -30,7 +30,8 @@ public record ContainerLoad(
         List<String> names = workload.template().spec().running().stream()
                 .map(Container::name)
                 .toList();
-        String container = field.at("container").optional().map(ScenarioField::text).orElse(names.getFirst());
+        String container =
+                field.at("container").optional().map(ScenarioField::text).orElse(names.getFirst());
         field.at("container").check(names.contains(container), "must be one of " + String.join(", ", names));
         Map<String, Curve> metrics = new TreeMap<>();
         field.at("metrics").entries().forEach((name, curve) -> metrics.put(name, curves.read(curve)));

@@ -1,9 +1,9 @@
 package dev.trimtab.tools.simulation.scenario;
 
-import dev.trimtab.tools.input.CsvOptions;
-import dev.trimtab.tools.input.SeriesCsv;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.tools.input.CsvOptions;
+import dev.trimtab.tools.input.SeriesCsv;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -13,7 +13,9 @@ public record Edit(Duration at, Ref.Id workload, OptionalInt replicas, boolean r
         return new Edit(
                 field.at("at").duration(),
                 objects.named(field.at("workload")).ref().id(),
-                replicas.given() ? OptionalInt.of(replicas.integer(0, ScenarioObjects.MOST_REPLICAS)) : OptionalInt.empty(),
+                replicas.given()
+                        ? OptionalInt.of(replicas.integer(0, ScenarioObjects.MOST_REPLICAS))
+                        : OptionalInt.empty(),
                 field.at("restart").flag(false));
     }
 }

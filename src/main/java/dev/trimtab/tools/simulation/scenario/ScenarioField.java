@@ -1,20 +1,14 @@
 package dev.trimtab.tools.simulation.scenario;
 
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import dev.trimtab.tools.input.YamlTree;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
-import com.google.common.primitives.Longs;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Quantity;
+import dev.trimtab.tools.input.YamlTree;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +21,8 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -35,27 +31,35 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** One value of a scenario, and where it stands. One that is absent has the line of its parent. */
-record ScenarioField(String file, String path, int line, @Nullable Node node) {
+record ScenarioField(
+        String file, String path, int line, @Nullable Node node) {
     static final int MOST_BYTES = 4 << 20;
-private static final int DEEPEST = 50;
-private static final int MOST_VALUES = 500_000;
-private static final Pattern LEADING_PATH = Pattern.compile("(spec[\\w.\\[\\]]*):? (.*)", Pattern.DOTALL);
+    private static final int DEEPEST = 50;
+    private static final int MOST_VALUES = 500_000;
+    private static final Pattern LEADING_PATH = Pattern.compile("(spec[\\w.\\[\\]]*):? (.*)", Pattern.DOTALL);
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
 
     /** The documents that are not empty. */
-static List<ScenarioField> documents(String file, String text) {
-    YamlTree yaml = new YamlTree(DEEPEST, MOST_VALUES, true);
-    try {
-        // What aliases expand to is counted, which bounds the work better than their number does.
-        List<Node> roots = yaml.documents(text, MOST_VALUES);
-        roots.forEach(yaml::tree);
-        return roots.stream().map(root -> new ScenarioField(file, "", YamlTree.lineOf(root), root)).toList();
-    } catch (YamlTree.Refused e) { throw new ScenarioField(file, "", e.line, null).fault(String.valueOf(e.getMessage()));
-    } catch (MarkedYAMLException e) { throw new ScenarioField(file, "", e.getProblemMark().getLine() + 1, null).fault("not YAML: " + e.getProblem());
-    } catch (YAMLException e) { throw new BadInput(file + ": " + e.getMessage(), e); }
-}
+    static List<ScenarioField> documents(String file, String text) {
+        YamlTree yaml = new YamlTree(DEEPEST, MOST_VALUES, true);
+        try {
+            // What aliases expand to is counted, which bounds the work better than their number does.
+            List<Node> roots = yaml.documents(text, MOST_VALUES);
+            roots.forEach(yaml::tree);
+            return roots.stream()
+                    .map(root -> new ScenarioField(file, "", YamlTree.lineOf(root), root))
+                    .toList();
+        } catch (YamlTree.Refused e) {
+            throw new ScenarioField(file, "", e.line, null).fault(String.valueOf(e.getMessage()));
+        } catch (MarkedYAMLException e) {
+            throw new ScenarioField(file, "", e.getProblemMark().getLine() + 1, null)
+                    .fault("not YAML: " + e.getProblem());
+        } catch (YAMLException e) {
+            throw new BadInput(file + ": " + e.getMessage(), e);
+        }
+    }
 
-boolean given() {
+    boolean given() {
         return node != null && !node.getTag().equals(Tag.NULL);
     }
 
@@ -165,7 +169,10 @@ boolean given() {
         return given() ? text().equals("true") : usual;
     }
 
-    JsonNode json() { check(given(), "is required"); return new YamlTree(DEEPEST, MOST_VALUES, true).tree(requireNonNull(node)); }
+    JsonNode json() {
+        check(given(), "is required");
+        return new YamlTree(DEEPEST, MOST_VALUES, true).tree(requireNonNull(node));
+    }
 
     /** Runs one of the controller's decoders, whose messages begin with a field, and finds that field's line. */
     <T> T decoding(Supplier<T> decoder) {

@@ -54,7 +54,9 @@ public record ScenarioGroup(String name, int min, int max, int size, double pric
                 TemplateNodes.of(
                         name,
                         labels,
-                        field.at("taints").items().stream().map(ScenarioGroup::taint).toList(),
+                        field.at("taints").items().stream()
+                                .map(ScenarioGroup::taint)
+                                .toList(),
                         size,
                         size));
     }

@@ -2,11 +2,6 @@ package dev.trimtab.tools.simulation.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.NamespaceRules;
-import dev.trimtab.platform.cluster.decode.Workloads;
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.LimitRange;
 import dev.trimtab.core.model.Namespace;
@@ -15,13 +10,18 @@ import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.Volume;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.NamespaceRules;
+import dev.trimtab.platform.cluster.decode.Workloads;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
 import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import dev.trimtab.scaler.vertical.spec.FeatureGates;
-import dev.trimtab.scaler.vertical.spec.VpaReader;
 import dev.trimtab.scaler.vertical.spec.Vpa;
+import dev.trimtab.scaler.vertical.spec.VpaReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -89,7 +89,10 @@ public record ScenarioObjects(
         return new Ref.Id(
                 object.at("kind").text(),
                 new Key(
-                        metadata.at("namespace").optional().map(ScenarioField::name).orElse("default"),
+                        metadata.at("namespace")
+                                .optional()
+                                .map(ScenarioField::name)
+                                .orElse("default"),
                         metadata.at("name").text()));
     }
 

@@ -3,9 +3,9 @@ package dev.trimtab.tools.simulation.scenario;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.tools.input.CsvOptions;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.tools.input.CsvOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -141,7 +141,8 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
 
     private static Map<Ref.Id, ScenarioField> byId(List<ScenarioField> objects) {
         Map<Ref.Id, ScenarioField> byId = new LinkedHashMap<>();
-        for (ScenarioField object : objects.stream().flatMap(ScenarioObjects::objectsIn).toList()) {
+        for (ScenarioField object :
+                objects.stream().flatMap(ScenarioObjects::objectsIn).toList()) {
             Ref.Id id = ScenarioObjects.idOf(object);
             object.at("metadata").at("name").check(byId.put(id, object) == null, id + " is given twice");
         }

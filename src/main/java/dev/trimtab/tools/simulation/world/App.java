@@ -5,8 +5,8 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
-import dev.trimtab.tools.simulation.scenario.Curve;
 import dev.trimtab.tools.simulation.scenario.ContainerLoad;
+import dev.trimtab.tools.simulation.scenario.Curve;
 import dev.trimtab.tools.simulation.scenario.ScenarioObjects;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,8 +57,10 @@ public final class App {
     App(ScenarioObjects.Deployed deployed, List<ContainerLoad> loads) {
         this.deployed = deployed;
         this.loads = loads;
-        this.startup =
-                loads.stream().map(ContainerLoad::startup).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+        this.startup = loads.stream()
+                .map(ContainerLoad::startup)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
         this.template = deployed.workload().template();
         this.replicas = deployed.workload().replicas();
     }

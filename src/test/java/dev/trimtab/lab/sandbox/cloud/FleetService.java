@@ -1,5 +1,6 @@
 package dev.trimtab.lab.sandbox.cloud;
 
+import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.CloudProviderGrpc;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.DeleteRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.GroupReply;
@@ -15,7 +16,6 @@ import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.TemplateReply;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireGroup;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireInstance;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireNode;
-import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
 import io.grpc.stub.StreamObserver;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -2,8 +2,8 @@ package dev.trimtab.lab.sandbox.cloud;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.CloudProviderGrpc;
 import dev.trimtab.platform.serving.Credential;
+import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.CloudProviderGrpc;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.ServerCredentials;

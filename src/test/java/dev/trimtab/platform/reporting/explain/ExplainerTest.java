@@ -2,8 +2,6 @@ package dev.trimtab.platform.reporting.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
@@ -13,6 +11,8 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.platform.reporting.DecisionJson;
 import dev.trimtab.platform.reporting.Journal;
 import java.time.Instant;

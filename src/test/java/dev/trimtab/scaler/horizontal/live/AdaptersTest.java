@@ -3,14 +3,14 @@ package dev.trimtab.scaler.horizontal.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscalerTest;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscalerTest;
 import dev.trimtab.scaler.horizontal.spec.Status;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.testing.MockApiServer;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Duration;
@@ -69,7 +69,8 @@ class AdaptersTest {
                                     MockApiServer.status(429, "slow down"))
                             .map(read))
                     .allMatch(AdapterReading.Failed.class::isInstance);
-            assertThat(read.apply(items.apply("{value: '0'}, {value: 1500m}"))).isEqualTo(new AdapterReading.Total(1500, NOW));
+            assertThat(read.apply(items.apply("{value: '0'}, {value: 1500m}")))
+                    .isEqualTo(new AdapterReading.Total(1500, NOW));
             assertThat(server.calls())
                     .hasSize(6)
                     .extracting(MockApiServer.Call::path)
@@ -97,7 +98,8 @@ class AdaptersTest {
     @Test
     void aFailingMetricIsFetchedOnceAPeriodHoweverOftenItIsAskedFor() throws InterruptedException {
         AtomicInteger fetches = new AtomicInteger();
-        MetricFetches feeds = new MetricFetches((_, _, _) -> new AdapterReading.Failed("429 number " + fetches.incrementAndGet()), PERIOD);
+        MetricFetches feeds = new MetricFetches(
+                (_, _, _) -> new AdapterReading.Failed("429 number " + fetches.incrementAndGet()), PERIOD);
         Autoscaler autoscaler = external("q");
         Semaphore arrived = new Semaphore(0);
         for (int second = 0; second < 60; second++) {
@@ -113,7 +115,8 @@ class AdaptersTest {
     void aSlowAdapterDelaysNoOtherScalerAndItsLateAnswerIsUsed() {
         CompletableFuture<AdapterReading> late = new CompletableFuture<>();
         MetricFetches feeds = new MetricFetches(
-                (metric, _, _) -> metric.name().equals("slow") ? late.join() : new AdapterReading.Total(1, NOW), PERIOD);
+                (metric, _, _) -> metric.name().equals("slow") ? late.join() : new AdapterReading.Total(1, NOW),
+                PERIOD);
         Autoscaler slow = external("slow");
         Autoscaler quick = external("quick");
         assertThat(feeds.readings(slow, "", NOW, () -> {})).isEmpty();
@@ -142,7 +145,8 @@ class AdaptersTest {
     void aNamespaceWhoseFetchesAllHangDelaysNoOther() {
         CompletableFuture<AdapterReading> late = new CompletableFuture<>();
         MetricFetches feeds = new MetricFetches(
-                (_, namespace, _) -> namespace.equals("default") ? late.join() : new AdapterReading.Total(1, NOW), PERIOD);
+                (_, namespace, _) -> namespace.equals("default") ? late.join() : new AdapterReading.Total(1, NOW),
+                PERIOD);
         Autoscaler model = external("q");
         Autoscaler other = new Autoscaler(
                 Kind.HORIZONTAL_SCALER.ref(new Key("other", "q"), ""),

@@ -3,12 +3,12 @@ package dev.trimtab.scaler.horizontal.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.coordination.ReplicaTargets;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.trimtab.scaler.horizontal.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscalerTest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
@@ -12,9 +11,10 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Views;
-import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.replicas.Evaluation;
 import dev.trimtab.scaler.horizontal.replicas.Scale;
+import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscalerTest;
 import dev.trimtab.testing.MockApiServer;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -25,8 +25,8 @@ class ScalesTest {
     private final Cluster cluster = new Cluster(server.api());
     private final Scales scales =
             new Scales(cluster, new Writes(cluster.api(), Authority.ALWAYS, new RateLimit(1000, 1000)));
-    private final Autoscaler autoscaler =
-            DeclaredAutoscalerTest.read(Kind.HORIZONTAL_SCALER, "maxReplicas: 9").autoscaler();
+    private final Autoscaler autoscaler = DeclaredAutoscalerTest.read(Kind.HORIZONTAL_SCALER, "maxReplicas: 9")
+            .autoscaler();
 
     @AfterEach
     void stop() {

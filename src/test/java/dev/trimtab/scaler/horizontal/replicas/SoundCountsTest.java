@@ -2,12 +2,12 @@ package dev.trimtab.scaler.horizontal.replicas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.PodStatus;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
+import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -3,13 +3,13 @@ package dev.trimtab.scaler.horizontal.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.core.model.metric.Metric;
-import dev.trimtab.core.model.metric.Target;
 import dev.trimtab.api.horizontal.HorizontalScalerStatus;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Condition;
+import dev.trimtab.core.model.metric.Metric;
+import dev.trimtab.core.model.metric.Target;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,8 @@ public class DeclaredAutoscalerTest {
                 time,
                 List.of(new Measurement(7, 14L, null), Measurement.FAILED, new Measurement(null, null, 1500L)),
                 Map.of(Status.Type.ABLE_TO_SCALE, new Condition("True", "Why", "Because", time)));
-        assertThat(HpaStatuses.read(Json.bind(Json.tree(HpaStatuses.write(declared, status)), HorizontalScalerStatus.class)))
+        assertThat(HpaStatuses.read(
+                        Json.bind(Json.tree(HpaStatuses.write(declared, status)), HorizontalScalerStatus.class)))
                 .isEqualTo(status);
     }
 }

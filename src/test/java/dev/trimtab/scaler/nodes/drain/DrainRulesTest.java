@@ -2,12 +2,12 @@ package dev.trimtab.scaler.nodes.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.DisruptionGate;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Pods;
+import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.nodes.FakeCluster;
 import dev.trimtab.scaler.nodes.World;
 import java.time.Instant;

@@ -1,37 +1,36 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.platform.context.CoreConfig;
-import dev.trimtab.platform.context.ScalerContext;
-
 import static dev.trimtab.testing.MockApiServer.json;
 import static dev.trimtab.testing.MockApiServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trimtab.scaler.nodes.NodeController;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trimtab.platform.actuation.Authority;
-import dev.trimtab.platform.actuation.RateLimit;
-import dev.trimtab.platform.actuation.Writes;
-import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.actuation.RateLimit;
+import dev.trimtab.platform.actuation.Writes;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.context.CoreConfig;
+import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.platform.pipeline.Pipelines;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.scaler.nodes.NodeController;
 import dev.trimtab.scaler.nodes.World;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
-import dev.trimtab.scaler.nodes.health.HealthReason;
 import dev.trimtab.scaler.nodes.group.StoredOrder;
+import dev.trimtab.scaler.nodes.health.HealthReason;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
-import dev.trimtab.platform.pipeline.Pipelines;
-import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.testing.MockApiServer;
 import io.fabric8.mockwebserver.http.MockResponse;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -201,9 +200,31 @@ class NodeControllerTest {
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
         var _ = timer.scheduleWithFixedDelay(incumbents::refresh, 0, 50, TimeUnit.MILLISECONDS);
         cleanUps.add(timer::shutdownNow);
-        CoreConfig core = new CoreConfig("kube-system", Set.of(Scaler.NODES), false, Set.of(), null, null, null, Duration.ZERO, 50, 100, 50);
-NodeController controller = new NodeController(new ScalerContext(core, "leader_1", false, null, metrics, null, cluster, null, writes, journal, pipelines, coordination, null, null, null, () -> incumbents, null, clock), config, _ -> new Provider());
-controller.lead();
+        CoreConfig core = new CoreConfig(
+                "kube-system", Set.of(Scaler.NODES), false, Set.of(), null, null, null, Duration.ZERO, 50, 100, 50);
+        NodeController controller = new NodeController(
+                new ScalerContext(
+                        core,
+                        "leader_1",
+                        false,
+                        null,
+                        metrics,
+                        null,
+                        cluster,
+                        null,
+                        writes,
+                        journal,
+                        pipelines,
+                        coordination,
+                        null,
+                        null,
+                        null,
+                        () -> incumbents,
+                        null,
+                        clock),
+                config,
+                _ -> new Provider());
+        controller.lead();
         cleanUps.addAll(List.of(pipelines::close, controller::stop));
     }
 
@@ -240,8 +261,7 @@ controller.lead();
     }
 
     private boolean said(String words) {
-        return journal.latest().stream()
-                .anyMatch(decision -> decision.message().contains(words));
+        return journal.latest().stream().anyMatch(decision -> decision.message().contains(words));
     }
 
     private List<String> writes() {

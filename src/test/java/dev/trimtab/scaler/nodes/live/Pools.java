@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Node;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Nodes;
-import dev.trimtab.core.model.Node;
 import dev.trimtab.testing.TestCluster;
 import java.util.List;
 

@@ -3,11 +3,11 @@ package dev.trimtab.scaler.nodes.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.scaler.nodes.FakeGroup;
 import dev.trimtab.scaler.nodes.World;
 import dev.trimtab.testing.MockApiServer;

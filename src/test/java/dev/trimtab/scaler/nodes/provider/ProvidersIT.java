@@ -3,17 +3,17 @@ package dev.trimtab.scaler.nodes.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
-import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
 import dev.trimtab.lab.sandbox.cloud.FleetService;
 import dev.trimtab.lab.sandbox.cloud.GrpcCloud;
+import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import dev.trimtab.lab.sandbox.cloud.XelonFault;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.TestCluster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,8 +99,8 @@ class ProvidersIT {
 
     @Test
     void xelonGoesThreeFiveThreeWithTheManifestsFlagsAndRights() {
-        try (XelonCloud xelon =
-                new XelonCloud(sandbox.vertx(), VirtualMachines.in(sandbox, "xelon", BOOT).addPool(POOL, 3, "4", "16Gi"))) {
+        try (XelonCloud xelon = new XelonCloud(
+                sandbox.vertx(), VirtualMachines.in(sandbox, "xelon", BOOT).addPool(POOL, 3, "4", "16Gi"))) {
             List<String> flags = new ArrayList<>(
                     Fields.texts(container.path("command")).stream().skip(2).toList());
             flags.addAll(Fields.texts(container.path("args")));
@@ -147,7 +147,8 @@ class ProvidersIT {
 
     @Test
     void aNewLeaderDoesNotRepeatAnOrderThatXelonTookButDoesNotShowYet() {
-        VirtualMachines fleet = VirtualMachines.in(sandbox, "xelon", Duration.ofHours(1)).addPool("slow", 1, "4", "16Gi");
+        VirtualMachines fleet =
+                VirtualMachines.in(sandbox, "xelon", Duration.ofHours(1)).addPool("slow", 1, "4", "16Gi");
         try (XelonCloud xelon = new XelonCloud(sandbox.vertx(), fleet)) {
             xelon.freezeReads("slow");
             xelon.inject("POST", new XelonFault.ActsAndHangs());

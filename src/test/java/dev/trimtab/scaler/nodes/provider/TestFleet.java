@@ -1,11 +1,11 @@
 package dev.trimtab.scaler.nodes.provider;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Nodes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.scaler.nodes.live.PriorityConfigMap;
 import java.util.HashSet;
 import java.util.List;
@@ -96,7 +96,10 @@ class ExpandersTest {
                         "line",
                         "{5: ['(large']}",
                         "priority 5: '(large' is not a regular expression",
-                        "{5: ['((a{900}){900}){900}']}", "more than 1000 times", "{5: ['(?=large)']}", "is not a regular expression",
+                        "{5: ['((a{900}){900}){900}']}",
+                        "more than 1000 times",
+                        "{5: ['(?=large)']}",
+                        "is not a regular expression",
                         "{5: [" + "x".repeat(513) + "]}",
                         "longer than 512")
                 .forEach((yaml, fault) -> {
@@ -109,13 +112,14 @@ class ExpandersTest {
                 });
     }
 
-    @Test void patternsHaveGosSyntaxAndNoneCanStallAPass() {
-    prioritise("{30: ['(.*a){20}b', '$" + "(|)".repeat(40) + "x'], 20: ['^l[[:alpha:]]{4}$'], 10: ['.*']}");
+    @Test
+    void patternsHaveGosSyntaxAndNoneCanStallAPass() {
+        prioritise("{30: ['(.*a){20}b', '$" + "(|)".repeat(40) + "x'], 20: ['^l[[:alpha:]]{4}$'], 10: ['.*']}");
 
-    assertThat(scene.orders()).containsExactly("large+1");
-}
+        assertThat(scene.orders()).containsExactly("large+1");
+    }
 
-@Test
+    @Test
     void aRefusingGroupFallsBackToTheNextAtOnce() {
         prioritise("{30: [large], 20: [medium], 10: [exact]}");
         assertThat(scene.orders()).containsExactly("large+1");

@@ -4,14 +4,14 @@ import static dev.trimtab.core.scheduling.MiniCluster.newPod;
 import static dev.trimtab.core.scheduling.MiniCluster.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.ExpectedPods;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Views;
+import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,21 +1,21 @@
 package dev.trimtab.scaler.predictive.live;
 
+import static dev.trimtab.lab.sandbox.plane.Kube.condition;
+import static dev.trimtab.lab.sandbox.plane.Kube.holds;
 import static dev.trimtab.scaler.predictive.IhpaManifests.CPU;
 import static dev.trimtab.scaler.predictive.IhpaManifests.IHPA;
 import static dev.trimtab.scaler.predictive.IhpaManifests.ihpa;
-import static dev.trimtab.lab.sandbox.plane.Kube.condition;
-import static dev.trimtab.lab.sandbox.plane.Kube.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.scaler.predictive.Backend;
 import dev.trimtab.lab.sandbox.plane.AuditEntry;
 import dev.trimtab.lab.sandbox.plane.PlaneAuthorities;
 import dev.trimtab.lab.sandbox.process.Bundle;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Programs;
 import dev.trimtab.platform.serving.Credential;
+import dev.trimtab.scaler.predictive.Backend;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -170,8 +170,8 @@ class PredictiveIT extends WholeClusterChanges {
 
         // The API server has refused that one itself. These come straight to our port.
         PlaneAuthorities trust = cluster.sandbox().plane().trust();
-        Credential proxy =
-                trust.frontProxy().issue("CN=" + PlaneAuthorities.FRONT_PROXY_CLIENT, List.of("localhost"), Instant.now());
+        Credential proxy = trust.frontProxy()
+                .issue("CN=" + PlaneAuthorities.FRONT_PROXY_CLIENT, List.of("localhost"), Instant.now());
         Credential impostor =
                 trust.cluster().issue("CN=" + PlaneAuthorities.FRONT_PROXY_CLIENT, List.of("localhost"), Instant.now());
         String hpaController = "system:serviceaccount:kube-system:horizontal-pod-autoscaler";

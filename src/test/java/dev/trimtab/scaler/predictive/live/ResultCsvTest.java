@@ -3,9 +3,9 @@ package dev.trimtab.scaler.predictive.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.scaler.predictive.publishing.ForecastTable;
-import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 import dev.trimtab.scaler.predictive.forecast.Forecast;
+import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
+import dev.trimtab.scaler.predictive.publishing.ForecastTable;
 import dev.trimtab.scaler.predictive.source.Subjects;
 import java.time.Instant;
 import java.util.List;

@@ -3,6 +3,10 @@ package dev.trimtab.scaler.predictive.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.InstallationOwner;
 import dev.trimtab.platform.actuation.RateLimit;
@@ -10,24 +14,20 @@ import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
-import dev.trimtab.scaler.predictive.publishing.MetricSample;
+import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.scaler.predictive.live.children.Children;
 import dev.trimtab.scaler.predictive.live.external.ApiServiceObject;
 import dev.trimtab.scaler.predictive.live.external.ApiServiceRegistration;
-import dev.trimtab.scaler.predictive.spec.EstimatorObject;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
-import dev.trimtab.scaler.predictive.spec.Trainings;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
+import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
 import dev.trimtab.scaler.predictive.source.datadog.KeyStore;
 import dev.trimtab.scaler.predictive.source.embedded.EmbeddedSource;
-import dev.trimtab.platform.reporting.Journal;
-import dev.trimtab.platform.serving.Endpoint;
+import dev.trimtab.scaler.predictive.spec.EstimatorObject;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
+import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,8 +106,10 @@ class StaleDecisionsTest {
 
     @Test
     void aReadingThatIsNotRenewedStopsBeingCurrent() {
-        ForecastRequest request = watching(IHPA.formatted("prometheus", "")).get(WEB.id()).orElseThrow();
-        MetricState track = new MetricState(MetricState.Premise.of(request, request.twins().getFirst()));
+        ForecastRequest request =
+                watching(IHPA.formatted("prometheus", "")).get(WEB.id()).orElseThrow();
+        MetricState track =
+                new MetricState(MetricState.Premise.of(request, request.twins().getFirst()));
         track.learn(known -> known.observed(List.of(new MetricSample(NOW, 1))));
         track.expires = NOW.plus(INTERVAL);
 
@@ -133,7 +135,9 @@ class StaleDecisionsTest {
                 ? MockApiServer.json(Json.documents(list).getFirst())
                 : MockApiServer.status(404, "not found"));
         ForecastRequests requests = new ForecastRequests(
-                cluster, new Trainings(Set.of("*")), cluster.watch(Query.all(PredictiveKinds.ESTIMATOR), EstimatorObject::read));
+                cluster,
+                new Trainings(Set.of("*")),
+                cluster.watch(Query.all(PredictiveKinds.ESTIMATOR), EstimatorObject::read));
         await().atMost(Duration.ofSeconds(30)).until(requests.ihpas()::synced);
         assertThat(requests.ihpas().unreadable()).isEmpty();
         return requests;

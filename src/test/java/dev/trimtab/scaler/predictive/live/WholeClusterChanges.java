@@ -7,8 +7,8 @@ import static dev.trimtab.scaler.predictive.IhpaManifests.ihpa;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.lab.sandbox.plane.PlaneAuthorities;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.serving.Credential;
 import java.time.Instant;
 import java.util.List;

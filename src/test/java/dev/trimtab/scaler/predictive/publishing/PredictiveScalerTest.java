@@ -3,8 +3,6 @@ package dev.trimtab.scaler.predictive.publishing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.trimtab.scaler.predictive.PredictiveScaler;
-import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
@@ -12,6 +10,8 @@ import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.decode.Views;
+import dev.trimtab.scaler.predictive.PredictiveScaler;
 import dev.trimtab.scaler.predictive.forecast.Forecast;
 import dev.trimtab.scaler.predictive.forecast.Forecaster;
 import dev.trimtab.scaler.predictive.forecast.Series;
@@ -82,8 +82,10 @@ class PredictiveScalerTest {
     void theFirstMinuteOfARushDoesNotCallItOff() {
         Instant rush = Instant.parse("2026-03-10T09:00:00Z");
         Instant now = rush.plusSeconds(30);
-        Knowledge starting = TRAINED.observed(
-                List.of(new MetricSample(rush.minusSeconds(300), 0.15), new MetricSample(rush, 0.15), new MetricSample(now, 0.21)));
+        Knowledge starting = TRAINED.observed(List.of(
+                new MetricSample(rush.minusSeconds(300), 0.15),
+                new MetricSample(rush, 0.15),
+                new MetricSample(now, 0.21)));
 
         assertThat(decide(5, starting, ForecastResult.NONE, now).minReplicas()).isEqualTo(8);
     }
@@ -106,7 +108,8 @@ class PredictiveScalerTest {
     void anEmptyHistoryDoesNotReplaceAModel() {
         Knowledge retrained = trained(TRAINED, Series.empty(Knowledge.STEP));
 
-        assertThat(decide(10, retrained, ForecastResult.NONE, NOW).minReplicas()).isEqualTo(8);
+        assertThat(decide(10, retrained, ForecastResult.NONE, NOW).minReplicas())
+                .isEqualTo(8);
     }
 
     @Test
@@ -150,7 +153,8 @@ class PredictiveScalerTest {
                 .isBetween(3, 4);
         assertThat(verdict.expected().shape().requests().cpuMillis()).isEqualTo(300);
         assertThat(verdict.expected().shape().bound()).isFalse();
-        assertThat(decide(5, TRAINED, ForecastResult.NONE, NOW.plusSeconds(16 * 60)).expected())
+        assertThat(decide(5, TRAINED, ForecastResult.NONE, NOW.plusSeconds(16 * 60))
+                        .expected())
                 .as("with an old reading")
                 .isNull();
     }
@@ -219,7 +223,8 @@ class PredictiveScalerTest {
     }
 
     private static ForecastPlan plan(Estimation estimation) {
-        return new ForecastPlan(new Ref("", "IHPA", TARGET.key(), "i"), new ForecastPlan.Scaling(TARGET, 2, 10), List.of(estimation));
+        return new ForecastPlan(
+                new Ref("", "IHPA", TARGET.key(), "i"), new ForecastPlan.Scaling(TARGET, 2, 10), List.of(estimation));
     }
 
     private static Knowledge trained(LongToDoubleFunction load, int days) {

@@ -8,8 +8,8 @@ import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 
 /** What tests of sources ask for, all in namespace {@code shop}. */
 public final class Subjects {
-    public static final ForecastMetric CPU_50 =
-            new ForecastMetric(ForecastMetric.Type.CPU, Resources.CPU, Selector.EVERYTHING, new ForecastMetric.Goal.Utilization(50));
+    public static final ForecastMetric CPU_50 = new ForecastMetric(
+            ForecastMetric.Type.CPU, Resources.CPU, Selector.EVERYTHING, new ForecastMetric.Goal.Utilization(50));
 
     private static final Key WEB = new Key("shop", "web");
 

@@ -4,14 +4,14 @@ import static dev.trimtab.scaler.resizer.sizing.AddOn.amounts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.resizer.sizing.Formula;
+import dev.trimtab.scaler.resizer.spec.DeclaredPolicy;
 import dev.trimtab.testing.MockApiServer;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -1,14 +1,14 @@
 package dev.trimtab.scaler.resizer.sizing;
 
-import dev.trimtab.scaler.resizer.ResizerScaler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Workloads;
+import dev.trimtab.scaler.resizer.ResizerScaler;
 
 /** A Deployment with one container, {@code main}, that a {@link ResizerScaler} sizes as the API server would store it. */
 public final class AddOn {

@@ -4,7 +4,6 @@ import static dev.trimtab.scaler.resizer.sizing.AddOn.amounts;
 import static dev.trimtab.scaler.resizer.sizing.AddOn.size;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.CommonReason;
@@ -12,6 +11,7 @@ import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
+import dev.trimtab.scaler.resizer.ResizerScaler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package dev.trimtab.scaler.vertical.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.SlimTree;
@@ -11,6 +10,7 @@ import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.vertical.Rehearsal;
 import dev.trimtab.scaler.vertical.VerticalScaler;
+import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -30,8 +30,9 @@ public final class AdmissionTarget {
         } catch (IOException _) {
             return;
         }
-        JsonNode response =
-                new Reviews(SCALER, FeatureGates.ALL, () -> true, _ -> {}, () -> NOW, AdmissionTarget::failed).answer(request);
+        JsonNode response = new Reviews(
+                        SCALER, FeatureGates.ALL, () -> true, _ -> {}, () -> NOW, AdmissionTarget::failed)
+                .answer(request);
         assertThat(response.path("uid").asText()).isEqualTo(request.path("uid").asText());
         if (!response.path("allowed").asBoolean()) {
             assertThat(request.at("/kind/kind").asText()).isEqualTo(Kind.VPA.kind());

@@ -2,15 +2,15 @@ package dev.trimtab.scaler.vertical.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.decode.Views;
-import dev.trimtab.core.coordination.Brakes;
-import dev.trimtab.core.model.ClusterView;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.testing.MockApiServer;
 import dev.trimtab.scaler.vertical.updater.Command;
+import dev.trimtab.testing.MockApiServer;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -2,9 +2,9 @@ package dev.trimtab.scaler.vertical.live;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.lab.sandbox.plane.AuditEntry;
+import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.lab.sandbox.plane.AuditEntry;
-import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;

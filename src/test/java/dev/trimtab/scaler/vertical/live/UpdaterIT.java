@@ -4,14 +4,14 @@ import static dev.trimtab.scaler.vertical.live.Scenario.VPA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Reply;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.plane.AuditEntry;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Reply;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.testing.TestCluster;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.vertical.recommender;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Quantity;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Quantity;
-import dev.trimtab.testing.SharedData;
 import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
 import dev.trimtab.scaler.vertical.spec.Recommendation;
 import dev.trimtab.scaler.vertical.spec.ResourcePolicy;
+import dev.trimtab.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.lab.bench.cluster.testbed.Testbed;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.WorkloadKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -8,8 +8,8 @@ import dev.trimtab.lab.bench.cluster.load.Fixtures;
 import dev.trimtab.lab.bench.cluster.load.Parallel;
 import dev.trimtab.lab.bench.cluster.load.Population;
 import dev.trimtab.lab.bench.cluster.testbed.Request;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.lab.sandbox.plane.Account;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +75,8 @@ public final class Horizontal {
         for (int workload : workloads) {
             Instant written = requireNonNull(scaled.get(Fixtures.workloadName(workload)));
             fromSurge.add(Contender.seconds(Duration.between(surged, written)));
-            fromSample.add(Contender.seconds(Duration.between(usage.served(workload).orElseThrow(), written)));
+            fromSample.add(
+                    Contender.seconds(Duration.between(usage.served(workload).orElseThrow(), written)));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.trimtab.lab.bench.cluster.measure;
 
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.lab.sandbox.plane.Account;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

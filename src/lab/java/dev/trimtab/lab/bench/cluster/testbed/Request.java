@@ -1,7 +1,7 @@
 package dev.trimtab.lab.bench.cluster.testbed;
 
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.Kind;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.trimtab.lab.bench.cluster.testbed;
 
 import com.google.common.base.Splitter;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.Kind;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Instant;
 import java.util.List;

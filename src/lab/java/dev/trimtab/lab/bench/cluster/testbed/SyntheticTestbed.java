@@ -1,12 +1,6 @@
 package dev.trimtab.lab.bench.cluster.testbed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.platform.cluster.ApiServer;
-import dev.trimtab.platform.cluster.EventLoops;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.metrics.Aggregated;
 import dev.trimtab.lab.sandbox.metrics.MetricsApi;
@@ -15,6 +9,12 @@ import dev.trimtab.lab.sandbox.plane.ControlPlane;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.plane.PlaneAuthorities;
 import dev.trimtab.lab.sandbox.process.Workspace;
+import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.EventLoops;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.handler.BodyHandler;

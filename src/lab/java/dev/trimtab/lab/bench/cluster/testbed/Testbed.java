@@ -1,7 +1,6 @@
 package dev.trimtab.lab.bench.cluster.testbed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiKinds;
 import dev.trimtab.lab.sandbox.plane.Account;
@@ -9,6 +8,7 @@ import dev.trimtab.lab.sandbox.plane.ControlPlane;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.plane.PlaneAuthorities;
 import dev.trimtab.lab.sandbox.process.Workspace;
+import dev.trimtab.platform.cluster.Kind;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -56,7 +56,8 @@ record ClusterApiGroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrast
         NodeGroup group = NodeGroup.of(scalable.id(), annotations.min(), annotations.max(), own.target(scalable))
                 .withOptions(annotations.options())
                 .withGpuLabel(GPU_LABEL);
-        return group.withTemplate(ClusterApiTemplates.of(annotations, infrastructure.shapeOf(scalable.infrastructure()), member));
+        return group.withTemplate(
+                ClusterApiTemplates.of(annotations, infrastructure.shapeOf(scalable.infrastructure()), member));
     }
 
     private Instance instance(Machine machine, boolean hasNode, boolean leaving) {
@@ -81,7 +82,9 @@ record ClusterApiGroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrast
         List<Machine> settled = census.machines().stream()
                 .map(machine -> own.explainsMark(machine) ? machine.beingDeleted() : machine)
                 .toList();
-        return new GroupMachines(census.group(), census.sets(), settled).hold(null).orElse(null);
+        return new GroupMachines(census.group(), census.sets(), settled)
+                .hold(null)
+                .orElse(null);
     }
 
     private static @Nullable String problem(GroupMachines census, NodeGroup group) {

@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Node;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
@@ -81,7 +81,8 @@ public final class ClusterApiProvider implements CloudProvider {
                 .collect(Collectors.toUnmodifiableMap(Scalable::id, group -> group));
         infrastructure.retain(
                 groups.values().stream().map(Scalable::infrastructure).collect(Collectors.toSet()));
-        ClusterApiGroupReader reader = new ClusterApiGroupReader(config, new NodeMatcher(nodes, machines, config), infrastructure, own);
+        ClusterApiGroupReader reader =
+                new ClusterApiGroupReader(config, new NodeMatcher(nodes, machines, config), infrastructure, own);
         Optional<String> staleness = watches.staleness();
         if (staleness.isPresent()) {
             return censuses.stream()

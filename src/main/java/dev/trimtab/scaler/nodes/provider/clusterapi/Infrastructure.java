@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Resources;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Discovery;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Resources;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
-import dev.trimtab.platform.context.ScalerContext;
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.connection.Connection;
 import dev.trimtab.platform.cluster.connection.Kubeconfig;
-import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;

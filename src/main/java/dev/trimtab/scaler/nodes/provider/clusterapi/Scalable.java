@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Taint;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package dev.trimtab.scaler.nodes.provider.clusterapi;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Failure;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Discovery;
@@ -10,8 +12,6 @@ import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Source;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Failure;
 import dev.trimtab.platform.threads.CoreThread;
 import dev.trimtab.platform.threads.Pulse;
 import io.smallrye.mutiny.Multi;

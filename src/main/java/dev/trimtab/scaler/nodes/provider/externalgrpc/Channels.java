@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.scaler.nodes.provider.ConfigFiles;
 import dev.trimtab.platform.prometheus.Trust;
+import dev.trimtab.scaler.nodes.provider.ConfigFiles;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;

@@ -3,8 +3,8 @@ package dev.trimtab.scaler.nodes.provider.externalgrpc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
-import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;

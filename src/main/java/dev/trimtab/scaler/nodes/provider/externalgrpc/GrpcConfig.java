@@ -2,9 +2,9 @@ package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.HostAndPort;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.nodes.provider.ConfigFiles;
 import java.nio.file.Path;
 import java.time.Duration;

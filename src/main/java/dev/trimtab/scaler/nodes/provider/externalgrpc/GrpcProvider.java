@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
 import com.google.common.collect.Maps;
-import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.group.Instance;

@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.nodes.provider.xelon;
 
-import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
@@ -107,7 +107,8 @@ final class PoolKeeper {
     }
 
     /** Counts a change while it is being sent, and afterwards for as long as its answer warrants. */
-    private ChangeResult send(BiFunction<UnconfirmedChanges, Instant, UnconfirmedChanges> order, Supplier<ChangeResult> call) {
+    private ChangeResult send(
+            BiFunction<UnconfirmedChanges, Instant, UnconfirmedChanges> order, Supplier<ChangeResult> call) {
         return withheld().orElseGet(() -> {
             PoolState before = state;
             state = before.withOrders(order.apply(before.orders(), in(timing.doubtful())));

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param problem why the latest read failed; null if it did not
  */
 record PoolState(
-        @Nullable XelonPool pool, UnconfirmedChanges orders, @Nullable String problem) {
+        @Nullable XelonPool pool,
+        UnconfirmedChanges orders,
+        @Nullable String problem) {
     static final PoolState UNREAD = new PoolState(null, UnconfirmedChanges.NONE, "its first read is under way");
 
     private static final String SCHEME = "xelon://";

@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.provider.xelon;
 
 import dev.trimtab.core.model.Node;
-import dev.trimtab.scaler.nodes.group.NodeGroup;
-import dev.trimtab.scaler.nodes.provider.PoolBounds;
 import dev.trimtab.platform.threads.CoreThread;
 import dev.trimtab.platform.threads.Pulse;
+import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.provider.PoolBounds;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;

@@ -2,10 +2,10 @@ package dev.trimtab.scaler.nodes.provider.xelon;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.scaler.nodes.provider.ConfigFiles;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.prometheus.BoundedHttp;
+import dev.trimtab.scaler.nodes.provider.ConfigFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.provider.xelon;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.core.model.Failure;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.scaler.nodes.group.Instance;
 import java.util.HashSet;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.trimtab.scaler.nodes.provider.xelon;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.platform.actuation.Authority;
-import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.platform.actuation.Authority;
+import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;

@@ -3,8 +3,8 @@ package dev.trimtab.scaler.predictive.live.children;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.scaler.predictive.publishing.ForecastPlan;
-import dev.trimtab.scaler.predictive.publishing.TargetPods;
 import dev.trimtab.scaler.predictive.publishing.ForecastResult;
+import dev.trimtab.scaler.predictive.publishing.TargetPods;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +35,8 @@ public record HpaSettings(Map<Key, Quantity> twinTargets, int minReplicas, int m
     }
 
     /** Through {@code minReplicas}, or else through twins whose targets follow the pods' requests. */
-    public static HpaSettings of(Ihpa ihpa, boolean byMinReplicas, ForecastResult verdict, Supplier<TargetPods> target) {
+    public static HpaSettings of(
+            Ihpa ihpa, boolean byMinReplicas, ForecastResult verdict, Supplier<TargetPods> target) {
         ForecastPlan.Scaling scaling = ihpa.scaling();
         if (byMinReplicas) {
             return new HpaSettings(

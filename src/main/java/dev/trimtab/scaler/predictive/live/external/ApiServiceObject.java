@@ -1,17 +1,15 @@
 package dev.trimtab.scaler.predictive.live.external;
-import io.fabric8.kubernetes.api.model.APIServiceSpecBuilder;
-import io.fabric8.kubernetes.api.model.APIServiceSpec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.serving.Endpoint;
+import io.fabric8.kubernetes.api.model.APIServiceSpec;
+import io.fabric8.kubernetes.api.model.APIServiceSpecBuilder;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +63,17 @@ public record ApiServiceObject(
     }
 
     static APIServiceSpec spec(Endpoint endpoint, String caBundle) {
-    return new APIServiceSpecBuilder().withGroup(ExternalMetricsApi.GROUP).withVersion(ExternalMetricsApi.VERSION).withGroupPriorityMinimum(100).withVersionPriority(100).withCaBundle(Base64.getEncoder().encodeToString(caBundle.getBytes(UTF_8)))
-        .withNewService().withNamespace(endpoint.service().namespace()).withName(endpoint.service().name()).withPort(endpoint.servicePort()).endService().build();
-}
+        return new APIServiceSpecBuilder()
+                .withGroup(ExternalMetricsApi.GROUP)
+                .withVersion(ExternalMetricsApi.VERSION)
+                .withGroupPriorityMinimum(100)
+                .withVersionPriority(100)
+                .withCaBundle(Base64.getEncoder().encodeToString(caBundle.getBytes(UTF_8)))
+                .withNewService()
+                .withNamespace(endpoint.service().namespace())
+                .withName(endpoint.service().name())
+                .withPort(endpoint.servicePort())
+                .endService()
+                .build();
+    }
 }

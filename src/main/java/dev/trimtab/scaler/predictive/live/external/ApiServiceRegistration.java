@@ -1,22 +1,18 @@
 package dev.trimtab.scaler.predictive.live.external;
 
-import dev.trimtab.platform.cluster.decode.Json;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.ServiceBuilder;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.APIServiceBuilder;
-import io.fabric8.kubernetes.api.model.APIServiceSpec;
-
-import dev.trimtab.platform.cluster.Broadcast;
-import dev.trimtab.platform.cluster.Change;
-import io.smallrye.mutiny.Multi;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Reason;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Condition;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.InstallationOwner;
-import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Broadcast;
+import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
@@ -24,20 +20,21 @@ import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.decision.Reason;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.core.model.Condition;
-import dev.trimtab.core.model.Key;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.platform.pipeline.Pipelines;
-import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
-import dev.trimtab.scaler.predictive.spec.Ihpa;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.platform.serving.HttpsServer;
-import java.time.Duration;
+import dev.trimtab.scaler.predictive.publishing.PredictiveReason;
+import dev.trimtab.scaler.predictive.spec.Ihpa;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
+import io.fabric8.kubernetes.api.model.APIServiceBuilder;
+import io.fabric8.kubernetes.api.model.APIServiceSpec;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.smallrye.mutiny.Multi;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -87,18 +84,28 @@ public final class ApiServiceRegistration implements Pass<Key> {
         this.endpoint = endpoint;
         this.offer = offer;
         this.ihpas = ihpas;
-        this.registered = cluster.watch(Query.named(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY), ApiServiceObject::read);
+        this.registered =
+                cluster.watch(Query.named(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY), ApiServiceObject::read);
     }
 
     public Multi<Key> triggers() {
-    return Pipelines.merge(registered.keys(), ihpas.changes().filter(Change::addsOrRemoves).map(_ -> ApiServiceObject.KEY),
-        offer instanceof Offer.Serving(HttpsServer https) ? https.caBundleChanges().map(_ -> ApiServiceObject.KEY) : Multi.createFrom().empty(), Multi.createFrom().item(ApiServiceObject.KEY));
-}
+        return Pipelines.merge(
+                registered.keys(),
+                ihpas.changes().filter(Change::addsOrRemoves).map(_ -> ApiServiceObject.KEY),
+                offer instanceof Offer.Serving(HttpsServer https)
+                        ? https.caBundleChanges().map(_ -> ApiServiceObject.KEY)
+                        : Multi.createFrom().empty(),
+                Multi.createFrom().item(ApiServiceObject.KEY));
+    }
 
-public Source sources() { return Source.all(List.of(registered, owner, () -> ihpas.absent() ? Optional.empty() : ihpas.waitingFor())); }
+    public Source sources() {
+        return Source.all(List.of(registered, owner, () -> ihpas.absent() ? Optional.empty() : ihpas.waitingFor()));
+    }
 
-/** The route, whenever it becomes another. */
-public Multi<Route> routeChanges() { return routeChanges.stream(); }
+    /** The route, whenever it becomes another. */
+    public Multi<Route> routeChanges() {
+        return routeChanges.stream();
+    }
 
     /** Empty until it is known, and while there is no IHPA. */
     public Optional<Route> route() {
@@ -184,13 +191,25 @@ public Multi<Route> routeChanges() { return routeChanges.stream(); }
 
     /** Empty if there was nothing to write. */
     private Optional<WriteResult> register(@Nullable ApiServiceObject stored, APIServiceSpec spec) {
-    ObjectMetaBuilder metadata = labelled(ApiServiceObject.KEY);
-    if (stored == null) { return Optional.of(writes.create(PredictiveKinds.API_SERVICE, new APIServiceBuilder().withMetadata(metadata.build()).withSpec(spec).build())); }
-    ObjectNode changes = Patch.difference(stored.spec(), Json.tree(spec));
-    if (changes.isEmpty() && owner.settled(stored.owner())) { return Optional.empty(); }
-    ObjectNode patch = Json.object().set("spec", changes);
-    patch.set("metadata", Json.tree(metadata.withResourceVersion(stored.resourceVersion()).build()));
-    return Optional.of(writes.patch(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY, Patch.merge(patch))); }
+        ObjectMetaBuilder metadata = labelled(ApiServiceObject.KEY);
+        if (stored == null) {
+            return Optional.of(writes.create(
+                    PredictiveKinds.API_SERVICE,
+                    new APIServiceBuilder()
+                            .withMetadata(metadata.build())
+                            .withSpec(spec)
+                            .build()));
+        }
+        ObjectNode changes = Patch.difference(stored.spec(), Json.tree(spec));
+        if (changes.isEmpty() && owner.settled(stored.owner())) {
+            return Optional.empty();
+        }
+        ObjectNode patch = Json.object().set("spec", changes);
+        patch.set(
+                "metadata",
+                Json.tree(metadata.withResourceVersion(stored.resourceVersion()).build()));
+        return Optional.of(writes.patch(PredictiveKinds.API_SERVICE, ApiServiceObject.KEY, Patch.merge(patch)));
+    }
 
     /** From outside the cluster, leads a Service to our host. Empty unless that failed. */
     private Optional<WriteResult> externalName() {
@@ -204,7 +223,13 @@ public Multi<Route> routeChanges() { return routeChanges.stream(); }
         if (stored.ok() && !ApiServiceObject.labelledOurs(stored.body())) {
             return Optional.of(new WriteResult.Withheld("Service " + endpoint.service() + " is somebody else's"));
         }
-        Service service = new ServiceBuilder().withMetadata(labelled(endpoint.service()).build()).withNewSpec().withType("ExternalName").withExternalName(endpoint.externalHost()).endSpec().build();
+        Service service = new ServiceBuilder()
+                .withMetadata(labelled(endpoint.service()).build())
+                .withNewSpec()
+                .withType("ExternalName")
+                .withExternalName(endpoint.externalHost())
+                .endSpec()
+                .build();
         return Optional.of(
                         stored.notFound()
                                 ? writes.create(Kind.SERVICE, service)
@@ -243,5 +268,7 @@ public Multi<Route> routeChanges() { return routeChanges.stream(); }
                 .onTopic(TOPIC));
     }
 
-    private ObjectMetaBuilder labelled(Key key) { return owner.metadata(key).addToLabels(Endpoint.MANAGED_BY, Endpoint.NAME); }
+    private ObjectMetaBuilder labelled(Key key) {
+        return owner.metadata(key).addToLabels(Endpoint.MANAGED_BY, Endpoint.NAME);
+    }
 }

@@ -1,14 +1,10 @@
 package dev.trimtab.scaler.predictive.live.objects;
 
-import dev.trimtab.scaler.predictive.spec.EstimatorObject;
-import dev.trimtab.scaler.predictive.spec.FittingJobObject;
-import dev.trimtab.scaler.predictive.spec.ObjectHeader;
-import dev.trimtab.scaler.predictive.spec.Ihpa;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
-import dev.trimtab.scaler.predictive.spec.ForecastRequest;
-import dev.trimtab.scaler.predictive.spec.Trainings;
-import dev.trimtab.scaler.predictive.spec.Twin;
 import com.google.common.base.Suppliers;
+import dev.trimtab.core.model.Failure;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Table;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
@@ -17,10 +13,14 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Failure;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Table;
+import dev.trimtab.scaler.predictive.spec.EstimatorObject;
+import dev.trimtab.scaler.predictive.spec.FittingJobObject;
+import dev.trimtab.scaler.predictive.spec.ForecastRequest;
+import dev.trimtab.scaler.predictive.spec.Ihpa;
+import dev.trimtab.scaler.predictive.spec.ObjectHeader;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
+import dev.trimtab.scaler.predictive.spec.Trainings;
+import dev.trimtab.scaler.predictive.spec.Twin;
 import io.smallrye.mutiny.Multi;
 import java.util.Comparator;
 import java.util.List;
@@ -41,8 +41,8 @@ public final class ForecastRequests {
 
     public ForecastRequests(Cluster cluster, Trainings trainings, Informer<EstimatorObject> estimators) {
         this.ihpas = cluster.watch(Query.all(PredictiveKinds.IHPA), object -> Ihpa.read(object, trainings));
-        this.fittingJobs =
-                cluster.watch(Query.all(PredictiveKinds.FITTING_JOB), object -> FittingJobObject.read(object, trainings));
+        this.fittingJobs = cluster.watch(
+                Query.all(PredictiveKinds.FITTING_JOB), object -> FittingJobObject.read(object, trainings));
         this.estimators = estimators;
         this.byTarget = ihpas.table().index(ihpa -> ihpa.scaling().target().id());
         this.fittingByResults = fittingJobs.table().index(FittingJobObject::results);
@@ -57,9 +57,11 @@ public final class ForecastRequests {
         });
     }
 
-    public List<Informer<?>> informers() { return List.of(ihpas, fittingJobs, estimators); }
+    public List<Informer<?>> informers() {
+        return List.of(ihpas, fittingJobs, estimators);
+    }
 
-public Informer<Ihpa> ihpas() {
+    public Informer<Ihpa> ihpas() {
         return ihpas;
     }
 
@@ -148,9 +150,7 @@ public Informer<Ihpa> ihpas() {
     }
 
     private static <T> Multi<T> edits(Informer<T> informer, Function<T, ObjectHeader> header) {
-        return informer.changes()
-                .filter(change -> change.alters(header))
-                .map(Change::latest);
+        return informer.changes().filter(change -> change.alters(header)).map(Change::latest);
     }
 
     private static Ref.Id sourceOf(ObjectHeader header) {

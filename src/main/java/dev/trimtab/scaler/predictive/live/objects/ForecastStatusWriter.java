@@ -1,30 +1,25 @@
 package dev.trimtab.scaler.predictive.live.objects;
 
-import dev.trimtab.scaler.predictive.spec.ForecastSpecs;
-
-import dev.trimtab.core.model.Condition;
-import dev.trimtab.platform.cluster.decode.Fields;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.model.Condition;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Ref;
-import java.io.IOException;
+import dev.trimtab.scaler.predictive.spec.ForecastSpecs;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 
 /** Writes statuses. The original's CRDs have no status subresource and prune every field, so there an annotation holds it. */
 public final class ForecastStatusWriter {
-
 
     private final Writes writes;
     private final Cache<Kind, Boolean> withoutSubresource =
@@ -37,8 +32,6 @@ public final class ForecastStatusWriter {
     public ForecastStatusWriter(Writes writes) {
         this.writes = writes.background();
     }
-
-
 
     /** Writes nothing if that would change nothing. Returns false if it should be tried again. */
     public boolean write(Kind kind, Ref object, JsonNode seen, Object status, Instant now) {
@@ -59,7 +52,8 @@ public final class ForecastStatusWriter {
 
     private WriteResult send(Kind kind, Ref object, ObjectNode after) {
         if (withoutSubresource.getIfPresent(kind) == null) {
-            WriteResult outcome = writes.patch(kind, object.key(), "status", Patch.operations(replacing(object, after)));
+            WriteResult outcome =
+                    writes.patch(kind, object.key(), "status", Patch.operations(replacing(object, after)));
             if (!outcome.failedWith(404)) {
                 return outcome;
             }
@@ -85,5 +79,8 @@ public final class ForecastStatusWriter {
 
     private static String since(JsonNode before, JsonNode condition, Instant now) {
         Condition old = Fields.datedCondition(before, condition.path("type").asText());
-return Condition.after(old, Fields.condition(condition).isTrue(), "", "", now).since().toString(); }
+        return Condition.after(old, Fields.condition(condition).isTrue(), "", "", now)
+                .since()
+                .toString();
+    }
 }

@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.predictive.live.operator;
 
-import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
-import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.core.model.Key;
-import java.util.Map;
-import dev.trimtab.platform.context.Platform;
 import dev.trimtab.core.model.Ref;
-import java.util.stream.Stream;
+import dev.trimtab.platform.cluster.Informer;
+import dev.trimtab.platform.context.Platform;
+import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
 import io.quarkus.arc.Arc;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs the operator SDK with its three reconcilers, and wakes them when a child changes. */
 public final class IhpaOperator {
@@ -18,8 +18,17 @@ public final class IhpaOperator {
     public IhpaOperator(ChildReconciler.Leader leader) {
         this.leader = leader;
         ForecastRequests requests = leader.requests();
-        byOwners = Map.of(requests.ihpas(), ihpas, requests.fittingJobs(), bean(FittingJobReconciler.class), requests.estimators(), bean(EstimatorReconciler.class));
-        leader.children().changes().listen(child -> Stream.concat(Stream.of(child.ref()), Stream.ofNullable(child.owner())).forEach(this::wake));
+        byOwners = Map.of(
+                requests.ihpas(),
+                ihpas,
+                requests.fittingJobs(),
+                bean(FittingJobReconciler.class),
+                requests.estimators(),
+                bean(EstimatorReconciler.class));
+        leader.children()
+                .changes()
+                .listen(child -> Stream.concat(Stream.of(child.ref()), Stream.ofNullable(child.owner()))
+                        .forEach(this::wake));
         leader.context().pauses().onChange(() -> leader.hpas().outdated().forEach(ihpas::wake));
     }
 
@@ -29,16 +38,35 @@ public final class IhpaOperator {
         platform.operator().start();
         SdkTimer.letSleep(platform.operator());
         // Only now: a start that fails drops the work under way, and the SDK never takes those objects up again.
-        byOwners.forEach((owners, reconciler) -> { reconciler.attach(leader); owners.table().keys().forEach(reconciler::wake); });
+        byOwners.forEach((owners, reconciler) -> {
+            reconciler.attach(leader);
+            owners.table().keys().forEach(reconciler::wake);
+        });
     }
 
-    public void wakeIhpa(Key key) { ihpas.wake(key); }
+    public void wakeIhpa(Key key) {
+        ihpas.wake(key);
+    }
 
-    public void detach() { byOwners.values().forEach(reconciler -> reconciler.attach(null)); }
+    public void detach() {
+        byOwners.values().forEach(reconciler -> reconciler.attach(null));
+    }
 
-    public void releaseHpas() { leader.requests().ihpas().all().stream().filter(ihpa -> !ihpa.header().deleting()).forEach(ihpa -> IhpaReconciler.release(leader, ihpa)); }
+    public void releaseHpas() {
+        leader.requests().ihpas().all().stream()
+                .filter(ihpa -> !ihpa.header().deleting())
+                .forEach(ihpa -> IhpaReconciler.release(leader, ihpa));
+    }
 
-    private void wake(Ref object) { byOwners.forEach((owners, reconciler) -> { if (owners.kind().kind().equals(object.kind())) { reconciler.wake(object.key()); } }); }
+    private void wake(Ref object) {
+        byOwners.forEach((owners, reconciler) -> {
+            if (owners.kind().kind().equals(object.kind())) {
+                reconciler.wake(object.key());
+            }
+        });
+    }
 
-    private static ChildReconciler<?> bean(Class<? extends ChildReconciler<?>> type) { return Arc.container().select(type).get(); }
+    private static ChildReconciler<?> bean(Class<? extends ChildReconciler<?>> type) {
+        return Arc.container().select(type).get();
+    }
 }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.trimtab.api.predictive.Estimator;
 import dev.trimtab.api.predictive.FittingJob;
 import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.SlimTree;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import io.fabric8.kubernetes.api.model.DefaultKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Status;
@@ -57,7 +57,8 @@ public final class SlimSerialization extends KubernetesSerialization {
     public <T> T unmarshal(InputStream text, TypeReference<T> type) {
         try {
             return super.unmarshal(
-                    new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(SlimTree.parse(PredictiveKinds.IHPA, text, UNREAD))),
+                    new ByteArrayInputStream(
+                            Json.MAPPER.writeValueAsBytes(SlimTree.parse(PredictiveKinds.IHPA, text, UNREAD))),
                     type);
         } catch (IOException e) {
             throw KubernetesClientException.launderThrowable(e);

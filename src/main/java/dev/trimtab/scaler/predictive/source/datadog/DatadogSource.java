@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.predictive.source.datadog;
 
 import com.google.common.collect.Comparators;
+import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.publishing.Knowledge;
 import dev.trimtab.scaler.predictive.publishing.MetricSample;
-import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.source.MetricSource;
 import dev.trimtab.scaler.predictive.source.Subject;
 import java.time.Duration;

@@ -1,30 +1,28 @@
 package dev.trimtab.scaler.predictive.source.embedded;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.actuation.Metadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Usage;
+import dev.trimtab.platform.actuation.Metadata;
 import dev.trimtab.platform.actuation.Ownership;
 import dev.trimtab.platform.actuation.Patch;
+import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.ClusterView;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Usage;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.publishing.ForecastMetric;
 import dev.trimtab.scaler.predictive.publishing.MetricSample;
-import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.source.MetricSource;
 import dev.trimtab.scaler.predictive.source.Subject;
-import dev.trimtab.platform.prometheus.QueryFailure;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -105,10 +103,16 @@ public final class EmbeddedSource implements MetricSource {
             return;
         }
         Optional<JsonNode> stored = stored(subject);
-        ObjectMetaBuilder metadata = Metadata.of(keyOf(subject)).addToAnnotations(WORKLOAD, subject.workload().toString());
-stored.ifPresentOrElse(old -> metadata.withResourceVersion(Fields.resourceVersion(old)), () -> metadata.withOwnerReferences(Ownership.reference(subject.owner())));
-ConfigMap configMap = HistoryFormat.write(joined(stored, subject, unsaved).from(from), metadata.build());
-WriteResult outcome = stored.isPresent() ? writes.patch(Kind.CONFIG_MAP, keyOf(subject), Patch.merge(Json.tree(configMap))) : writes.create(Kind.CONFIG_MAP, configMap);
+        ObjectMetaBuilder metadata = Metadata.of(keyOf(subject))
+                .addToAnnotations(WORKLOAD, subject.workload().toString());
+        stored.ifPresentOrElse(
+                old -> metadata.withResourceVersion(Fields.resourceVersion(old)),
+                () -> metadata.withOwnerReferences(Ownership.reference(subject.owner())));
+        ConfigMap configMap =
+                HistoryFormat.write(joined(stored, subject, unsaved).from(from), metadata.build());
+        WriteResult outcome = stored.isPresent()
+                ? writes.patch(Kind.CONFIG_MAP, keyOf(subject), Patch.merge(Json.tree(configMap)))
+                : writes.create(Kind.CONFIG_MAP, configMap);
         if (!outcome.done()) {
             throw new QueryFailure("cannot save ConfigMap " + keyOf(subject) + ": " + outcome.problem());
         }

@@ -1,16 +1,14 @@
 package dev.trimtab.scaler.predictive.source.embedded;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.model.Durations;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.prometheus.QueryFailure;
+import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.core.model.Durations;
-import dev.trimtab.scaler.predictive.publishing.Knowledge;
-import dev.trimtab.scaler.predictive.forecast.Series;
-import dev.trimtab.platform.prometheus.QueryFailure;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -26,7 +24,13 @@ final class HistoryFormat {
     static ConfigMap write(Series history, ObjectMeta metadata) {
         ByteBuffer bytes = ByteBuffer.allocate(history.size() * Float.BYTES);
         Arrays.stream(history.values()).forEach(value -> bytes.putFloat((float) value));
-        return new ConfigMapBuilder().withMetadata(metadata).addToData("format", VERSION).addToData("start", history.start().toString()).addToData("step", Durations.format(history.step())).addToBinaryData("values", Base64.getEncoder().encodeToString(bytes.array())).build();
+        return new ConfigMapBuilder()
+                .withMetadata(metadata)
+                .addToData("format", VERSION)
+                .addToData("start", history.start().toString())
+                .addToData("step", Durations.format(history.step()))
+                .addToBinaryData("values", Base64.getEncoder().encodeToString(bytes.array()))
+                .build();
     }
 
     /** Throws {@link QueryFailure}, so that what this version cannot read is never overwritten. */

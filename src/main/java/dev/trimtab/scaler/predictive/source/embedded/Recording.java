@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.predictive.source.embedded;
 
+import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.publishing.Knowledge;
 import dev.trimtab.scaler.predictive.publishing.MetricSample;
-import dev.trimtab.scaler.predictive.forecast.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;

@@ -1,13 +1,13 @@
 package dev.trimtab.scaler.predictive.source.prometheus;
 
 import com.google.common.collect.Comparators;
-import dev.trimtab.scaler.predictive.publishing.Knowledge;
-import dev.trimtab.scaler.predictive.publishing.MetricSample;
-import dev.trimtab.scaler.predictive.forecast.Series;
-import dev.trimtab.scaler.predictive.source.MetricSource;
-import dev.trimtab.scaler.predictive.source.Subject;
 import dev.trimtab.platform.prometheus.Prometheus;
 import dev.trimtab.platform.prometheus.Totals;
+import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.publishing.Knowledge;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
+import dev.trimtab.scaler.predictive.source.MetricSource;
+import dev.trimtab.scaler.predictive.source.Subject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

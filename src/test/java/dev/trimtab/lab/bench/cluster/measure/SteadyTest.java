@@ -2,8 +2,8 @@ package dev.trimtab.lab.bench.cluster.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.lab.bench.cluster.testbed.Request;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.lab.bench.cluster.testbed.Request;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,6 +3,8 @@ package dev.trimtab.scaler.nodes.provider.clusterapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.trimtab.lab.sandbox.SandboxOptions;
+import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
@@ -12,8 +14,6 @@ import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
-import dev.trimtab.lab.sandbox.SandboxOptions;
-import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.InstantSource;

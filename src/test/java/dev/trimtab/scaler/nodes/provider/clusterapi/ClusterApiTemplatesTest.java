@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import java.time.Duration;
 import java.util.List;

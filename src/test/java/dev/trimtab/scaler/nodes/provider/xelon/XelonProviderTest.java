@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Strings;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud;
+import dev.trimtab.lab.sandbox.cloud.XelonFault;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.group.ProviderError;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.TestFleet;
-import dev.trimtab.lab.sandbox.cloud.XelonCloud;
-import dev.trimtab.lab.sandbox.cloud.XelonFault;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.trimtab.scaler.nodes.provider.xelon;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
 import dev.trimtab.scaler.nodes.provider.TestFleet;
-import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
-import dev.trimtab.lab.sandbox.cloud.XelonCloud;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;

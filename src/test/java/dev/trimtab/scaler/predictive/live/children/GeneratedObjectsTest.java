@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.predictive.live.children;
 
-import java.util.stream.Stream;
-
 import static dev.trimtab.scaler.predictive.IhpaManifests.CPU;
 import static dev.trimtab.scaler.predictive.IhpaManifests.PROMETHEUS;
 import static dev.trimtab.scaler.predictive.IhpaManifests.external;
@@ -12,27 +10,28 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.PodSpecs;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.PodSpecs;
 import dev.trimtab.scaler.predictive.IhpaManifests;
+import dev.trimtab.scaler.predictive.live.operator.SlimSerialization;
 import dev.trimtab.scaler.predictive.spec.FittingJobObject;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Names;
+import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
 import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.scaler.predictive.spec.Twin;
-import dev.trimtab.scaler.predictive.live.operator.SlimSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -180,8 +179,8 @@ class GeneratedObjectsTest {
 
     @Test
     void theOperatorSdkBindsAnObjectWhateverItsSpec() {
-        String unreadable =
-                IhpaManifests.ihpa("shop", "{name: [1]}", 1, 5, "7") + "status: {observedGeneration: many}\nnewField: 1\n";
+        String unreadable = IhpaManifests.ihpa("shop", "{name: [1]}", 1, 5, "7")
+                + "status: {observedGeneration: many}\nnewField: 1\n";
 
         assertThat(new SlimSerialization(new ObjectMapper())
                         .unmarshal(yaml(unreadable).toString(), IntelligentHorizontalPodAutoscaler.class)
@@ -195,20 +194,38 @@ class GeneratedObjectsTest {
     }
 
     private static List<JsonNode> all(Ihpa ihpa) {
-    Map<Key, Quantity> targets = ihpa.request().twins().stream().collect(Collectors.toMap(Twin::key, twin -> twin.metric().twinTarget(POD).orElseThrow()));
-    IhpaChildren children = new IhpaChildren(ihpa, "uid");
-    return Stream.of(List.of(children.autoscaler(new HpaSettings(targets, 1, ihpa.scaling().maxReplicas())), children.serviceAccount(), children.role(), children.roleBinding()), children.estimators(), children.fittingJobs())
-        .flatMap(List::stream).map(Json::tree).toList();
-}
+        Map<Key, Quantity> targets = ihpa.request().twins().stream()
+                .collect(Collectors.toMap(
+                        Twin::key, twin -> twin.metric().twinTarget(POD).orElseThrow()));
+        IhpaChildren children = new IhpaChildren(ihpa, "uid");
+        return Stream.of(
+                        List.of(
+                                children.autoscaler(new HpaSettings(
+                                        targets, 1, ihpa.scaling().maxReplicas())),
+                                children.serviceAccount(),
+                                children.role(),
+                                children.roleBinding()),
+                        children.estimators(),
+                        children.fittingJobs())
+                .flatMap(List::stream)
+                .map(Json::tree)
+                .toList();
+    }
 
-private static JsonNode child(Ihpa ihpa, Kind kind) { return all(ihpa).stream().filter(child -> child.path("kind").asText().equals(kind.kind())).findFirst().orElseThrow(); }
+    private static JsonNode child(Ihpa ihpa, Kind kind) {
+        return all(ihpa).stream()
+                .filter(child -> child.path("kind").asText().equals(kind.kind()))
+                .findFirst()
+                .orElseThrow();
+    }
 
-private static List<JsonNode> fitting(Ihpa ihpa, Trainings trainings) {
-    FittingChildren children = new FittingChildren(FittingJobObject.read(child(ihpa, PredictiveKinds.FITTING_JOB), trainings));
-    return List.of(Json.tree(children.config()), Json.tree(children.cronJob()));
-}
+    private static List<JsonNode> fitting(Ihpa ihpa, Trainings trainings) {
+        FittingChildren children =
+                new FittingChildren(FittingJobObject.read(child(ihpa, PredictiveKinds.FITTING_JOB), trainings));
+        return List.of(Json.tree(children.config()), Json.tree(children.cronJob()));
+    }
 
-private static JsonNode yaml(String text) {
+    private static JsonNode yaml(String text) {
         return Json.documents(text).getFirst();
     }
 }

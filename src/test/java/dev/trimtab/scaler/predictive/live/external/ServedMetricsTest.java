@@ -2,10 +2,10 @@ package dev.trimtab.scaler.predictive.live.external;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.Table;
+import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.predictive.spec.EstimatorObject;
 import java.time.Instant;
 import java.util.List;

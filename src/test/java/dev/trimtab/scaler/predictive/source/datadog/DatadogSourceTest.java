@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trimtab.api.predictive.MetricProvider;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.prometheus.QueryFailure;
 import dev.trimtab.scaler.predictive.Backend;
-import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.scaler.predictive.forecast.Series;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.scaler.predictive.source.Subject;
 import dev.trimtab.scaler.predictive.source.Subjects;
-import dev.trimtab.platform.prometheus.QueryFailure;
 import dev.trimtab.testing.MockApiServer;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,8 @@
-package dev.trimtab.scaler.nodes.live;
+package dev.trimtab.platform.cluster.decode;
 
 import static dev.trimtab.platform.cluster.decode.Fields.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.PodSpecs;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
@@ -51,7 +49,7 @@ public final class StorageObjects {
         return true;
     }
 
-    static Claim claim(JsonNode claim) {
+    public static Claim claim(JsonNode claim) {
         JsonNode spec = claim.path("spec");
         JsonNode annotations = claim.path("metadata").path("annotations");
         Ref owner = Fields.controller(claim);
@@ -71,7 +69,7 @@ public final class StorageObjects {
                 spec.hasNonNull("selector") ? Fields.selector(spec.path("selector")) : Selector.EVERYTHING);
     }
 
-    static PersistentVolume volume(JsonNode volume) {
+    public static PersistentVolume volume(JsonNode volume) {
         JsonNode spec = volume.path("spec");
         JsonNode claim = spec.path("claimRef");
         String name = text(volume.path("metadata").path("name"));
@@ -94,7 +92,7 @@ public final class StorageObjects {
                 spec.path("csi").path("volumeHandle").asText(name));
     }
 
-    static StorageClass storageClass(JsonNode storageClass) {
+    public static StorageClass storageClass(JsonNode storageClass) {
         String provisioner = text(storageClass.path("provisioner"));
         return new StorageClass(
                 Fields.key(storageClass).name(),
@@ -110,11 +108,11 @@ public final class StorageObjects {
                                         Fields.texts(label.path("values")))))));
     }
 
-    static Csi.Driver driver(JsonNode driver) {
+    public static Csi.Driver driver(JsonNode driver) {
         return new Csi.Driver(driver.path("spec").path("storageCapacity").asBoolean());
     }
 
-    static Csi.NodeLimits nodeLimits(JsonNode csiNode) {
+    public static Csi.NodeLimits nodeLimits(JsonNode csiNode) {
         return new Csi.NodeLimits(csiNode.path("spec")
                 .path("drivers")
                 .valueStream()
@@ -124,14 +122,14 @@ public final class StorageObjects {
                         driver -> driver.path("allocatable").path("count").asInt())));
     }
 
-    static Csi.Capacity capacity(JsonNode capacity) {
+    public static Csi.Capacity capacity(JsonNode capacity) {
         return new Csi.Capacity(
                 text(capacity.path("storageClassName")),
                 Fields.selector(capacity.path("nodeTopology")),
                 bytes(capacity.path(capacity.hasNonNull("maximumVolumeSize") ? "maximumVolumeSize" : "capacity")));
     }
 
-    static Csi.Attachment attachment(JsonNode attachment) {
+    public static Csi.Attachment attachment(JsonNode attachment) {
         JsonNode spec = attachment.path("spec");
         return new Csi.Attachment(
                 text(spec.path("nodeName")),

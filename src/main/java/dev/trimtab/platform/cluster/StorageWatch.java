@@ -1,11 +1,7 @@
-package dev.trimtab.scaler.nodes.live;
+package dev.trimtab.platform.cluster;
 
-import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.Informer;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.Query;
-import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.platform.cluster.decode.StorageObjects;
 import java.util.List;
 import java.util.Optional;
 
