@@ -10,7 +10,12 @@ import java.util.concurrent.TimeUnit;
 /** The thread on which pipelines wait. A key whose timer fails would never run again, so that ends the process. */
 final class TimerThread implements Ticker {
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().daemon().name("pipeline-timer").factory());
+            1,
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("pipeline-timer")
+                    .uncaughtExceptionHandler((_, failure) -> fail(failure))
+                    .factory());
 
     TimerThread() {
         thread.setRemoveOnCancelPolicy(true);
@@ -31,7 +36,11 @@ final class TimerThread implements Ticker {
         try {
             task.run();
         } catch (RuntimeException | Error e) {
-            Fatal.ifError(new InternalError("a pipeline's timer has failed", e));
+            fail(e);
         }
+    }
+
+    private static void fail(Throwable cause) {
+        Fatal.ifError(new InternalError("a pipeline's timer has failed", cause));
     }
 }
