@@ -28,6 +28,10 @@ public final class Quantity implements Comparable<Quantity> {
     private static final List<String> DECIMAL_SUFFIXES = List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
     private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
     private static final int NANO_DIGITS = 9;
+
+    /** Larger amounts count as this one, so that each can be written out and read again. */
+    private static final BigDecimal CEILING = BigDecimal.ONE.scaleByPowerOfTen(60);
+
     private static final int LONGEST_READABLE = 4;
     private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
 
@@ -36,7 +40,9 @@ public final class Quantity implements Comparable<Quantity> {
     private final long milli;
     private final long units;
 
-    private Quantity(BigDecimal value, Notation notation) {
+    private Quantity(BigDecimal exact, Notation notation) {
+        BigDecimal value =
+                exact.precision() - exact.scale() > 60 ? CEILING.multiply(BigDecimal.valueOf(exact.signum())) : exact;
         this.value = (value.scale() > NANO_DIGITS ? value.setScale(NANO_DIGITS, RoundingMode.UP) : value)
                 .stripTrailingZeros();
         this.notation = notation;
