@@ -69,6 +69,7 @@ class CoreThreadsIT {
             if (!controller.process().alive()) {
                 lead();
             }
+            cluster.await(victim + " runs", () -> thread(victim));
             // The JVM keeps a few of these ready, and a debugger cannot make an object without a breakpoint.
             thread(victim)
                     .stop(debugged.classesByName(OutOfMemoryError.class.getName())
@@ -80,7 +81,8 @@ class CoreThreadsIT {
                     "the end after " + victim,
                     Duration.ofMinutes(1),
                     () -> assertThat(controller.process().alive()).isFalse());
-            assertThat(controller.process().awaitExit(Duration.ZERO)).isOne();
+            // The debugger's agent may abort the JVM as it halts, which changes the status.
+            assertThat(controller.process().awaitExit(Duration.ZERO)).isNotZero();
             assertThat(controller.log()).contains("Exiting after an error on thread " + victim);
         }
     }
@@ -107,6 +109,7 @@ class CoreThreadsIT {
         Workspace workspace = cluster.sandbox().workspace();
         int port = workspace.freePort();
         List<String> program = new ArrayList<>(TrimtabProgram.onJvm());
+        program.add(1, "-XX:ErrorFile=" + workspace.directory().resolve("crash.log"));
         program.add(1, "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:" + port);
         controller = new ControllerProcess(
                         workspace,
