@@ -58,7 +58,7 @@ public final class Sizes {
         long size = 0;
         for (Map.Entry<String, JsonNode> annotation :
                 object.path("metadata").path("annotations").properties()) {
-            if (!Fields.concernsAutoscalers(annotation.getKey())) {
+            if (annotation.getValue().isTextual() && !Fields.concernsAutoscalers(annotation.getKey())) {
                 size += annotation.getKey().length() + of(annotation.getValue(), Set.of());
             }
         }
