@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
@@ -11,11 +12,17 @@ import dev.trimtab.lab.sandbox.TrimtabProgram;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.plane.Kube;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
+import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.prometheus.Trust;
 import dev.trimtab.platform.serving.Credential;
 import dev.trimtab.scaler.predictive.Backend;
 import dev.trimtab.scaler.predictive.IhpaManifests;
 import dev.trimtab.testing.TestCluster;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -91,6 +98,26 @@ class IsolationIT {
                                 "{spec: {resourcePolicy: {containerPolicies: [{containerName: a" + System.nanoTime()
                                         + ", minAllowed: {cpu: 2}, maxAllowed: {cpu: 1}}]}}}"))
                         .hasMessageContaining("denied the request"));
+    }
+
+    @Test
+    void aReviewMayHave7MiB() throws Exception {
+        try (HttpClient client =
+                HttpClient.newBuilder().sslContext(Trust.INSECURE.context()).build()) {
+            for (int excess : List.of(0, 1)) {
+                HttpRequest review = HttpRequest.newBuilder(
+                                URI.create("https://localhost:" + controller.httpsPort() + "/admission"))
+                        .header("Content-Type", ApiServer.JSON)
+                        .timeout(Duration.ofMinutes(1))
+                        .POST(HttpRequest.BodyPublishers.ofString(
+                                Strings.padEnd("{\"request\": {}}", (7 << 20) + excess, ' ')))
+                        .build();
+
+                assertThat(client.send(review, HttpResponse.BodyHandlers.discarding())
+                                .statusCode())
+                        .isEqualTo(excess == 0 ? 200 : 413);
+            }
+        }
     }
 
     @Test

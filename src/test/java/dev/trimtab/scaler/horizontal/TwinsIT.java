@@ -189,6 +189,10 @@ class TwinsIT {
                                 .containsEntry("desiredReplicas", "6")
                                 .containsEntry("hpaDesiredReplicas", "3")));
         assertThat(cluster.replicas("theirs/web")).isEqualTo(3);
+        assertThat(observer.log()).contains("(Disagrees)");
+        assertThat(observer.metric("trimtab_observed_decisions_total")).isPositive();
+        assertThat(observer.metric("trimtab_decisions_total", "action=\"scale-up\""))
+                .isZero();
     }
 
     private static void setMetrics(String sessions, String latency, String hits, String halfOfQueue) {

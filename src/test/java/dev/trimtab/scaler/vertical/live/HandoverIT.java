@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -231,11 +230,6 @@ class HandoverIT {
             for (String broken : List.of("", " ", "{", "{\"request\": [", "{\"request\": {\"uid\":", "[1,", "null")) {
                 assertThat(post(client, broken).statusCode()).as(broken).isEqualTo(400);
             }
-            assertThat(post(client, Strings.padEnd(review, WebhookRoute.LARGEST_BODY, ' '))
-                            .statusCode())
-                    .isEqualTo(200);
-            assertThat(post(client, " ".repeat(WebhookRoute.LARGEST_BODY + 1)).statusCode())
-                    .isEqualTo(413);
         }
     }
 
