@@ -53,6 +53,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The process that {@code trimtab run} is: builds the shared parts, lets every replica serve, and the leader act. */
 public final class Controller {
+    /** The brakes of the running controller: the pause that is stored in the cluster, and the health of its watches. */
+    record LiveBrakes(Cluster cluster, Pauses pauses) implements Brakes {
+        @Override
+        public Optional<Brake> engaged() {
+            return pauses.ofCluster()
+                    .map(stored -> new Brake(CommonReason.PAUSED, stored.describe()))
+                    .or(() -> pauses.waitingFor()
+                            .or(cluster::staleness)
+                            .map(why -> new Brake(CommonReason.STALE_VIEW, "Nothing shrinks while " + why)));
+        }
+    }
+
     private static final Logger LOG = Logger.getLogger(Controller.class);
 
     private final CoreConfig config;

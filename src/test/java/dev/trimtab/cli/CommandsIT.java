@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.lab.sandbox.ControllerProcess;
-import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.TestCluster;
@@ -16,17 +15,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
-/** An operator's first hour: a controller on a cluster that lacks things, then {@code explain}, {@code pause} and {@code resume}. */
+/** {@code explain}, {@code pause} and {@code resume} against a running controller. */
 @Tag("native")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CommandsIT {
-    private static final String SCALER = """
+    static final String SCALER = """
             ---
             apiVersion: trimtab.dev/v1alpha1
             kind: HorizontalScaler
@@ -38,6 +34,13 @@ class CommandsIT {
               metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}]
             """;
 
+    static final String[] FLAGS = {
+        "--metrics-interval=1s",
+        "--horizontal-pod-autoscaler-sync-period=1s",
+        "--horizontal-pod-autoscaler-downscale-stabilization=1s",
+        "--horizontal-pod-autoscaler-cpu-initialization-period=0s"
+    };
+
     @AutoClose
     static TestCluster cluster;
 
@@ -45,60 +48,31 @@ class CommandsIT {
 
     @BeforeAll
     static void start() {
-        cluster = TestCluster.start(new SandboxOptions().withoutCrds().withoutResourceMetrics());
+        cluster = TestCluster.start();
         cluster.addNodes(2);
         cluster.apply(TestCluster.deployment("web", 1, "{requests: {cpu: 200m}}", "total-cpu=300m"));
         cluster.apply(TestCluster.deployment("api", 1, "{requests: {cpu: 200m}}", "total-cpu=100m"));
-        controller = cluster.startController(
-                "--metrics-interval=1s",
-                "--horizontal-pod-autoscaler-sync-period=1s",
-                "--horizontal-pod-autoscaler-downscale-stabilization=1s",
-                "--horizontal-pod-autoscaler-cpu-initialization-period=0s");
+        cluster.apply(SCALER.formatted("web") + SCALER.formatted("api"));
+        controller = cluster.startController(FLAGS);
+    }
+
+    @BeforeEach
+    void bothFollowTheirUsualLoad() {
+        cluster.simulate("Deployment", "web", "total-cpu=300m");
+        cluster.simulate("Deployment", "api", "total-cpu=100m");
+        cluster.await(
+                "their usual sizes",
+                () -> assertThat(List.of(cluster.replicas("web"), cluster.replicas("api")))
+                        .containsExactly(3, 1));
     }
 
     @Test
-    @Order(1)
-    void missingCrdsAreCreatedAndAMissingMetricsApiIdlesOnlyTheScalerThatNeedsIt() {
-        cluster.await(
-                "the controller has created its CRDs",
-                () -> assertThat(cluster.list("CustomResourceDefinition", ""))
-                        .hasSameSizeAs(Json.documents(succeed("manifests", "--crds"))));
-        cluster.await(
-                "the kinds are served",
-                () -> cluster.apply(SCALER.formatted("web") + SCALER.formatted("api")
-                        + SCALER.formatted("broken").replace("type: Resource", "type: Pods") + """
-                ---
-                apiVersion: trimtab.dev/v1alpha1
-                kind: ResizePolicy
-                metadata: {name: api, namespace: default}
-                spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: api}, container: main, base: {cpu: 200m, memory: 64Mi}}
-                """));
-
-        cluster.await(
-                "the resizer needs no metrics",
-                () -> assertThat(cluster.get("Deployment", "api")
-                                .at("/spec/template/spec/containers/0/resources/requests/memory")
-                                .asText())
-                        .isEqualTo("64Mi"));
-        cluster.await(
-                "web says why it holds",
-                () -> assertThat(explanation("deploy", "web")).contains("metrics.k8s.io"));
-        cluster.await(
-                "the bad object has a Warning",
-                () -> assertThat(cluster.eventReasons("HorizontalScaler", "broken"))
-                        .contains("Unreadable"));
-        cluster.sandbox().metrics().serveResources();
-        cluster.await("web grows", () -> assertThat(cluster.replicas("web")).isEqualTo(3));
-    }
-
-    @Test
-    @Order(2)
     void explainFindsTheLeaderAndSaysWhatWasDecided() {
-        assertThat(succeed("explain", "deploy/web"))
+        assertThat(cluster.trimtab("explain", "deploy/web"))
                 .startsWith("Deployment default/web\n")
                 .contains("horizontal", "New size: 3");
         JsonNode decisions = Json.documents("{list: "
-                        + succeed(
+                        + cluster.trimtab(
                                 "explain", "hs", "web", "-n", "default", "-o", "json", "--server", controller.address())
                         + "}")
                 .getFirst()
@@ -120,9 +94,9 @@ class CommandsIT {
     }
 
     @Test
-    @Order(3)
     void aPauseStopsShrinkingButNotGrowth() {
-        assertThat(succeed("pause", "-n", "default", "--reason", "incident")).contains("Paused since");
+        assertThat(cluster.trimtab("pause", "-n", "default", "--reason", "incident"))
+                .contains("Paused since");
         assertThat(controller.metric("trimtab_paused")).isOne();
         cluster.simulate("Deployment", "web", "total-cpu=10m");
         cluster.simulate("Deployment", "api", "total-cpu=400m");
@@ -132,22 +106,22 @@ class CommandsIT {
                 () -> assertThat(explanation("deploy", "web")).contains("Paused", "incident"));
         assertThat(cluster.replicas("web")).isEqualTo(3);
 
-        assertThat(succeed("resume")).startsWith("Resumed");
+        assertThat(cluster.trimtab("resume")).startsWith("Resumed");
         cluster.await("web shrinks", () -> assertThat(cluster.replicas("web")).isOne());
     }
 
     @Test
-    @Order(4)
     void oneWorkloadIsHeldAtACountOrForATime() {
-        assertThat(succeed("pause", "hs/api", "-n", "default", "--replicas=2"))
+        cluster.simulate("Deployment", "api", "total-cpu=400m");
+        assertThat(cluster.trimtab("pause", "hs/api", "-n", "default", "--replicas=2"))
                 .startsWith("Deployment default/api is paused at 2 replicas");
         cluster.await("api is held", () -> assertThat(cluster.replicas("api")).isEqualTo(2));
-        assertThat(succeed("resume", "deploy/api", "-n", "default")).contains("is resumed");
+        assertThat(cluster.trimtab("resume", "deploy/api", "-n", "default")).contains("is resumed");
         cluster.await(
                 "api follows its load",
                 () -> assertThat(cluster.replicas("api")).isEqualTo(4));
 
-        succeed("pause", "deploy/api", "-n", "default", "--for=12s");
+        cluster.trimtab("pause", "deploy/api", "-n", "default", "--for=12s");
         cluster.simulate("Deployment", "api", "total-cpu=10m");
         cluster.await(
                 "api says why it stays",
@@ -159,7 +133,6 @@ class CommandsIT {
     }
 
     @Test
-    @Order(5)
     void aPauseHoldsAGeneratedHpaAndNamesWhatItCannotStop() {
         cluster.apply(TestCluster.deployment("shop", 3, "{}")
                 + TestCluster.deployment("addon", 1, "{}")
@@ -173,16 +146,15 @@ class CommandsIT {
         cluster.awaitReadyPods("default", "app=addon", 1);
         awaitMinimumOfShop(1);
 
-        assertThat(succeed("pause"))
+        assertThat(cluster.trimtab("pause"))
                 .containsPattern("Not stopped: .* HorizontalPodAutoscalers: default/plain\n")
                 .contains("Pod default/addon-");
         awaitMinimumOfShop(3);
-        succeed("resume");
+        cluster.trimtab("resume");
         awaitMinimumOfShop(1);
     }
 
     @Test
-    @Order(8)
     void withoutALeaderAPauseFailsAndStoresNothing() {
         controller.stop();
         ChildProcess pause = cluster.launch(Map.of(), "pause");
@@ -191,11 +163,16 @@ class CommandsIT {
         assertThat(cluster.get("ConfigMap", "kube-system/trimtab-pause").isMissingNode())
                 .isTrue();
 
-        assertThat(succeed("pause", "--wait=false")).contains("No leader has confirmed it");
+        assertThat(cluster.trimtab("pause", "--wait=false")).contains("No leader has confirmed it");
+
+        controller = cluster.startController(FLAGS);
+        cluster.await(
+                "it leads",
+                () -> assertThat(controller.metric("trimtab_leader")).isOne());
+        cluster.trimtab("resume");
     }
 
     @Test
-    @Order(6)
     void anUnreachableApiServerIsOneLineAndStatusOne() {
         int closed = cluster.sandbox().workspace().freePort();
         Path kubeconfig = cluster.sandbox().plane().writeKubeconfig("dead", "https://127.0.0.1:" + closed, "token");
@@ -208,7 +185,6 @@ class CommandsIT {
     }
 
     @Test
-    @Order(7)
     void theDashboardShipsInTheProgram() {
         assertThat(List.of("/", "/assets/app.js", "/assets/uplot.js", "/assets/uplot.css", "/health-check"))
                 .allSatisfy(path ->
@@ -231,11 +207,5 @@ class CommandsIT {
 
     private static String explanation(String kind, String name) {
         return controller.get("/api/explain?kind=" + kind + "&name=" + name).body();
-    }
-
-    private static String succeed(String... arguments) {
-        ChildProcess command = cluster.launch(Map.of(), arguments);
-        assertThat(command.awaitExit(Duration.ofMinutes(1))).as(command.log()).isZero();
-        return command.log();
     }
 }

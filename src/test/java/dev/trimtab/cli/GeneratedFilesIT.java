@@ -30,13 +30,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** Fails if a generated file is stale. {@code ./trimtab generate} runs it to write them instead. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GeneratedFilesIT {
     private static final boolean WRITE = Boolean.getBoolean("trimtab.generate");
     private static final Path QUARKUS_OUTPUT = Path.of("target/kubernetes");
@@ -49,8 +46,16 @@ class GeneratedFilesIT {
             FittingJob.class,
             Estimator.class);
 
+    /** The other files are made from these. */
+    @BeforeAll
+    static void writeWhatTheProgramReads() throws IOException {
+        if (WRITE) {
+            new GeneratedFilesIT().theCrdsAreThoseOfTheClasses();
+            new GeneratedFilesIT().theManifestsAreWhatQuarkusGenerates();
+        }
+    }
+
     @Test
-    @Order(1)
     void theCrdsAreThoseOfTheClasses() throws IOException {
         for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
             String generated = Files.readString(QUARKUS_OUTPUT.resolve(crd));
@@ -63,7 +68,6 @@ class GeneratedFilesIT {
     }
 
     @Test
-    @Order(1)
     void theManifestsAreWhatQuarkusGenerates() throws IOException {
         shipped(Installation.GENERATED, Files.readString(QUARKUS_OUTPUT.resolve("kubernetes.yml")));
     }
@@ -78,7 +82,6 @@ class GeneratedFilesIT {
     }
 
     @Test
-    @Order(2)
     void theInstallFileIsWhatTheCommandPrints() throws IOException {
         StringWriter out = new StringWriter();
         assertThat(new Cli(new PrintWriter(out), new PrintWriter(System.err, true, UTF_8), Map.of())
@@ -90,7 +93,6 @@ class GeneratedFilesIT {
     }
 
     @Test
-    @Order(2)
     void theChartKnowsTheRightsAndTheFlags() throws IOException {
         current(Path.of("deploy/helm/trimtab/templates/roles.yaml"), ChartFiles.roles());
         current(Path.of("deploy/helm/trimtab/files/flags.yaml"), ChartFiles.flags());
@@ -112,13 +114,11 @@ class GeneratedFilesIT {
     }
 
     @Test
-    @Order(2)
     void theCrdReferenceIsTrueToTheCrds() throws IOException {
         current(Path.of("docs/crds.md"), CrdReference.render());
     }
 
     @Test
-    @Order(2)
     void everyFieldOfOurOwnTypesHasADescription() throws IOException {
         assertThat(CrdReference.definitions().stream()
                         .flatMap(crd -> undescribed(
@@ -172,7 +172,7 @@ class GeneratedFilesIT {
                 .orElseThrow(() -> new AssertionError(kind + " is missing from KINDS"));
     }
 
-    /** The program reads these from its class path, so the next test must find the new text there too. */
+    /** The program reads these from its class path, so the other tests must find the new text there too. */
     private static void shipped(String name, String generated) throws IOException {
         Path file = Path.of("deploy", name);
         // The generators' order of ports and of fields differs from one build to the next.

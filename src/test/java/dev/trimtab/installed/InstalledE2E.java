@@ -73,7 +73,7 @@ class InstalledE2E {
         installer.install(cluster);
         cluster.awaitRollout();
 
-        cluster.await("the CRDs", () -> cluster.apply(vpa("steady", "Initial")));
+        cluster.await("the CRDs", () -> cluster.apply(vpa("steady", "Initial", "cpu, memory")));
         cluster.await(
                 "a checkpoint",
                 () -> assertThat(checkpoint().path("totalSamplesCount").asInt())
@@ -97,7 +97,7 @@ class InstalledE2E {
         String image = System.getProperty("e2e.previous", "");
         installer.installPrevious(cluster, previous.resolve("deploy"), image.isEmpty() ? Outside.IMAGE : image);
         cluster.awaitRollout();
-        cluster.apply(vpa("steady", "Initial"));
+        cluster.apply(vpa("steady", "Initial", "cpu, memory"));
         cluster.await(
                 "the last release's checkpoint",
                 () -> assertThat(checkpoint().path("totalSamplesCount").asInt()).isGreaterThan(1));
@@ -161,7 +161,8 @@ class InstalledE2E {
                                 pod.at("/status/containerStatuses/0").toString().contains("OOMKilled")));
         List<String> uids = cluster.podsOf("hungry").stream().map(Fields::uid).toList();
 
-        cluster.apply(vpa("hungry", "InPlaceOrRecreate"));
+        // Memory alone: a sample of the CPU that it burns while it starts could ask for more than the node has.
+        cluster.apply(vpa("hungry", "InPlaceOrRecreate", "memory"));
 
         cluster.await(
                 "the same pods run with more memory",
@@ -268,11 +269,13 @@ class InstalledE2E {
         return cluster.named(VPA + "Checkpoint", "steady-main").path("status");
     }
 
-    private static String vpa(String name, String mode) {
+    private static String vpa(String name, String mode, String resources) {
         return Outside.object(
                 "autoscaling.k8s.io/v1",
                 VPA,
                 name,
-                "{updatePolicy: {updateMode: " + mode + "}, targetRef: " + TARGET.formatted(name) + "}");
+                "{updatePolicy: {updateMode: " + mode
+                        + "}, resourcePolicy: {containerPolicies: [{containerName: '*', controlledResources: ["
+                        + resources + "]}]}, targetRef: " + TARGET.formatted(name) + "}");
     }
 }

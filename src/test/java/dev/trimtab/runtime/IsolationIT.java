@@ -35,14 +35,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** One controller in a heap of 160 MiB, beside objects and answers that are far too large or too slow. */
 @Tag("native")
-@TestMethodOrder(MethodOrderer.MethodName.class)
 class IsolationIT {
     @AutoClose
     static TestCluster cluster;
@@ -68,6 +65,7 @@ class IsolationIT {
                 IhpaManifests.fitted(
                         IhpaManifests.CPU, "{affinity: " + "{a: ".repeat(200) + "1" + "}".repeat(200) + "}"));
         controller = started(
+                cluster,
                 160,
                 "--prometheus-url=" + backend.address(),
                 "--forecast-interval=1s",
@@ -206,20 +204,21 @@ class IsolationIT {
     /** Nodes are the operator's, and have no limit. */
     @Test
     void whenMemoryRunsOutTheProcessEnds() {
-        controller.stop();
-        ChildProcess small = started(64, "--scalers=vertical").process();
+        try (TestCluster own = TestCluster.start()) {
+            ChildProcess small = started(own, 64, "--scalers=vertical").process();
 
-        for (int number = 0; number < 1_000 && small.alive(); number++) {
-            ObjectNode node = Kind.NODE.blank(Key.clusterWide("large-" + number));
-            node.withObject("/metadata/annotations").put("text", number + "\u20ac" + "x".repeat(250_000));
-            cluster.apply(node);
+            for (int number = 0; number < 1_000 && small.alive(); number++) {
+                ObjectNode node = Kind.NODE.blank(Key.clusterWide("large-" + number));
+                node.withObject("/metadata/annotations").put("text", number + "\u20ac" + "x".repeat(250_000));
+                own.apply(node);
+            }
+
+            assertThat(small.awaitExit(Duration.ofMinutes(1))).isNotZero();
+            assertThat(small.log()).contains("OutOfMemoryError");
         }
-
-        assertThat(small.awaitExit(Duration.ofMinutes(1))).isNotZero();
-        assertThat(small.log()).contains("OutOfMemoryError");
     }
 
-    private static ControllerProcess started(int heap, String... flags) {
+    private static ControllerProcess started(TestCluster cluster, int heap, String... flags) {
         return new ControllerProcess(
                         cluster.sandbox().workspace(),
                         TrimtabProgram.withHeap(heap),

@@ -186,6 +186,13 @@ public final class TestCluster extends Kube implements AutoCloseable {
         return sandbox.workspace().start("trimtab", TrimtabProgram.command(List.of(arguments)), settings);
     }
 
+    /** Runs a command of ours to its end. Returns the output, and fails the test unless it succeeds. */
+    public String trimtab(String... arguments) {
+        ChildProcess command = launch(Map.of(), arguments);
+        assertThat(command.awaitExit(PATIENCE)).as(command.log()).isZero();
+        return command.log();
+    }
+
     /** What the controller has written, under its usual account. It needs {@link SandboxOptions#withAuditLog}. */
     public List<AuditEntry> controllerWrites() {
         return sandbox.plane().writes().stream()

@@ -2,7 +2,7 @@ package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.scaler.nodes.scaledown.DownConfig;
-import dev.trimtab.scaler.nodes.scaleup.ClusterLimits;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig.ClusterLimits;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,12 +1,44 @@
 package dev.trimtab.core.scheduling;
 
+import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Placement;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
+import dev.trimtab.core.model.Volume;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Prepares the rules that apply to a pod, cheapest first. */
 final class Filters {
+    /** Two pods cannot listen on one port, protocol and address of a node. */
+    record HostPorts(List<Container.HostPort> wanted) implements Filter {
+        @Override
+        public @Nullable FitError check(NodeInfo node) {
+            for (Container.HostPort taken : node.ports()) {
+                for (Container.HostPort port : wanted) {
+                    if (port.port() == taken.port()
+                            && port.protocol().equals(taken.protocol())
+                            && (port.ip().isEmpty()
+                                    || taken.ip().isEmpty()
+                                    || port.ip().equals(taken.ip()))) {
+                        return new FitError(FilterName.HOST_PORT, port.port() + "/" + port.protocol());
+                    }
+                }
+            }
+            return null;
+        }
+    }
+
+    /** The node must match {@code nodeSelector} and one of the required terms. */
+    record NodeAffinity(Placement placement) implements Filter {
+        private static final FitError MISMATCH = new FitError(FilterName.NODE_AFFINITY, "");
+
+        @Override
+        public @Nullable FitError check(NodeInfo node) {
+            return placement.selects(node.name(), node.node().labels()) ? null : MISMATCH;
+        }
+    }
 
     private final PodIndex index;
     private final VolumeClaims claims;
@@ -53,5 +85,22 @@ final class Filters {
             filters.add(new PodAffinity(pod, profile.group(), index));
         }
         return filters;
+    }
+
+    /** A pod with a constraint that these rules do not know fits nowhere, so it neither buys a node nor is moved. */
+    static final class NotModelled {
+        private NotModelled() {}
+
+        static @Nullable FitError in(PodSpec spec) {
+            if (!spec.unknownRule().isEmpty()) {
+                return new FitError(FilterName.NOT_MODELLED, spec.unknownRule());
+            }
+            for (Volume volume : spec.volumes()) {
+                if (volume instanceof Volume.InlineDisk(String type)) {
+                    return new FitError(FilterName.NOT_MODELLED, "an inline " + type + " volume");
+                }
+            }
+            return null;
+        }
     }
 }

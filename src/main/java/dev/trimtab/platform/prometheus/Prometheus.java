@@ -10,6 +10,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,6 +21,11 @@ import java.util.stream.Stream;
  * been handed over is void if the call then throws {@link QueryFailure}, as it does for an answer that may be partial.
  */
 public final class Prometheus {
+    /** One series of a reply, oldest sample first. Every value is finite; where Prometheus had none, there is no sample. */
+    public record TimeSeries(Map<String, String> labels, List<Sample> samples) {
+        public record Sample(Instant time, double value) {}
+    }
+
     /** The server refuses a range of over 11,000 steps. */
     private static final int MOST_STEPS = 10_000;
 

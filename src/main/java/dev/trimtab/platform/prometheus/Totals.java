@@ -1,5 +1,6 @@
 package dev.trimtab.platform.prometheus;
 
+import dev.trimtab.platform.prometheus.Prometheus.TimeSeries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

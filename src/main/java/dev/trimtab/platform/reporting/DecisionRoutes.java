@@ -6,12 +6,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 
 /** {@code GET /api/decisions[?after=SEQUENCE]}: the journal's feed, newest first. */
-public final class DecisionRoutes {
-    private final Journal journal;
-
-    public DecisionRoutes(Journal journal) {
-        this.journal = journal;
-    }
+public record DecisionRoutes(Journal journal) {
 
     public void addTo(Router router) {
         router.route("/api/*").handler(Loopback::only);

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
  * {@code GET /metrics}. The values of External metrics are tenants' business figures, which RBAC guards in the external
  * metrics API, so those series are only for a caller whose token may get this path.
  */
-public final class MetricsRoute {
+public record MetricsRoute(Supplier<String> scrape, Predicate<String> allowsToken) {
     public static final String PATH = "/metrics";
 
     /** The label of a forecast's series, and its value on those that need a token. */
@@ -20,14 +20,6 @@ public final class MetricsRoute {
     public static final String GUARDED = "external";
 
     private static final String BEARER = "Bearer ";
-
-    private final Supplier<String> scrape;
-    private final Predicate<String> allowsToken;
-
-    public MetricsRoute(Supplier<String> scrape, Predicate<String> allowsToken) {
-        this.scrape = scrape;
-        this.allowsToken = allowsToken;
-    }
 
     /** It goes before Quarkus's own route, and answers for everything that this would. */
     public void addTo(Router router) {

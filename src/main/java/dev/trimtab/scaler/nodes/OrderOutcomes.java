@@ -24,7 +24,7 @@ import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.Readiness;
-import dev.trimtab.scaler.nodes.scaleup.FailedPlacements;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpInput.FailedPlacements;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -29,7 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** From what is known of each metric to what its twin reads, the replicas that this takes, and the pods to expect. */
-public final class PredictiveScaler {
+public record PredictiveScaler(Config config, ClusterView view, Brakes brakes) {
 
     /**
      * Times that concern every forecast.
@@ -39,16 +39,6 @@ public final class PredictiveScaler {
      */
     public record Config(Duration validity, Duration nodeLead) {
         public static final Config DEFAULT = new Config(Duration.ofMinutes(5), Duration.ofMinutes(10));
-    }
-
-    private final Config config;
-    private final ClusterView view;
-    private final Brakes brakes;
-
-    public PredictiveScaler(Config config, ClusterView view, Brakes brakes) {
-        this.config = config;
-        this.view = view;
-        this.brakes = brakes;
     }
 
     public ForecastResult decide(

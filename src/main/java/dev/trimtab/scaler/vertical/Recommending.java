@@ -15,7 +15,7 @@ import dev.trimtab.scaler.vertical.spec.Recommendation;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.spec.VpaStatus;
-import dev.trimtab.scaler.vertical.target.Resolution;
+import dev.trimtab.scaler.vertical.target.Targets.Resolution;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

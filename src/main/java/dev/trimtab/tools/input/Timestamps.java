@@ -2,6 +2,7 @@ package dev.trimtab.tools.input;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -44,7 +45,8 @@ final class Timestamps {
             try {
                 previous = isClean(text) ? clean(text) : spelled(SPACES.collapseFrom(text, ' '));
             } catch (DateTimeException e) {
-                throw new BadCell("is not a valid time: " + e.getMessage());
+                throw new BadCell(
+                        "is not a valid time: " + Throwables.getRootCause(e).getMessage());
             }
             if (previous.isBefore(Instant.EPOCH) || previous.isAfter(LATEST)) {
                 throw new BadCell("is not between the years 1970 and 2200");

@@ -3,7 +3,12 @@ package dev.trimtab.tools.input;
 import dev.trimtab.core.model.BadInput;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -160,5 +165,28 @@ public final class UsageCsv {
             }
         }
         return text;
+    }
+
+    /** Refuses two spellings of one container's name, which would split its history without a word. */
+    static final class ContainerNames {
+        /** More than the recommender takes, and it says so. */
+        private static final int MOST_REMEMBERED = 10_000;
+
+        private final Set<String> seen = new HashSet<>();
+        private final Map<String, String> spellings = new HashMap<>();
+
+        String check(String name) {
+            if (seen.size() < MOST_REMEMBERED && seen.add(name)) {
+                String plain = Normalizer.normalize(name, Normalizer.Form.NFKC)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\p{L}\\p{N}-]", "");
+                String other = spellings.putIfAbsent(plain, name);
+                if (other != null) {
+                    throw new BadCell(
+                            "looks like another spelling of " + Row.quote(other) + " above; spell them alike");
+                }
+            }
+            return name;
+        }
     }
 }

@@ -1,8 +1,8 @@
 package dev.trimtab.tools.simulation;
 
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
 import dev.trimtab.tools.simulation.scenario.Timeline;
-import dev.trimtab.tools.simulation.scenario.Variant;
 import dev.trimtab.tools.simulation.world.App;
 import dev.trimtab.tools.simulation.world.World;
 import java.time.Instant;

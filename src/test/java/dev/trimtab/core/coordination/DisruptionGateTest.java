@@ -3,7 +3,7 @@ package dev.trimtab.core.coordination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.scheduling.MiniCluster;
+import dev.trimtab.testing.MiniCluster;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -22,10 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,7 +30,6 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Drains, orders and resizes at their default safety, against the real scheduler, budgets and Eviction API. Each case
  * has a pool or a workload of its own, and all are under way from the start.
  */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class NoHarmIT {
     private static final String KIND = "MachineDeployment";
     private static final String POOL = "node.cluster.x-k8s.io/pool";
@@ -111,7 +107,6 @@ class NoHarmIT {
 
     @ParameterizedTest
     @CsvSource({"slow,2", "restarts,3"})
-    @Order(1)
     void aWorkloadKeepsItsReadyPodsWhileAllAreResized(String app, int fewest) {
         cluster.await(
                 app + " is resized",
@@ -124,7 +119,6 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(2)
     void aNewVpaLowersNothing() {
         awaitExplanation("vpa", "database", "Shrinking can begin at");
         assertThat(cluster.get("vpa", "database")
@@ -140,14 +134,12 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(2)
     void aRunningJobIsLeftToFinish() {
         awaitExplanation("vpa", "batch", "JobRunning");
         assertThat(evictions("batch")).isZero();
     }
 
     @Test
-    @Order(2)
     void aCronJobWithoutLabelsLearnsFromItsOwnPodsAlone() {
         cluster.await(
                 "a target",
@@ -158,7 +150,6 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(2)
     void spreadPodsCauseNeitherADrainNorAnOrder() {
         awaitExplanation("node", node("spread", 0), "topology spread");
         assertThat(evictions("spread")).isZero();
@@ -166,7 +157,6 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(2)
     void unreadyPodsUnderAnAlwaysAllowBudgetLetTheirNodeGo() {
         cluster.await(
                 "one node", () -> assertThat(cloud.replicas(KIND, "unready")).isOne());
@@ -174,7 +164,6 @@ class NoHarmIT {
 
     @ParameterizedTest
     @CsvSource({"unreadable,cannot be read", "finishing,on-completion", "guarded,would not evict"})
-    @Order(2)
     void aNodeThatMustStayIsNeverTouchedAndSaysWhy(String pool, String why) {
         awaitExplanation("node", node(pool, 0), why);
         assertThat(evictions(pool) + evictions("neighbour")).isZero();
@@ -184,13 +173,11 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(2)
     void aPodThatNeverPreemptsGetsANodeBesideExpendablePods() {
         cluster.awaitReadyPods("default", "app=never", 1);
     }
 
     @Test
-    @Order(2)
     void aDaemonSetWithOnlyALimitIsCountedOnANodeThatDoesNotExistYet() {
         cluster.awaitReadyPods("default", "app=tight", 1);
         assertThat(cluster.controllerWrites())
@@ -198,7 +185,6 @@ class NoHarmIT {
     }
 
     @Test
-    @Order(3)
     void whatFailedIsSaidOnceAndIsNotRepeatedByTheNextLeader() {
         cluster.await("both Warnings", () -> {
             assertThat(cluster.eventReasons("Node", node("roamer", 0))).contains("ExpectationFailed");

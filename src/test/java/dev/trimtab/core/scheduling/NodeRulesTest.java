@@ -1,10 +1,11 @@
 package dev.trimtab.core.scheduling;
 
-import static dev.trimtab.core.scheduling.MiniCluster.capacity;
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
+import static dev.trimtab.testing.Builders.capacity;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.testing.MiniCluster;
 import org.junit.jupiter.api.Test;
 
 class NodeRulesTest {

@@ -1,11 +1,11 @@
 package dev.trimtab.core.scheduling;
 
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.newNode;
-import static dev.trimtab.core.scheduling.MiniCluster.newPod;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
-import static dev.trimtab.core.scheduling.MiniCluster.spread;
-import static dev.trimtab.core.scheduling.MiniCluster.term;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.newNode;
+import static dev.trimtab.testing.Builders.newPod;
+import static dev.trimtab.testing.Builders.requests;
+import static dev.trimtab.testing.Builders.spread;
+import static dev.trimtab.testing.Builders.term;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.model.Key;
@@ -13,6 +13,8 @@ import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.scheduling.storage.Csi;
+import dev.trimtab.testing.Builders;
+import dev.trimtab.testing.MiniCluster;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -62,7 +64,7 @@ class SnapshotTest {
 
     @Test
     void aFailedSearchIsExplainedByCountingCauses() {
-        cluster.node("big", MiniCluster.capacity("cpu: 8"), "spec: {unschedulable: true}");
+        cluster.node("big", Builders.capacity("cpu: 8"), "spec: {unschedulable: true}");
         cluster.node("one");
         cluster.node("two");
         Pod pod = newPod("p", requests("cpu: 5"));

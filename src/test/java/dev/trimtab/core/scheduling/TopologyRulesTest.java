@@ -1,10 +1,11 @@
 package dev.trimtab.core.scheduling;
 
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.spread;
-import static dev.trimtab.core.scheduling.MiniCluster.term;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.spread;
+import static dev.trimtab.testing.Builders.term;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.testing.MiniCluster;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -15,12 +15,8 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SandboxIT {
     @AutoClose
     static TestCluster cluster;
@@ -149,7 +145,6 @@ class SandboxIT {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
     void kubeletsCarryOnAfterARestartOfTheApiServer() {
         cluster.sandbox().restartApiServer();
         cluster.apply("{apiVersion: v1, kind: Pod, metadata: {name: later, labels: {app: later}},"

@@ -10,6 +10,7 @@ import dev.trimtab.lab.sandbox.process.Bundle;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Programs;
 import dev.trimtab.lab.sandbox.process.Workspace;
+import dev.trimtab.platform.prometheus.Prometheus.TimeSeries;
 import dev.trimtab.platform.serving.Credential;
 import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.scaler.predictive.publishing.Knowledge;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.platform.prometheus.Prometheus.TimeSeries;
 import dev.trimtab.scaler.predictive.Backend;
 import dev.trimtab.scaler.predictive.source.Subjects;
 import dev.trimtab.scaler.predictive.source.prometheus.PrometheusSource;

@@ -8,8 +8,6 @@ import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodDisruptionBudget;
 import dev.trimtab.core.model.PodStatus;
-import dev.trimtab.core.model.Quantity;
-import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Taint;
@@ -17,8 +15,8 @@ import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Nodes;
-import dev.trimtab.platform.cluster.decode.Pods;
 import dev.trimtab.platform.cluster.decode.Views;
+import dev.trimtab.testing.Builders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,27 +65,16 @@ public final class FakeCluster {
     }
 
     static Node blankNode(String name, String providerId, Instant created) {
-        Resources size =
-                Resources.of(Quantity.parse("4"), Quantity.parse("16Gi")).with(Resources.PODS, Quantity.parse("110"));
-        return new Node(
+        return Builders.newNode(
                 name,
-                "uid-" + name,
-                created,
-                null,
-                Map.of("kubernetes.io/hostname", name),
-                Map.of(),
-                providerId,
-                false,
-                List.of(),
-                size,
-                size,
-                Map.of("Ready", new Condition("True", "", "", created)));
+                "metadata: {uid: uid-%s, creationTimestamp: '%s'}".formatted(name, created),
+                "spec: {providerID: '" + providerId + "'}",
+                "status: {conditions: [{type: Ready, status: 'True', lastTransitionTime: '" + created + "'}]}");
     }
 
     /** A template with so many cores. */
     public static Node sized(String cpu) {
-        return Nodes.read(Json.documents("{status: {capacity: {cpu: " + cpu + ", memory: 16Gi, pods: 110}}}")
-                .getFirst());
+        return Builders.newNode("template", Builders.capacity("cpu: " + cpu));
     }
 
     public Node node(String name) {
@@ -128,12 +115,11 @@ public final class FakeCluster {
 
     /** Creates or changes a ReplicaSet. The extra YAML is of its pods' spec, such as {@code priority: 5}. */
     public void deploy(String app, int replicas, String cpu, String... extra) {
+        String spec = "containers: [{name: main, resources: {requests: {cpu: %s}}}], %s"
+                .formatted(cpu, String.join(", ", extra));
         Views.put(
                 truth,
-                Json.documents("""
-                {kind: ReplicaSet, metadata: {namespace: default, name: %1$s, uid: %1$s}, spec: {replicas: %2$s,
-                 template: {metadata: {labels: {app: %1$s}}, spec: {containers: [{name: main, resources: {requests: {cpu: %3$s}}}], %4$s}}}}
-                """.formatted(app, replicas, cpu, String.join(", ", extra)))
+                Json.documents(Builders.workload("ReplicaSet", app, replicas, spec))
                         .getFirst());
     }
 
@@ -154,11 +140,11 @@ public final class FakeCluster {
 
     /** A pod that no controller here looks after. Both parts are YAML inside braces. */
     public Pod pod(String name, String node, String metadata, String spec) {
-        return store(Pods.read(Json.documents("""
-                {metadata: {namespace: default, name: %1$s, uid: %1$s, creationTimestamp: "%5$s", %3$s}, status: {phase: Running},
-                 spec: {nodeName: %2$s, containers: [{name: main}], %4$s}}
-                """.formatted(name, node, metadata, spec, clock.get()))
-                .getFirst()));
+        return store(Builders.newPod(
+                name,
+                "metadata: {creationTimestamp: '%s', %s}".formatted(clock.get(), metadata),
+                "status: {phase: Running}",
+                "spec: {nodeName: %s, containers: [{name: main}], %s}".formatted(node, spec)));
     }
 
     public void budget(String app, int maxUnavailable) {
@@ -288,10 +274,7 @@ public final class FakeCluster {
     }
 
     private Pod running(Pod pod, String node) {
-        Condition ready = new Condition("True", "", "", clock.get());
-        return pod.onNode(node)
-                .withStatus(
-                        new PodStatus(PodStatus.Phase.RUNNING, clock.get(), ready, null, null, null, "", List.of()));
+        return pod.onNode(node).withStatus(Builders.running(clock.get(), true, clock.get()));
     }
 
     private Pod store(Pod pod) {

@@ -15,7 +15,7 @@ import dev.trimtab.scaler.vertical.admission.LimitRanges;
 import dev.trimtab.scaler.vertical.admission.Sized;
 import dev.trimtab.scaler.vertical.live.RandomPods;
 import dev.trimtab.scaler.vertical.spec.Vpa;
-import dev.trimtab.scaler.vertical.target.Resolution;
+import dev.trimtab.scaler.vertical.target.Targets.Resolution;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;

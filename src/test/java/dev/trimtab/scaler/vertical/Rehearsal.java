@@ -5,18 +5,15 @@ import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodStatus;
-import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.core.scheduling.SchedulerPlacements;
-import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.vertical.admission.Sized;
@@ -29,6 +26,8 @@ import dev.trimtab.scaler.vertical.spec.VpaReader;
 import dev.trimtab.scaler.vertical.target.CustomOwner;
 import dev.trimtab.scaler.vertical.updater.Command;
 import dev.trimtab.scaler.vertical.updater.UpdaterContext;
+import dev.trimtab.testing.Builders;
+import dev.trimtab.testing.MiniCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,14 +41,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The scaler on a virtual clock, with Deployment {@code app} whose evicted pods are replaced at once. */
-public final class Rehearsal {
+public final class Rehearsal extends MiniCluster {
     public static final Key APP = new Key("default", "app");
     /** Most rules are easier to see where shrinking needs no history. */
     static final VerticalConfig AT_ONCE = VerticalConfig.DEFAULT.withHistoryToShrink(Duration.ZERO);
 
     static final Ref REPLICA_SET = new Ref("apps/v1", "ReplicaSet", new Key("default", "app-1"), "");
 
-    final ClusterView view = new ClusterView();
     final Table<Vpa> vpas = new Table<>();
     final List<Command> commands = new ArrayList<>();
     final List<Decision> decisions = new ArrayList<>();
@@ -74,7 +72,7 @@ public final class Rehearsal {
     Rehearsal(VerticalConfig config, boolean observing, int maxDisruptions) {
         coordination =
                 new Coordination(new Disruptions(view, maxDisruptions), () -> brake, new Outcomes(decisions::add));
-        Storage storage = new Storage();
+
         UpdaterContext.Ports ports = new UpdaterContext.Ports(
                 new SchedulerPlacements(view, _ -> Optional.of(storage)), BoostJson::restore, () -> webhookProblem);
         scaler = new VerticalScaler(
@@ -93,9 +91,8 @@ public final class Rehearsal {
     }
 
     Rehearsal node(String name, String cores, String bytes) {
-        return add(
-                "{kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: '%s', memory: %s, pods: 110}, conditions: [{type: Ready, status: 'True'}]}}"
-                        .formatted(name, cores, bytes));
+        node(name, Builders.capacity("cpu: '%s', memory: %s".formatted(cores, bytes)));
+        return this;
     }
 
     Rehearsal deploy(int replicas, String resources) {
@@ -220,12 +217,7 @@ public final class Rehearsal {
                 pods().stream()
                         .filter(_ -> cpu >= 0)
                         .collect(Collectors.toMap(
-                                Pod::key,
-                                pod -> new PodUsage(
-                                        pod.key(),
-                                        now,
-                                        Duration.ofSeconds(15),
-                                        List.of(new PodUsage.ContainerUsage("main", cpu, memory))))),
+                                Pod::key, pod -> Builders.usage(pod.key(), now, Duration.ofSeconds(15), cpu, memory))),
                 null));
     }
 
@@ -270,15 +262,7 @@ public final class Rehearsal {
         store(
                 pod.withSpec(sized.map(Sized::spec).orElse(pod.spec()))
                         .onNode("node")
-                        .withStatus(new PodStatus(
-                                PodStatus.Phase.RUNNING,
-                                now,
-                                new Condition(becomesReady ? "True" : "False", "", "", now),
-                                null,
-                                null,
-                                null,
-                                "",
-                                List.of())),
+                        .withStatus(Builders.running(now, becomesReady, now)),
                 sized.stream()
                         .flatMap(it -> it.boosted().stream())
                         .collect(Collectors.toMap(it -> StartupBoost.ANNOTATION_PREFIX + it.name(), BoostJson::write)));

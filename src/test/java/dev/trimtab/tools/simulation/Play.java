@@ -10,6 +10,7 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.testing.Builders;
 import dev.trimtab.tools.input.CsvOptions;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.ScenarioReader;
@@ -95,14 +96,8 @@ public final class Play {
                 .toList();
     }
 
-    static String workload(String kind, String name, int replicas, String podSpec) {
-        return object(
-                "{kind: %s, metadata: {name: %2$s}, spec: {replicas: %3$d, selector: {matchLabels: {app: %2$s}}, template: {metadata: {labels: {app: %2$s}}, spec: {%4$s}}}}",
-                kind, name, replicas, podSpec);
-    }
-
     static String deployment(String name, int replicas, String cpu) {
-        return workload(
+        return Builders.workload(
                 "Deployment",
                 name,
                 replicas,

@@ -13,9 +13,10 @@ import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.scaler.nodes.provider.TemplateNodes;
 import dev.trimtab.scaler.vertical.spec.FeatureGates;
 import dev.trimtab.scaler.vertical.spec.VpaReader;
-import dev.trimtab.tools.simulation.scenario.Portion;
+import dev.trimtab.testing.Builders;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.ScenarioObjects;
+import dev.trimtab.tools.simulation.scenario.ScenarioObjects.Portion;
 import dev.trimtab.tools.simulation.world.Quirks;
 import dev.trimtab.tools.simulation.world.World;
 import java.util.ArrayList;
@@ -113,7 +114,7 @@ final class RandomCluster {
         maybe(30, spec, pick("tolerations: [{operator: Exists}]", "tolerations: [{key: own, operator: Exists}]"));
         maybe(15, spec, "nodeSelector: {pool: g" + random.nextInt(groups) + "}");
         maybe(20, spec, pick("priority: 100", "priority: 100, preemptionPolicy: Never", "priority: -100"));
-        objects.append(Play.workload(kind, name, replicas, String.join(", ", spec)));
+        objects.append(Builders.workload(kind, name, replicas, String.join(", ", spec)));
         loads.add("{workload: %s, startup: %s, %s, podMemory: %s}"
                 .formatted(
                         name,
@@ -146,7 +147,7 @@ final class RandomCluster {
 
     private void addOns() {
         if (chance(50)) {
-            objects.append(Play.workload(
+            objects.append(Builders.workload(
                     "DaemonSet",
                     "agent",
                     1,

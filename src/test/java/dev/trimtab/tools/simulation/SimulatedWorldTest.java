@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.trimtab.platform.crds.Shipped;
+import dev.trimtab.testing.Builders;
 import org.junit.jupiter.api.Test;
 
 /** That the world does what Kubernetes would, and that the meter counts it. */
@@ -82,7 +83,7 @@ class SimulatedWorldTest {
     @Test
     void aContainerAboveItsLimitIsKilledUntilAVpaRaisesIt() {
         String leak = ONE_NODE + "load: [{workload: web, podCpu: 100m, podMemory: 600Mi}]"
-                + Play.workload(
+                + Builders.workload(
                         "Deployment", "web", 2, "containers: [{name: main, resources: {limits: {memory: 512Mi}}}]");
         Play helped = Play.coordinated(leak + Play.vpa("web", "Recreate", "")).until("1h");
         int kills = helped.simulation.world().oomKills();

@@ -9,6 +9,7 @@ import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.scaler.vertical.Findings;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
+import dev.trimtab.testing.Builders;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -61,9 +62,9 @@ class SizesAndNodesTest {
                 nodeGroups: [{name: small, cpu: 4, memory: 8Gi, min: 2, max: 4}%s]
                 load: [{workload: db, container: one, podCpu: 100m, podMemory: 5Gi}, {workload: db, container: two, podCpu: 100m, podMemory: 2Gi}]
                 """.formatted(moreGroups)
-                + Play.workload(
+                + Builders.workload(
                         "DaemonSet", "logs", 1, "containers: [{name: main, resources: {requests: {memory: 512Mi}}}]")
-                + Play.workload(
+                + Builders.workload(
                         "Deployment",
                         "db",
                         2,
@@ -157,7 +158,7 @@ class SizesAndNodesTest {
               - {name: spare, cpu: 4, memory: 16Gi, min: 1, size: 4, max: 4}
             load: [{workload: resized, startup: 3m, podCpu: 100m}, {workload: drained, startup: 3m}]
             """ + Play.deployment("drained", 8, "200m") + Play.vpaAt("resized", "Recreate", "500m")
-                    + Play.workload(
+                    + Builders.workload(
                             "Deployment",
                             "resized",
                             8,

@@ -21,7 +21,7 @@ import java.util.Random;
 import java.util.function.Function;
 
 /** Times whole passes of the node scaler. Each is a new scaler's first, so that it has nothing remembered to help it. */
-public final class NodesBench {
+public record NodesBench(NodesConfig config, int nodes, int runs) {
     private static final int WARM_UP_RUNS = 5;
 
     /** A node's pods take most of 8 cores, and about a third of 20. */
@@ -31,16 +31,6 @@ public final class NodesBench {
 
     /** The times of the runs after warm-up, and what the pass decided. CPU time is a median, without garbage collection. */
     public record Timing(double medianMillis, double bestMillis, double cpuMillis, String outcome) {}
-
-    private final NodesConfig config;
-    private final int nodes;
-    private final int runs;
-
-    public NodesBench(NodesConfig config, int nodes, int runs) {
-        this.config = config;
-        this.nodes = nodes;
-        this.runs = runs;
-    }
 
     public int pods() {
         return nodes * LargeCluster.PODS_PER_NODE;

@@ -5,7 +5,7 @@ import dev.trimtab.core.model.Durations;
 import dev.trimtab.lab.sandbox.ApiProxy;
 import dev.trimtab.lab.sandbox.Sandbox;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
-import dev.trimtab.lab.sandbox.cloud.XelonFault;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud.XelonFault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

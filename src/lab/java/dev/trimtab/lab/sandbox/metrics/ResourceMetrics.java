@@ -32,21 +32,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code metrics.k8s.io}: each running pod uses what its annotations declare, and a node the sum of its pods. */
-final class ResourceMetrics implements MetricsApi {
+record ResourceMetrics(Informer<JsonNode> pods, Informer<Map<String, String>> nodeLabels, Behaviours behaviours)
+        implements MetricsApi {
     /** Short, so that the HPA's rules accept a new pod's sample almost at once. */
     private static final String WINDOW = "1s";
 
     private record Sample(JsonNode pod, Instant time, Map<String, Resources> containers) {}
-
-    private final Informer<JsonNode> pods;
-    private final Informer<Map<String, String>> nodeLabels;
-    private final Behaviours behaviours;
-
-    ResourceMetrics(Informer<JsonNode> pods, Informer<Map<String, String>> nodeLabels, Behaviours behaviours) {
-        this.pods = pods;
-        this.nodeLabels = nodeLabels;
-        this.behaviours = behaviours;
-    }
 
     @Override
     public String apiVersion() {

@@ -5,6 +5,7 @@ import static dev.trimtab.platform.cluster.decode.SpecFields.quantity;
 import static dev.trimtab.platform.cluster.decode.SpecFields.reference;
 import static dev.trimtab.platform.cluster.decode.SpecFields.required;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.api.horizontal.MetricIdentifier;
 import dev.trimtab.api.horizontal.MetricSpec;
 import dev.trimtab.core.model.BadInput;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,5 +133,37 @@ public final class MetricSpecs {
         return labels == null
                 ? Selector.EVERYTHING
                 : MetricSelectors.read(source + ".metric.selector", Json.tree(labels));
+    }
+
+    /** A metric's selector is sent as text, where a key or value with a comma in it would become another requirement. */
+    public static final class MetricSelectors {
+        private static final Pattern LABEL_KEY = Pattern.compile("[A-Za-z0-9][\\w./-]{0,316}");
+        private static final Pattern LABEL_VALUE = Pattern.compile("[\\w.-]{0,63}");
+
+        private MetricSelectors() {}
+
+        /** Throws {@link BadInput} that names the field. None selects everything. */
+        public static Selector read(String field, JsonNode given) {
+            try {
+                Selector selector = given.isObject() ? Fields.selector(given) : Selector.EVERYTHING;
+                selector.requirements().forEach(MetricSelectors::check);
+                return selector;
+            } catch (BadInput e) {
+                throw new BadInput(field + ": " + e.getMessage(), e);
+            }
+        }
+
+        private static void check(Selector.Requirement requirement) {
+            boolean valuesFit = switch (requirement.operator()) {
+                case IN, NOT_IN -> !requirement.values().isEmpty();
+                case EXISTS, DOES_NOT_EXIST -> requirement.values().isEmpty();
+                case GT, LT -> false;
+            };
+            if (!valuesFit
+                    || !LABEL_KEY.matcher(requirement.key()).matches()
+                    || !requirement.values().stream().allMatch(LABEL_VALUE.asMatchPredicate())) {
+                throw new BadInput("'" + requirement + "' is not a valid label requirement");
+            }
+        }
     }
 }

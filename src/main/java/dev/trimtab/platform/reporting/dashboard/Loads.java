@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Samples the view: requested against used, for the cluster and for each topmost workload. */
 final class Loads {
@@ -104,5 +105,34 @@ final class Loads {
         return nodes.isEmpty()
                 ? Double.NaN
                 : nodes.stream().map(Node::allocatable).mapToDouble(amount).sum();
+    }
+
+    /** What a set of pods requests and uses, in cores and bytes. Usage is NaN while none of them has a sample. */
+    static final class Load {
+        int pods;
+        int ready;
+        double cpuRequested;
+        double memoryRequested;
+        double cpuUsed = Double.NaN;
+        double memoryUsed = Double.NaN;
+
+        void add(Pod pod, Resources requests, @Nullable PodUsage usage) {
+            pods++;
+            ready += pod.ready() ? 1 : 0;
+            cpuRequested += requests.cpuMillis() / 1000.0;
+            memoryRequested += requests.memoryBytes();
+            for (PodUsage.ContainerUsage container :
+                    usage == null ? List.<PodUsage.ContainerUsage>of() : usage.containers()) {
+                cpuUsed = plus(cpuUsed, container.cpuMillis() / 1000.0);
+                memoryUsed = plus(memoryUsed, (double) container.memoryBytes());
+            }
+        }
+
+        private static double plus(double sum, double measured) {
+            if (measured < 0) {
+                return sum;
+            }
+            return Double.isNaN(sum) ? measured : sum + measured;
+        }
     }
 }

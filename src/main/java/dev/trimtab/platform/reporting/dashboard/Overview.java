@@ -5,6 +5,7 @@ import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.reporting.DecisionJson;
+import dev.trimtab.platform.reporting.dashboard.Loads.Load;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.Comparator;

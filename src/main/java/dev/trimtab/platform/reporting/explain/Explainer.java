@@ -17,16 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks from the journal what bears on one object. */
-public final class Explainer {
+public record Explainer(Journal journal, ClusterView view) {
     private static final int HISTORY = 30;
-
-    private final Journal journal;
-    private final ClusterView view;
-
-    public Explainer(Journal journal, ClusterView view) {
-        this.journal = journal;
-        this.view = view;
-    }
 
     /** The current answers and the recent history, newest first. */
     public List<DecisionJson> explain(Ref.Id id) {

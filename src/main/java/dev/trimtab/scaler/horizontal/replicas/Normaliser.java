@@ -13,24 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what the metrics propose into a replica count: first the stabilisation windows, then rates and bounds. */
-final class Normaliser {
+record Normaliser(Autoscaler autoscaler, ScaleHistory history, Duration defaultWindow, int current, Instant now) {
     /** The count after one step, the reason for it, and when the step could give another. */
     record Step(
             int replicas, HorizontalReason reason, @Nullable Instant until) {}
-
-    private final Autoscaler autoscaler;
-    private final ScaleHistory history;
-    private final Duration defaultWindow;
-    private final int current;
-    private final Instant now;
-
-    Normaliser(Autoscaler autoscaler, ScaleHistory history, Duration defaultWindow, int current, Instant now) {
-        this.autoscaler = autoscaler;
-        this.history = history;
-        this.defaultWindow = defaultWindow;
-        this.current = current;
-        this.now = now;
-    }
 
     /** Also adds the proposal to the history. */
     Step stabilise(int proposed) {

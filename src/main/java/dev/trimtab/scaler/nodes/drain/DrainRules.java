@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a drain does with each pod. The first rule that matches decides. */
-public final class DrainRules {
+public record DrainRules(ClusterView view, Config config) {
     private static final String PREFIX = "cluster-autoscaler.kubernetes.io/";
     private static final Duration LONG_TERMINATING = Duration.ofSeconds(30);
 
@@ -36,14 +36,6 @@ public final class DrainRules {
             int expendableBelow,
             double tolerance,
             String host) {}
-
-    private final ClusterView view;
-    private final Config config;
-
-    public DrainRules(ClusterView view, Config config) {
-        this.view = view;
-        this.config = config;
-    }
 
     /** Whether the pod has ended, or should have so long ago that its kubelet must be gone. */
     public static boolean over(Pod pod, Instant now) {

@@ -16,17 +16,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Clears away what failed scale-ups leave behind: broken instances, instances that never joined, and empty orders. */
-public final class Repairs {
+public record Repairs(HealthConfig config) {
     private static final String TOPIC = "repair";
 
     /** The change is null where the Decision says why there is none. */
     public record Repair(Decision decision, @Nullable GroupChange change) {}
-
-    private final HealthConfig config;
-
-    public Repairs(HealthConfig config) {
-        this.config = config;
-    }
 
     /** The next thing to clear away. The leaving nodes are those being drained that the target still counts. */
     public Optional<Repair> of(GroupState state, List<Node> known, int leaving, Instant now) {

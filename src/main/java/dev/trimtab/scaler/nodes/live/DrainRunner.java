@@ -15,31 +15,15 @@ import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Steps each drain on a worker of its own, at the times that it names. */
-public final class DrainRunner {
+public record DrainRunner(
+        Drains drains,
+        NodeApi api,
+        NodeGroupReader fleet,
+        Supplier<Optional<String>> rival,
+        NodeReports reports,
+        InstantSource clock) {
     private static final Logger LOG = Logger.getLogger(DrainRunner.class);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(17);
-
-    private final Drains drains;
-    private final NodeApi api;
-    private final NodeGroupReader fleet;
-    private final Supplier<Optional<String>> rival;
-    private final NodeReports reports;
-    private final InstantSource clock;
-
-    public DrainRunner(
-            Drains drains,
-            NodeApi api,
-            NodeGroupReader fleet,
-            Supplier<Optional<String>> rival,
-            NodeReports reports,
-            InstantSource clock) {
-        this.drains = drains;
-        this.api = api;
-        this.fleet = fleet;
-        this.rival = rival;
-        this.reports = reports;
-        this.clock = clock;
-    }
 
     /** Returns when to go on, unless the node's drain is over. */
     Optional<Instant> advance(String node) {

@@ -26,19 +26,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** {@link NodeApi} on the API server and the provider. */
-public final class NodeWrites implements NodeApi {
+public record NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, List<Instance>, ChangeResult> deletion)
+        implements NodeApi {
     /** Kubelets and controllers write to Nodes all the time, so a conflict means only that we must look again. */
     private static final int ATTEMPTS = 8;
-
-    private final ApiServer api;
-    private final Writes writes;
-    private final BiFunction<NodeGroup, List<Instance>, ChangeResult> deletion;
-
-    public NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, List<Instance>, ChangeResult> deletion) {
-        this.api = api;
-        this.writes = writes;
-        this.deletion = deletion;
-    }
 
     @Override
     public Optional<Node> read(Node node) {

@@ -19,20 +19,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Says which pods wait for a node, and which of those must not buy one. */
-final class PodFilters {
+record PodFilters(ScaleUpConfig config, Instant now) {
     private static final String DELAY = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
     private static final Comparator<Pod> OLDEST_FIRST = (one, other) -> {
         int byAge = one.created().compareTo(other.created());
         return byAge != 0 ? byAge : one.key().compareTo(other.key());
     };
-
-    private final ScaleUpConfig config;
-    private final Instant now;
-
-    PodFilters(ScaleUpConfig config, Instant now) {
-        this.config = config;
-        this.now = now;
-    }
 
     List<Pod> unschedulable(ClusterView view) {
         return view.unboundPods().stream()

@@ -4,6 +4,7 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -15,7 +16,7 @@ import java.util.Set;
 public record ScaleUpConfig(
         List<Expander> expanders,
         Balancing balancing,
-        ClusterLimits limits,
+        ScaleUpConfig.ClusterLimits limits,
         int maxNodesPerScaleUp,
         boolean enforceMinSize,
         boolean provisionAhead,
@@ -28,6 +29,13 @@ public record ScaleUpConfig(
         boolean forceDaemonSets,
         boolean scaleFromUnschedulable,
         boolean csiNodeAware) {
+    /**
+     * The most that the whole cluster may hold, unmanaged nodes included.
+     *
+     * @param nodes 0 for no limit
+     * @param gpusByType a type is a value of the provider's GPU label
+     */
+    public record ClusterLimits(int nodes, long cores, long memoryGiB, Map<String, Long> gpusByType) {}
 
     /** Such a pod takes no room and buys no node. */
     public boolean expendable(Pod pod) {

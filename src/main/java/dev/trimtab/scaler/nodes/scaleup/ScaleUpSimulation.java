@@ -4,6 +4,7 @@ import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.scaler.nodes.scaleup.GroupExpansion.ExpanderChain;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -29,28 +29,14 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** Writes what a verdict says into the statuses of an order's objects. */
-public final class StatusReport {
+public record StatusReport(
+        ForecastRequests requests,
+        Forecasts forecasts,
+        GeneratedHpas hpas,
+        ForecastStatusWriter statuses,
+        Duration validity) {
     /** What an earlier leader published is taken over even somewhat late, so that a restart lowers nothing. */
     private static final Duration LATEST_TAKEOVER = Duration.ofMinutes(30);
-
-    private final ForecastRequests requests;
-    private final Forecasts forecasts;
-    private final GeneratedHpas hpas;
-    private final ForecastStatusWriter statuses;
-    private final Duration validity;
-
-    public StatusReport(
-            ForecastRequests requests,
-            Forecasts forecasts,
-            GeneratedHpas hpas,
-            ForecastStatusWriter statuses,
-            Duration validity) {
-        this.requests = requests;
-        this.forecasts = forecasts;
-        this.hpas = hpas;
-        this.statuses = statuses;
-        this.validity = validity;
-    }
 
     /** The last leader's verdict, as far as the Estimators show it. */
     ForecastResult inherited(ForecastRequest request, Instant now) {

@@ -19,18 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The last word on a pod's size. Where the API server would refuse it, the requests go back towards those that the pod
  * came with, just far enough. Every point that this settles on has been checked, or is the pod as it came.
  */
-final class AdmissibleSize {
+record AdmissibleSize(CappedRecommendation draft, LimitRanges ranges, Quotas quotas) {
     private static final long WHOLE_WAY = 1L << 40;
-
-    private final CappedRecommendation draft;
-    private final LimitRanges ranges;
-    private final Quotas quotas;
-
-    AdmissibleSize(CappedRecommendation draft, LimitRanges ranges, Quotas quotas) {
-        this.draft = draft;
-        this.ranges = ranges;
-        this.quotas = quotas;
-    }
 
     List<Sized.Cap> untilAccepted() {
         if (objection(draft.spec(), Set.copyOf(ContainerPolicy.RESOURCES)).isEmpty()) {

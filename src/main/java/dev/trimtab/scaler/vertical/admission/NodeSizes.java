@@ -18,12 +18,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What the largest node that a pod could run on, now or once added, has left beside its DaemonSet and mirror pods. */
-public final class NodeSizes {
+public record NodeSizes(ClusterView view, NodeShapes shapes) {
     /** Nodes of one size carry about the same daemons, so a few of them speak for the rest. */
     private static final int NODES_ASKED_OF_EACH_SIZE = 3;
-
-    private final ClusterView view;
-    private final NodeShapes shapes;
 
     /** The name is a node's or a node group's, for messages. */
     record Room(String name, Resources amounts) {
@@ -37,11 +34,6 @@ public final class NodeSizes {
         private boolean holds(Resources wanted) {
             return amounts.cpuMillis() >= wanted.cpuMillis() && amounts.memoryBytes() >= wanted.memoryBytes();
         }
-    }
-
-    public NodeSizes(ClusterView view, NodeShapes shapes) {
-        this.view = view;
-        this.shapes = shapes;
     }
 
     /** Whether another program may add a node for this pod, of any size. A DaemonSet's pod has its node already. */

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sizes pods from their VPA's status. It keeps no state, so any thread may ask. */
-public final class Sizer {
+public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes nodes, String recommender) {
     /**
      * The flags that bear on sizes.
      *
@@ -45,20 +45,6 @@ public final class Sizer {
 
     /** Replicas are sized alike, so a few speak for the rest. */
     private static final int SIBLINGS_ASKED = 16;
-
-    private final Config config;
-    private final ClusterView view;
-    private final Targets targets;
-    private final NodeSizes nodes;
-    private final String recommender;
-
-    public Sizer(Config config, ClusterView view, Targets targets, NodeSizes nodes, String recommender) {
-        this.recommender = recommender;
-        this.config = config;
-        this.view = view;
-        this.targets = targets;
-        this.nodes = nodes;
-    }
 
     /** A pod that is being created, with its startup boost. */
     public Sized admit(Vpa vpa, Pod pod) {

@@ -19,16 +19,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Carries out the updater's commands. */
-final class Commands {
-    private final Writes writes;
-    private final Brakes brakes;
-    private final ClusterView view;
-
-    Commands(Writes writes, Brakes brakes, ClusterView view) {
-        this.view = view;
-        this.writes = writes;
-        this.brakes = brakes;
-    }
+record Commands(Writes writes, Brakes brakes, ClusterView view) {
 
     /** A plan's commands go one after another, so a pause may have come since it was made. */
     Command.Result carryOut(Command command, Instant now) {

@@ -18,7 +18,7 @@ import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.platform.prometheus.PromQl;
 import dev.trimtab.platform.prometheus.Prometheus;
-import dev.trimtab.platform.prometheus.TimeSeries;
+import dev.trimtab.platform.prometheus.Prometheus.TimeSeries;
 import dev.trimtab.platform.prometheus.Totals;
 import dev.trimtab.scaler.vertical.recommender.Checkpoint;
 import dev.trimtab.scaler.vertical.recommender.UsageHistory;

@@ -16,18 +16,10 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** The webhook's HTTP side. An error here refuses nothing, because the webhook is registered to fail open. */
-public final class WebhookRoute {
+public record WebhookRoute(Reviews reviews, VerticalMetrics metrics) {
     static final String PATH = "/admission";
     /** The API server takes objects of up to 3 MiB, and a review of an update holds two. */
     static final int LARGEST_BODY = 7 << 20;
-
-    private final Reviews reviews;
-    private final VerticalMetrics metrics;
-
-    public WebhookRoute(Reviews reviews, VerticalMetrics metrics) {
-        this.reviews = reviews;
-        this.metrics = metrics;
-    }
 
     public void addTo(Router router) {
         router.post(PATH)

@@ -13,14 +13,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Reads recommendations off a {@link UsageHistory}. A resource without a single sample gets none. */
-public final class Recommender {
+public record Recommender(RecommenderConfig config) {
     private static final int MILLICORES = 1000;
-
-    private final RecommenderConfig config;
-
-    public Recommender(RecommenderConfig config) {
-        this.config = config;
-    }
 
     /** The estimate within the policy's bounds. */
     public Recommendation recommend(UsageHistory history, ResourcePolicy policy) {

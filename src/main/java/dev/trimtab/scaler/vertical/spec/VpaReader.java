@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a VerticalPodAutoscaler, or throws {@link BadInput} that names the field. */
-public final class VpaReader {
+public record VpaReader(FeatureGates gates) {
 
     static final FieldPath SPEC = new FieldPath("spec");
     static final FieldPath POLICIES = SPEC.at("resourcePolicy.containerPolicies");
@@ -33,12 +33,6 @@ public final class VpaReader {
 
     @RegisterForReflection
     record Parts(@Nullable AutoscalerSpec spec, @Nullable AutoscalerStatus status) {}
-
-    private final FeatureGates gates;
-
-    public VpaReader(FeatureGates gates) {
-        this.gates = gates;
-    }
 
     public Vpa read(JsonNode object) {
         Parts parts = Json.bind(object, Parts.class);

@@ -7,19 +7,13 @@ import dev.trimtab.platform.cluster.decode.Fields;
 import java.util.List;
 
 /** What the webhook refuses of a VPA, beyond what cannot be read. Stored objects are not held to it. */
-public final class VpaValidation {
+public record VpaValidation(FeatureGates gates) {
     private static final List<String> PER_VPA_FIELDS = List.of(
             "oomBumpUpRatio",
             "oomMinBumpUp",
             "memoryAggregationIntervalSeconds",
             "memoryAggregationIntervalCount",
             "evictAfterOOMSeconds");
-
-    private final FeatureGates gates;
-
-    public VpaValidation(FeatureGates gates) {
-        this.gates = gates;
-    }
 
     /** Throws {@link BadInput} that names the field. The old object is missing for a creation. */
     public void check(JsonNode object, JsonNode old) {

@@ -23,6 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches VPAs and pods. Any thread may ask. */
 public final class Targets {
+    /** What a VPA's {@code targetRef} comes to. */
+    public sealed interface Resolution {
+        record Found(Selector selector) implements Resolution {}
+
+        /** It does not exist, cannot be read or is not topmost, and so selects nothing. */
+        record Unsupported(String problem) implements Resolution {}
+
+        /** A custom owner has not been read yet. */
+        record Pending() implements Resolution {}
+    }
+
     private static final int LONGEST_OWNER_CHAIN = 8;
     private static final Comparator<Vpa> SENIORITY =
             Comparator.comparing(Vpa::created).thenComparing(Vpa::key);

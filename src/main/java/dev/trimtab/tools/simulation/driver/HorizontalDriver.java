@@ -18,7 +18,7 @@ import dev.trimtab.scaler.horizontal.replicas.Scale;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.tools.simulation.scenario.Curve;
-import dev.trimtab.tools.simulation.scenario.Variant;
+import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
 import dev.trimtab.tools.simulation.world.App;
 import dev.trimtab.tools.simulation.world.World;
 import java.time.Instant;

@@ -42,6 +42,24 @@ public record ScenarioObjects(
         List<Vpa> vpas,
         List<Ihpa> ihpas,
         List<Sizing> sizings) {
+    /** A number of pods, or a percentage of them. */
+    public record Portion(int amount, boolean percent) {
+        static Portion read(ScenarioField field) {
+            field.check(field.text().matches("\\d{1,6}|(\\d{1,2}|100)%"), "must be a number of pods or a percentage");
+            return new Portion(
+                    Integer.parseInt(field.text().replace("%", "")),
+                    field.text().endsWith("%"));
+        }
+
+        public int roundedUp(int pods) {
+            return percent ? Math.ceilDiv(amount * pods, 100) : amount;
+        }
+
+        public int roundedDown(int pods) {
+            return percent ? amount * pods / 100 : amount;
+        }
+    }
+
     static final int MOST_REPLICAS = 10_000;
     /** They come with most manifests, and bear on no scaler. */
     private static final Set<String> IGNORED = Set.of(

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.tools.input.CsvOptions;
+import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

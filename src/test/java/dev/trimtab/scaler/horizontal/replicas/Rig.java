@@ -2,8 +2,6 @@ package dev.trimtab.scaler.horizontal.replicas;
 
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Outcomes;
-import dev.trimtab.core.model.ClusterView;
-import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
@@ -19,6 +17,8 @@ import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
 import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import dev.trimtab.scaler.horizontal.spec.Status;
+import dev.trimtab.testing.Builders;
+import dev.trimtab.testing.MiniCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Deployment {@code web} under one autoscaler, on a virtual clock. Its pods request 200m and 100Mi. */
-public final class Rig {
+public final class Rig extends MiniCluster {
     static final Instant START = Instant.parse("2025-01-01T12:00:00Z");
     public static final String CPU_50 = cpu(50);
     static final String QUEUE =
@@ -40,7 +40,6 @@ public final class Rig {
     static final String REQUESTS = "{containers: [{name: main, resources: {requests: {cpu: 200m, memory: 100Mi}}}]}";
     private static final Map<String, PodSpec> SPECS = new HashMap<>();
 
-    final ClusterView view = new ClusterView();
     final List<Autoscaler> others = new ArrayList<>();
     final Map<Key, PodUsage> samples = new HashMap<>();
     Autoscaler autoscaler;
@@ -121,27 +120,13 @@ public final class Rig {
                 status);
         view.pods().put(key, pod);
         if (millicores >= 0) {
-            samples.put(
-                    key,
-                    new PodUsage(
-                            key,
-                            now,
-                            Duration.ofSeconds(30),
-                            List.of(new PodUsage.ContainerUsage("main", millicores, 80 << 20))));
+            samples.put(key, Builders.usage(key, now, Duration.ofSeconds(30), millicores, 80 << 20));
         }
         return pod;
     }
 
     PodStatus running(Duration age, String ready, Duration sinceTransition) {
-        return new PodStatus(
-                PodStatus.Phase.RUNNING,
-                now.minus(age),
-                new Condition(ready, "", "", now.minus(sinceTransition)),
-                null,
-                null,
-                null,
-                "",
-                List.of());
+        return Builders.running(now.minus(age), ready.equals("True"), now.minus(sinceTransition));
     }
 
     Rig total(long value) {

@@ -11,7 +11,7 @@ import dev.trimtab.lab.sandbox.cloud.FleetService;
 import dev.trimtab.lab.sandbox.cloud.GrpcCloud;
 import dev.trimtab.lab.sandbox.cloud.VirtualMachines;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
-import dev.trimtab.lab.sandbox.cloud.XelonFault;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud.XelonFault;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.testing.TestCluster;

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import static dev.trimtab.core.scheduling.MiniCluster.capacity;
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
+import static dev.trimtab.testing.Builders.capacity;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

@@ -1,13 +1,14 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import static dev.trimtab.core.scheduling.MiniCluster.capacity;
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
+import static dev.trimtab.testing.Builders.capacity;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.core.scheduling.MiniCluster;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig.ClusterLimits;
+import dev.trimtab.testing.Builders;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,7 +76,7 @@ class ClusterLimitsTest {
     @Test
     void aGroupBelowItsMinimumIsToppedUpOnlyOnRequest() {
         Scene idle = new Scene();
-        idle.group(NodeGroup.of("g", 3, 5, 1).withTemplate(MiniCluster.newNode("template")), 0);
+        idle.group(NodeGroup.of("g", 3, 5, 1).withTemplate(Builders.newNode("template")), 0);
         assertThat(idle.orders()).isEmpty();
         idle.enforceMinSize = true;
         idle.restart();

@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import static dev.trimtab.core.scheduling.MiniCluster.newPod;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
+import static dev.trimtab.testing.Builders.newPod;
+import static dev.trimtab.testing.Builders.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.coordination.ExpectedPods;

@@ -1,13 +1,14 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import static dev.trimtab.core.scheduling.MiniCluster.capacity;
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
+import static dev.trimtab.testing.Builders.capacity;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.testing.Builders;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -188,7 +189,7 @@ class NodeTemplatesTest {
         scene.members("g", "n");
         assertThat(cores()).isEqualTo(4);
 
-        scene.group(scene.group("g").withTemplate(Scene.newNode("template", capacity("cpu: 16"))), 0);
+        scene.group(scene.group("g").withTemplate(Builders.newNode("template", capacity("cpu: 16"))), 0);
         assertThat(cores()).isEqualTo(16);
         scene.members("g");
         assertThat(cores()).isEqualTo(16);

@@ -1,14 +1,15 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import static dev.trimtab.core.scheduling.MiniCluster.capacity;
-import static dev.trimtab.core.scheduling.MiniCluster.labels;
-import static dev.trimtab.core.scheduling.MiniCluster.requests;
-import static dev.trimtab.core.scheduling.MiniCluster.spread;
-import static dev.trimtab.core.scheduling.MiniCluster.term;
+import static dev.trimtab.testing.Builders.capacity;
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.requests;
+import static dev.trimtab.testing.Builders.spread;
+import static dev.trimtab.testing.Builders.term;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig.ClusterLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import static dev.trimtab.testing.Builders.labels;
+import static dev.trimtab.testing.Builders.newNode;
+import static dev.trimtab.testing.Builders.newPod;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,11 +11,13 @@ import dev.trimtab.core.coordination.ReplacementSizes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.scheduling.MiniCluster;
 import dev.trimtab.scaler.nodes.World;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig.ClusterLimits;
+import dev.trimtab.scaler.nodes.scaleup.ScaleUpInput.FailedPlacements;
+import dev.trimtab.testing.MiniCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -22,17 +22,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("native")
-class PredictiveIT extends WholeClusterChanges {
+class PredictiveIT extends PredictiveScenarios {
     @Test
-    @Order(1)
     void kubernetesAddsReplicasBeforeTheRush() {
         cluster.await(
                 "the forecast scales",
@@ -58,8 +53,12 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(2)
-    void aForecastThatIsNotThereYetBlocksNeitherDirection() {
+    void anIhpaWithoutHistoryScalesAndTrainsOnDemand() {
+        aForecastThatIsNotThereYetBlocksNeitherDirection();
+        aJobFromTheCronJobTrainsAtOnceAndRunsNoPod();
+    }
+
+    private static void aForecastThatIsNotThereYetBlocksNeitherDirection() {
         cluster.await(
                 "the measured metric scales out",
                 () -> assertThat(cluster.replicas("p2/web")).isEqualTo(8));
@@ -72,9 +71,7 @@ class PredictiveIT extends WholeClusterChanges {
                 .isEqualTo("24h0m0s");
     }
 
-    @Test
-    @Order(3)
-    void aJobFromTheCronJobTrainsAtOnceAndRunsNoPod() {
+    private static void aJobFromTheCronJobTrainsAtOnceAndRunsNoPod() {
         backend.serve("namespace=\"p2\"", _ -> 2.4);
         cluster.kubectl("create", "job", "now", "--from=cronjob/ihpa-web-cpu", "-n", "p2");
 
@@ -92,8 +89,12 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(4)
-    void noDataIsNeverReadAsZero() {
+    void datadogIsReadThroughItsFaultsAndGetsTheForecasts() {
+        noDataIsNeverReadAsZero();
+        datadogGetsTheForecastsAndNothingElseGetsItsKeys();
+    }
+
+    private static void noDataIsNeverReadAsZero() {
         cluster.await(
                 "the HPA reads the queue",
                 () -> assertThat(cluster.get(HPA, "p1/ihpa-web")
@@ -129,9 +130,7 @@ class PredictiveIT extends WholeClusterChanges {
                 () -> assertThat(cluster.replicas("p1/web")).isEqualTo(2));
     }
 
-    @Test
-    @Order(5)
-    void datadogGetsTheForecastsAndNothingElseGetsItsKeys() {
+    private static void datadogGetsTheForecastsAndNothingElseGetsItsKeys() {
         assertThat(backend.queries("queue.depth")).isNotEmpty().allSatisfy(call -> {
             assertThat(call.query()).startsWith("sum:queue.depth{kube_namespace:p1,queue:jobs}");
             assertThat(call.headers())
@@ -149,7 +148,6 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(6)
     void onlyThoseWhomRbacAllowsReadAMetric() {
         String path = metricPath("rush", TWIN);
         ChildProcess denied = cluster.sandbox()
@@ -183,8 +181,12 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(7)
-    void aFittingImageRunsWhereItIsAllowedAndItsRowsScale() {
+    void theChildrenDoWhatTheIhpaSaysAndFollowItsChanges() {
+        aFittingImageRunsWhereItIsAllowedAndItsRowsScale();
+        childrenFollowTheIhpaAndNothingElseIsTouched();
+    }
+
+    private static void aFittingImageRunsWhereItIsAllowedAndItsRowsScale() {
         JsonNode cronJob = cluster.get("CronJob", "custom/ihpa-web-cpu").path("spec");
         assertThat(cronJob.path("suspend").asBoolean(true)).isFalse();
         assertThat(cronJob.path("schedule").asText()).endsWith(" 0 * * *");
@@ -214,9 +216,7 @@ class PredictiveIT extends WholeClusterChanges {
                 () -> assertThat(cluster.replicas("custom/web")).isEqualTo(5));
     }
 
-    @Test
-    @Order(8)
-    void childrenFollowTheIhpaAndNothingElseIsTouched() {
+    private static void childrenFollowTheIhpaAndNothingElseIsTouched() {
         assertThat(cluster.get(HPA, "taken/ihpa-web")
                         .at("/spec/scaleTargetRef/name")
                         .asText())
@@ -255,7 +255,6 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(9)
     void theEmbeddedProviderNeedsNoOtherSystem() {
         cluster.await(
                 "its history scales",
@@ -265,7 +264,6 @@ class PredictiveIT extends WholeClusterChanges {
     }
 
     @Test
-    @Order(9)
     void anEstimatorAndAFittingJobWorkWithoutAnIhpa() {
         backend.serve("orders{namespace=\"default\",shop=\"a\"}", _ -> 42);
         cluster.apply("""

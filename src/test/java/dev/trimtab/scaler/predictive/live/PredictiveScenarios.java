@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 
-/** The cluster of {@link PredictiveIT}: two replicas, Kubernetes' own HPA controller, and a namespace for each scenario. */
+/** A cluster for each test class: two replicas, Kubernetes' own HPA controller, and a namespace for each scenario. */
 abstract class PredictiveScenarios {
     static final String HPA = "HorizontalPodAutoscaler";
     static final String API = "v1beta1.external.metrics.k8s.io";
@@ -44,7 +44,7 @@ abstract class PredictiveScenarios {
     static TestCluster cluster;
 
     @AutoClose
-    static final Backend backend = new Backend();
+    static Backend backend;
 
     static ControllerProcess controller;
     static ControllerProcess standby;
@@ -52,6 +52,7 @@ abstract class PredictiveScenarios {
 
     @BeforeAll
     static void start() {
+        backend = new Backend();
         rush = Instant.now().plus(Duration.ofMinutes(15)).getEpochSecond();
         backend.serve("namespace=\"rush\"", PredictiveScenarios::cores);
         backend.serve("queue.depth", _ -> 1000);

@@ -2,7 +2,7 @@ package dev.trimtab.scaler.predictive.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trimtab.scaler.predictive.live.operator.SdkTimer;
+import dev.trimtab.scaler.predictive.live.operator.IhpaOperator.SdkTimer;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;

@@ -5,8 +5,10 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.context.Platform;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
+import io.javaoperatorsdk.operator.Operator;
 import io.quarkus.arc.Arc;
 import java.util.Map;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 
 /** Runs the operator SDK with its three reconcilers, and wakes them when a child changes. */
@@ -68,5 +70,21 @@ public final class IhpaOperator {
 
     private static ChildReconciler<?> bean(Class<? extends ChildReconciler<?>> type) {
         return Arc.container().select(type).get();
+    }
+
+    /** The operator SDK's own timer. */
+    public static final class SdkTimer {
+        private SdkTimer() {}
+
+        /**
+         * Its pool has no core thread, and the thread of such a pool wakes every 10 ms for as long as a task is scheduled,
+         * which is always. In a quiet cluster that would be a tenth of all our CPU.
+         */
+        public static void letSleep(Operator operator) {
+            if (operator.getConfigurationService().getExecutorServiceManager().scheduledExecutorService()
+                    instanceof ThreadPoolExecutor pool) {
+                pool.setCorePoolSize(1);
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Strings;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.lab.sandbox.cloud.XelonCloud;
-import dev.trimtab.lab.sandbox.cloud.XelonFault;
+import dev.trimtab.lab.sandbox.cloud.XelonCloud.XelonFault;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;

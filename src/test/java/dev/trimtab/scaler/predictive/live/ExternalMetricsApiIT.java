@@ -12,14 +12,24 @@ import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.serving.Credential;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The last tests of {@link PredictiveIT}. Each changes what the scenarios before it rely on. */
-abstract class WholeClusterChanges extends PredictiveScenarios {
+/** The external metrics API changes hands: to a standby, to another program, and back. */
+@Tag("native")
+class ExternalMetricsApiIT extends PredictiveScenarios {
     @Test
-    @Order(10)
-    void aStandbyServesAndALeaderThatStopsOutsideTheClusterLeavesNoDeadApi() {
+    void forecastsReachTheHpaWhoeverHoldsTheApi() {
+        cluster.await(
+                "the forecasts scale",
+                () -> assertThat(List.of("rush/web", "embedded/web")).allMatch(web -> cluster.replicas(web) == 8));
+        aStandbyServesAndALeaderThatStopsOutsideTheClusterLeavesNoDeadApi();
+        whereAnotherProgramHoldsTheApiForecastsRaiseMinReplicas();
+        onTheOriginalsCrdsAnAnnotationHoldsTheStatus();
+        theApiGoesWithTheLastIhpa();
+    }
+
+    private static void aStandbyServesAndALeaderThatStopsOutsideTheClusterLeavesNoDeadApi() {
         standby.awaitReady();
         Credential proxy = cluster.sandbox()
                 .plane()
@@ -57,9 +67,7 @@ abstract class WholeClusterChanges extends PredictiveScenarios {
                         .matches("7\\d+[Mk]?"));
     }
 
-    @Test
-    @Order(11)
-    void whereAnotherProgramHoldsTheApiForecastsRaiseMinReplicas() {
+    private static void whereAnotherProgramHoldsTheApiForecastsRaiseMinReplicas() {
         cluster.sandbox().metrics().external();
 
         cluster.await("the floor", () -> {
@@ -79,9 +87,7 @@ abstract class WholeClusterChanges extends PredictiveScenarios {
                 .doesNotStartWith("trimtab");
     }
 
-    @Test
-    @Order(12)
-    void onTheOriginalsCrdsAnAnnotationHoldsTheStatus() {
+    private static void onTheOriginalsCrdsAnAnnotationHoldsTheStatus() {
         cluster.kubectl("patch", "crd", "estimators.ihpa.ake.cyberagent.co.jp", "--type=json", "-p", """
                 [{"op": "remove", "path": "/spec/versions/0/subresources"},
                  {"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/status", "value": {"type": "object"}}]""");
@@ -102,9 +108,7 @@ abstract class WholeClusterChanges extends PredictiveScenarios {
                 .containsKey("trimtab.dev/status");
     }
 
-    @Test
-    @Order(13)
-    void theApiGoesWithTheLastIhpa() {
+    private static void theApiGoesWithTheLastIhpa() {
         cluster.list(IHPA, "")
                 .forEach(ihpa -> cluster.delete(IHPA, Fields.key(ihpa).toString()));
 

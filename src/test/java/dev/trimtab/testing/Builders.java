@@ -1,29 +1,26 @@
-package dev.trimtab.core.scheduling;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package dev.trimtab.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.core.model.PodStatus;
+import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.platform.cluster.decode.Nodes;
 import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.platform.cluster.decode.StorageObjects;
-import dev.trimtab.platform.cluster.decode.Views;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
-/** A view and its storage, filled from short YAML. Each fragment is merged into a plain node or pod. */
-public class MiniCluster {
+/** The objects of the tests that need no cluster. Each fragment of YAML is merged into a plain node or pod. */
+public final class Builders {
     private static final YAMLMapper YAML = new YAMLMapper();
 
-    public final ClusterView view = new ClusterView();
-    public final Storage storage = new Storage();
+    private Builders() {}
 
     /** 4 CPUs and 16Gi, ready since long ago. */
     public static Node newNode(String name, String... fragments) {
@@ -62,54 +59,7 @@ public class MiniCluster {
                 + app + "}}, topologyKey: " + key + ", " + more + "}]}";
     }
 
-    public Node node(String name, String... fragments) {
-        Node node = newNode(name, fragments);
-        view.nodes().put(Key.clusterWide(name), node);
-        return node;
-    }
-
-    public Pod resident(String name, String node, String... fragments) {
-        return put(newPod(name, fragments).onNode(node));
-    }
-
-    public Pod put(Pod pod) {
-        view.pods().put(pod.key(), pod);
-        return pod;
-    }
-
-    /** Each is a whole object of any kind, without its outer braces. */
-    public void objects(String... objects) {
-        for (String text : objects) {
-            JsonNode object = merged("{}", text);
-            assertThat(StorageObjects.put(storage, object) || Views.put(view, object))
-                    .isTrue();
-        }
-    }
-
-    public Snapshot snapshot() {
-        return Snapshot.of(view, storage);
-    }
-
-    /** The names of the nodes that take such a pod. */
-    public List<String> fitting(String... podFragments) {
-        Snapshot snapshot = snapshot();
-        PodFit fit = snapshot.fit(newPod("probe", podFragments));
-        return snapshot.nodes().stream()
-                .filter(node -> fit.on(node) == null)
-                .map(NodeInfo::name)
-                .toList();
-    }
-
-    /** Empty if such a pod fits the node. */
-    public String refusal(String node, String... podFragments) {
-        Snapshot snapshot = snapshot();
-        return Optional.ofNullable(snapshot.fit(newPod("probe", podFragments))
-                        .on(snapshot.node(node).orElseThrow()))
-                .map(FitError::toString)
-                .orElse("");
-    }
-
-    private static JsonNode merged(String base, String... fragments) {
+    static JsonNode merged(String base, String... fragments) {
         try {
             JsonNode object = YAML.readTree(base);
             for (String fragment : fragments) {
@@ -119,5 +69,29 @@ public class MiniCluster {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A pod that has run since one time, and has been Ready, or not, since another. */
+    public static PodStatus running(Instant started, boolean ready, Instant since) {
+        return new PodStatus(
+                PodStatus.Phase.RUNNING,
+                started,
+                new Condition(ready ? "True" : "False", "", "", since),
+                null,
+                null,
+                null,
+                "",
+                List.of());
+    }
+
+    /** What container {@code main} uses. */
+    public static PodUsage usage(Key pod, Instant time, Duration window, long millicores, long bytes) {
+        return new PodUsage(pod, time, window, List.of(new PodUsage.ContainerUsage("main", millicores, bytes)));
+    }
+
+    /** The YAML of a workload whose pods have the label {@code app=NAME}. */
+    public static String workload(String kind, String name, int replicas, String podSpec) {
+        return "\n---\n{kind: %s, metadata: {namespace: default, name: %2$s, uid: %2$s}, spec: {replicas: %3$d, selector: {matchLabels: {app: %2$s}}, template: {metadata: {labels: {app: %2$s}}, spec: {%4$s}}}}"
+                .formatted(kind, name, replicas, podSpec);
     }
 }
