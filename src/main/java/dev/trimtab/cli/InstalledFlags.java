@@ -36,7 +36,7 @@ final class InstalledFlags {
                 throw new BadInput(flag + " cannot be changed in these manifests: " + why);
             }
         });
-        CoreConfig config = ((RunCommand) values.userObject()).core.config();
+        CoreConfig config = ((RunCommand) values.userObject()).core.config(false);
         Rights rights = installation.rights();
         if (!config.namespace().equals(installation.namespace())) {
             throw new BadInput("--namespace must be given before the --, since the rights are granted there");

@@ -69,7 +69,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
 
     @Override
     public void run() {
-        CoreConfig config = core.config();
+        CoreConfig config = core.config(nodes.consolidates());
         Map<Scaler, Function<ScalerContext, ScalerController>> controllers = new EnumMap<>(Scaler.class);
         if (core.runs(Scaler.VERTICAL) && !core.runs(Scaler.HORIZONTAL)) {
             controllers.put(Scaler.HORIZONTAL, HorizontalFlags.replicaTargetsOnly());
@@ -98,7 +98,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
 
     /** Throws what {@link #run} would of the flags, and starts nothing. */
     void check() {
-        var _ = core.config();
+        var _ = core.config(nodes.consolidates());
         scalers().filter(flags -> core.runs(flags.scaler())).forEach(flags -> flags.check(core.gates()));
     }
 

@@ -27,14 +27,14 @@ public final class SimulatedFlags implements Settings.Parser {
         } catch (CommandLine.ParameterException e) {
             throw new BadInput(Cli.usageMessage(e), e);
         }
-        CoreConfig core = run.core.config();
+        CoreConfig core = run.core.config(run.nodes.consolidates());
         if (core.observe()) {
             throw new BadInput("--observe would change nothing, so there is nothing to simulate");
         }
         FeatureGates gates = FeatureGates.of(run.core.gates());
         return new Settings(
                 Arrays.stream(Scaler.values()).filter(run.core::runs).collect(Collectors.toUnmodifiableSet()),
-                core.maxDisruptions(),
+                core.maxDisruptions(), core.surge(),
                 run.horizontal.config(),
                 run.vertical.config(gates).apply(core.namespace()),
                 gates,

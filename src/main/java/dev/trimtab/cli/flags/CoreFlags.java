@@ -108,7 +108,10 @@ public final class CoreFlags implements UpstreamFlags.Aware {
             description = "Pods that resizes and drains together may have evicted and not yet seen replaced.")
     int maxDisruptions;
 
-    @Option(names = "--leader-elect", defaultValue = "true", description = "Act only while holding Lease trimtab.")
+    @Option(names = "--surge", description = "Start a Deployment's new pod, and wait until it is Ready, before the old one is evicted.")
+boolean surge;
+
+@Option(names = "--leader-elect", defaultValue = "true", description = "Act only while holding Lease trimtab.")
     boolean leaderElect;
 
     @Option(
@@ -168,7 +171,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
         return Addresses.listen("--http-port", http, listenHost());
     }
 
-    public CoreConfig config() {
+    public CoreConfig config(boolean consolidate) {
 
         if (!externalHost.isEmpty()
                 && !FlagChecks.isObjectName(externalHost)
@@ -189,7 +192,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
                 FlagChecks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
                 FlagChecks.between("--kube-api-qps", apiRate, 0.1, 100_000),
                 FlagChecks.atLeast("--kube-api-burst", apiBurst, 1),
-                FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1));
+                FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1), (surge || consolidate) && (runs(Scaler.VERTICAL) || runs(Scaler.NODES)));
     }
 
     private Set<Scaler> observedScalers() {

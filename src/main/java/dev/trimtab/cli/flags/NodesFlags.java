@@ -1,5 +1,10 @@
 package dev.trimtab.cli.flags;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.trimtab.tools.input.PriceCsv;
+import dev.trimtab.core.cost.PriceList;
+
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.context.ScalerContext;
@@ -81,7 +86,17 @@ public final class NodesFlags implements ScalerFlags {
             description = "Also export Cluster Autoscaler's series for each group.")
     boolean perGroupMetrics;
 
-    @Override
+    @Option(names = "--node-prices", paramLabel = "FILE", description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
+@Nullable Path prices;
+
+@Option(names = "--consolidate", description = "Replace nodes by cheaper ones, and pack beyond the utilization threshold. Implies --surge.")
+boolean consolidate;
+
+public boolean consolidates() {
+return consolidate;
+}
+
+@Override
     public Scaler scaler() {
         return Scaler.NODES;
     }
@@ -109,9 +124,7 @@ public final class NodesFlags implements ScalerFlags {
         if (!FlagChecks.isObjectName(statusName)) {
             throw new BadInput("--status-config-map-name: '" + statusName + "' is not a ConfigMap's name");
         }
-        NodesConfig config = config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));
-        NodesLiveConfig live =
-                new NodesLiveConfig(config, writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
+        NodesConfig config = config("", PriceList.EMPTY);
         GroupOptions defaults = new GroupOptions(
                 config.down().threshold(),
                 config.down().gpuThreshold(),
@@ -122,19 +135,29 @@ public final class NodesFlags implements ScalerFlags {
                 config.down().ignoreDaemonSets(),
                 false);
         return provider.checked(defaults, config.health().doubt()).map(credentials -> () -> {
-            Function<ScalerContext, CloudProvider> start = credentials.get();
+            NodesLiveConfig live = new NodesLiveConfig(config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), "")), writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
+Function<ScalerContext, CloudProvider> start = credentials.get();
             return context -> new NodeController(context, live, start);
         });
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
     public NodesConfig config(String host) {
+PriceList list;
+try {
+list = prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
+} catch (BadInput e) {
+throw new BadInput("--node-prices: " + e.getMessage(), e);
+}
+return config(host, list);
+}
+
+private NodesConfig config(String host, PriceList list) {
         HealthConfig healthConfig = health.config(provider.usualDoubt());
-        ScaleUpConfig upConfig = up.config(limits.maximums(), healthConfig.startupTaints());
+        ScaleUpConfig upConfig = up.config(list, limits.maximums(), healthConfig.startupTaints());
         return new NodesConfig(
                 FlagChecks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
-                scaleUpFromZero,
-                healthConfig,
+                scaleUpFromZero, consolidate, healthConfig,
                 upConfig,
                 down.config(limits.minimums()),
                 drain.rules(upConfig.expendablePriorityCutoff(), host),

@@ -1,5 +1,7 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.core.cost.PriceList;
+
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
 import dev.trimtab.scaler.nodes.scaleup.Balancing;
@@ -24,7 +26,7 @@ final class ScaleUpFlags {
             paramLabel = "NAME,...",
             defaultValue = "least-waste",
             completionCandidates = Expanders.class,
-            description = "How to choose a group: least-waste, priority, most-pods, least-nodes or random.")
+            description = "How to choose a group: least-waste, price, priority, most-pods, least-nodes or random.")
     String expanders;
 
     @Option(names = "--balance-similar-node-groups", description = "Spread new nodes over groups that are alike.")
@@ -128,12 +130,12 @@ final class ScaleUpFlags {
         }
     }
 
-    ScaleUpConfig config(ClusterLimits limits, StartupTaints startupTaints) {
+    ScaleUpConfig config(PriceList prices, ClusterLimits limits, StartupTaints startupTaints) {
         if (!ignoredLabels.isEmpty() && !balancingLabels.isEmpty()) {
             throw new BadInput("--balancing-label cannot be combined with --balancing-ignore-label");
         }
         return new ScaleUpConfig(
-                Expander.parse(expanders),
+                Expander.parse(expanders), prices,
                 new Balancing(
                         balance,
                         Set.copyOf(ignoredLabels),

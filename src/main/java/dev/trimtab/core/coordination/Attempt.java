@@ -19,7 +19,9 @@ public record Attempt(Kind kind, Ref.Id subject, String detail) {
         ORDER(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
         /** The removal of a node. */
         DRAIN(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
-        /** Evicting a workload's pods so that they run on another node. */
+        /** Replacing nodes by cheaper ones.  */
+CONSOLIDATION(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
+/** Evicting a workload's pods so that they run on another node. */
         MOVE(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
         /** Evicting a pod so that the webhook sizes the next. */
         RECREATE(Scaler.VERTICAL, Duration.ofMinutes(15), Duration.ofDays(1)),

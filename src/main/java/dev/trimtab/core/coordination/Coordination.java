@@ -1,5 +1,7 @@
 package dev.trimtab.core.coordination;
 
+import java.util.function.Predicate;
+
 import dev.trimtab.core.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +19,7 @@ public final class Coordination {
     private static final class Facts {
         volatile ReplacementSizes replacementSizes = Pod::spec;
         volatile NodeShapes nodeShapes = List::of;
+volatile Predicate<Pod> maySurge = _ -> false;
         volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
     }
 
@@ -68,7 +71,16 @@ public final class Coordination {
         facts.replacementSizes = sizes;
     }
 
-    public void provideNodeShapes(NodeShapes shapes) {
+    /** Whether the pod's replacement is to be Ready before the pod goes. */
+public boolean maySurge(Pod pod) {
+return facts.maySurge.test(pod);
+}
+
+public void provideSurge(SurgeRules rules) {
+facts.maySurge = rules;
+}
+
+public void provideNodeShapes(NodeShapes shapes) {
         facts.nodeShapes = shapes;
     }
 

@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
  * Taking one pod out of service.
  *
  * @param tolerance the share of its workload's pods that may be out of service at once. One always may
+ * @param surge whether its replacement will be Ready before it goes
  */
-public record Disruption(Pod pod, Kind kind, double tolerance) {
+public record Disruption(Pod pod, Kind kind, double tolerance, boolean surge) {
+public Disruption(Pod pod, Kind kind, double tolerance) {
+this(pod, kind, tolerance, false);
+}
+
     public enum Kind {
         /** An eviction, because its node is to go. */
         DRAIN,

@@ -14,7 +14,8 @@ public enum Action {
     EVICT,
     RESIZE,
     DRAIN,
-    ROLL_BACK,
+/** Nodes give way to cheaper ones, or to none. */
+CONSOLIDATE, ROLL_BACK,
     /** The outcome of an earlier action was judged. */
     CHECK,
     FORECAST,

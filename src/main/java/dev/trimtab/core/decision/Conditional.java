@@ -12,7 +12,7 @@ final class Conditional {
             "Resized ", "Would resize ",
             "Recommends ", "Would recommend ",
             "Removing ", "Would remove ",
-            "Giving up ", "Would give up ",
+            "Consolidating: ", "Would consolidate: ", "Giving up ", "Would give up ",
             "Scale-up: setting ", "Would set ",
             "Scale-down: removing ", "Would remove ",
             "pod triggered ", "The pod would trigger ",

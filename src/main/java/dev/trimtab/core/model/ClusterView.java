@@ -31,7 +31,8 @@ public final class ClusterView {
     private final Map<WorkloadKind, Table<Workload>> workloads = new EnumMap<>(WorkloadKind.class);
 
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
-    private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
+    private final Table<Pod>.Index<String> surgingByNamespace = pods.index(pod -> pod.surging() ? pod.key().namespace() : null);
+private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
     private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
     private final Table<Pod>.Index<LabelSets.Labelled> podsByLabels =
             pods.index(pod -> new LabelSets.Labelled(pod.key().namespace(), pod.labels()), labelSets::update);
@@ -121,7 +122,15 @@ public final class ClusterView {
         return Optional.ofNullable(usage.pods().get(pod.key())).filter(sample -> sample.within(most));
     }
 
-    public List<Pod> unboundPods() {
+    public Set<String> namespacesWithSurge() {
+return surgingByNamespace.values();
+}
+
+public List<Pod> surgingIn(String namespace) {
+return surgingByNamespace.get(namespace);
+}
+
+public List<Pod> unboundPods() {
         return podsByNode.get("");
     }
 

@@ -27,7 +27,12 @@ public record Placement(
                 && (nodeAffinity == null || nodeAffinity.stream().anyMatch(term -> term.matches(nodeName, nodeLabels)));
     }
 
-    public boolean tolerates(Taint taint) {
+    /** Whether an anti-affinity keeps the pod out of a whole zone or the like, not only off a node. */
+public boolean shunsBeyondNode() {
+return antiAffinity.stream().anyMatch(term -> !term.topologyKey().equals("kubernetes.io/hostname"));
+}
+
+public boolean tolerates(Taint taint) {
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }
 

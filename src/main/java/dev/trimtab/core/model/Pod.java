@@ -26,7 +26,10 @@ public record Pod(
     /** Karpenter's opt-out, on a pod or a node. */
     public static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 
-    public Ref ref() {
+    /** On a pod that goes on serving while its Deployment starts the next. */
+public static final String SURGE = "trimtab.dev/surge";
+
+public Ref ref() {
         return new Ref("v1", "Pod", key, uid);
     }
 
@@ -72,7 +75,13 @@ public record Pod(
         return unscheduled == null || unscheduled.message().isEmpty() ? "" : " (" + unscheduled.message() + ")";
     }
 
-    public boolean mirror() {
+    /** Whether its replacement has been asked for already. An annotation that was copied from another pod does not count. */
+public boolean surging() {
+String mark = annotations.get(SURGE);
+return mark != null && mark.startsWith("uid=" + uid + ",");
+}
+
+public boolean mirror() {
         return annotations.containsKey("kubernetes.io/config.mirror");
     }
 

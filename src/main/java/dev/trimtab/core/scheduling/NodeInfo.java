@@ -60,7 +60,15 @@ public final class NodeInfo {
         return used(ResourceIndex.MEMORY);
     }
 
-    /** Where it stands among the snapshot's nodes. */
+    public long allocatableCpuMillis() {
+return used(ResourceIndex.CPU) + free[ResourceIndex.CPU];
+}
+
+public long allocatableMemoryBytes() {
+return used(ResourceIndex.MEMORY) + free[ResourceIndex.MEMORY];
+}
+
+/** Where it stands among the snapshot's nodes. */
     int position() {
         return position;
     }

@@ -1,5 +1,7 @@
 package dev.trimtab.platform.actuation;
 
+import dev.trimtab.core.coordination.SurgeMark;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.model.Key;
@@ -126,7 +128,12 @@ public final class Writes {
         return evict(pod, grace, "");
     }
 
-    /** Gives the answer that {@link #evict} would, and changes nothing. */
+    /** Takes this very pod from its ReplicaSet, which then starts another. The pod goes on serving. */
+public WriteResult surge(Pod pod, SurgeMark mark) {
+return patch(Kind.POD, pod.key(), Patch.ofSurge(pod, null, mark));
+}
+
+/** Gives the answer that {@link #evict} would, and changes nothing. */
     public WriteResult dryRunEviction(Pod pod) {
         return evict(pod, null, "?dryRun=All");
     }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One pipeline reads the provider, one decides, and one steps the drains. Every replica watches the cluster; only the leader talks to the provider. */
+/** One pipeline reads the provider, one decides, one plans consolidations, and one steps the drains. Every replica watches the cluster; only the leader talks to the provider. */
 public final class NodeController implements ScalerController {
     private static final Pace PACE = Pace.debounced(Duration.ofMillis(100), Duration.ofSeconds(1));
 
@@ -58,7 +58,13 @@ public final class NodeController implements ScalerController {
                 .subscribe()
                 .withSubscriber(pipelines.untilClosed());
 
-        Pipelines.merge(ofCluster(watches.newlyWaitingPods()), ofCluster(watches.readiness()), passes.planDue())
+        if (config.scaler().consolidate()) {
+passes.consolidationDue().plug(pipelines.debounce(Pace.AT_ONCE))
+.plug(pipelines.passes(Scaler.NODES, "consolidation planner").stuckAfter(LONGEST_PASS).atOnce(1, passes::consolidate))
+.subscribe().withSubscriber(pipelines.untilClosed());
+}
+
+Pipelines.merge(ofCluster(watches.newlyWaitingPods()), ofCluster(watches.readiness()), passes.planDue())
                 .plug(pipelines.debounce(
                         PACE.restingAfterFloods(scanInterval.dividedBy(2)).atLeastEvery(scanInterval)))
                 .plug(pipelines

@@ -1,5 +1,12 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.scaler.nodes.consolidation.Consolidation;
+import dev.trimtab.scaler.nodes.consolidation.ConsolidationContext;
+import dev.trimtab.scaler.nodes.consolidation.ConsolidationReport;
+import dev.trimtab.scaler.nodes.drain.Removal;
+import com.google.common.collect.Sets;
+import dev.trimtab.scaler.nodes.consolidation.Survey;
+
 import com.google.common.base.Suppliers;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.NodeShapes;
@@ -50,7 +57,7 @@ public final class NodeScaler {
     }
 
     /** The phases that follow the assessment of health. */
-    private record Resizing(Phase scaleUp, Phase repair, ScaleDown.Result scaleDown) {}
+    private record Resizing(Phase scaleUp, Phase repair, ScaleDown.Result scaleDown, Phase consolidation, List<Removal> replaced) {}
 
     private final NodesConfig config;
     private final ClusterView view;
@@ -63,6 +70,7 @@ public final class NodeScaler {
     private final Drains drains;
     private final ScaleDown scaleDown;
     private final SoftTaints softTaints;
+private final Consolidation consolidation;
 
     public NodeScaler(
             NodesConfig config, ClusterView view, Storage storage, Coordination coordination, RandomGenerator random) {
@@ -75,7 +83,7 @@ public final class NodeScaler {
         shared = new DrainContext(
                 view,
                 config.drain(),
-                new DrainRules(view, config.drainRules()),
+                new DrainRules(view, config.drainRules(), coordination::maySurge),
                 coordination.disruptions(),
                 coordination.brakes(),
                 activity,
@@ -83,7 +91,8 @@ public final class NodeScaler {
         drains = new Drains(shared);
         scaleDown = new ScaleDown(config.down(), shared);
         softTaints = new SoftTaints(config.down().softTaintsPerInterval(), config.scanInterval());
-    }
+consolidation = new Consolidation(new ConsolidationContext(config.down(), config.up().prices(), shared, storage, coordination.replacementSizes(), coordination.outcomes()), config.scanInterval());
+}
 
     /** The shapes of the latest plan, for {@link Coordination#provideNodeShapes}. */
     public NodeShapes shapes() {
@@ -124,8 +133,7 @@ public final class NodeScaler {
                         List.of(overall),
                         resizing.scaleUp().decisions(),
                         resizing.repair().decisions(),
-                        down.decisions())
-                .flatMap(List::stream)
+                        down.decisions(), resizing.consolidation().decisions(), prices(cluster, now)).flatMap(List::stream)
                 .toList();
         NodesPlan.Status status = new NodesPlan.Status(cluster, down.unneeded(), down.inCooldown(), (int)
                 view.unboundPods().stream().filter(Pod::unschedulable).count());
@@ -133,20 +141,30 @@ public final class NodeScaler {
                 ? new NodesPlan(
                         decisions,
                         begin(resizing, now),
-                        startDrains(adopted, down),
+                        startDrains(adopted, resizing),
                         softTaints(cluster, down, now),
                         status)
                 : new NodesPlan(decisions, List.of(), List.of(), List.of(), status);
     }
 
-    /** Takes the provider's answer to a change. The provider should be read again after it. */
+    /** Whether {@link #planConsolidation} has something to do. Ask after each pass. */
+public boolean consolidationDue(Instant now) {
+return consolidation.due(now);
+}
+
+/** Runs beside the passes, and holds none of them up. Returns whether it has something for the next. */
+public boolean planConsolidation(Instant now) {
+return consolidation.plan(now);
+}
+
+/** Takes the provider's answer to a change. The provider should be read again after it. */
     public synchronized List<Decision> answer(GroupChange change, ChangeResult result, Instant now) {
         List<Decision> decisions = new ArrayList<>();
         health.answer(change, result, now).ifPresent(decisions::add);
         if (change instanceof ScaleUpOrder grow) {
 
             int granted = grow.granted(result);
-            if (granted > 0) {
+            if (granted > 0 && !grow.replacement()) {
                 activity.note(Activity.Kind.ADD, change.group().id(), now);
             }
             if (granted == grow.nodes()) {
@@ -158,7 +176,7 @@ public final class NodeScaler {
 
     /** Another program scales the nodes for now: drains are rolled back, and clocks will start again. */
     public synchronized void standDown(String why) {
-        scaleDown.resetClocks();
+        scaleDown.resetClocks(); consolidation.suspend();
         drains.all().forEach(drain -> drain.callOff(why));
     }
 
@@ -179,21 +197,39 @@ public final class NodeScaler {
                         || cluster.groups().stream().anyMatch(group -> ScaleUpRequests.justChanged(group, now));
         Relocation relocation =
                 new Relocation(() -> plan.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
-        ScaleDown.Result down = scaleDown.evaluate(cluster, underWay, relocation, changing, acting, now);
+        ScaleDown.Result down = scaleDown.evaluate(cluster, underWay, relocation, config.consolidate() ? consolidation.newNodes(cluster) : Set.of(), changing, acting, now);
+Consolidation.Step move = Consolidation.Step.NOTHING;
+if (config.consolidate() && config.down().enabled() && coordination.brakes().engaged().isEmpty()) {
+Survey survey = new Survey(cluster, underWay, down.unneeded(), requests.offers(), expected.pods());
+move = consolidation.step(survey, changing || (acting && !down.removals().isEmpty()), acting, nodes -> requests.refusal(input, nodes, now), now);
+} else {
+consolidation.suspend();
+}
 
         return new Resizing(
                 new Phase(
                         Stream.concat(expected.decisions().stream(), up.decisions().stream())
                                 .toList(),
                         up.changes()),
-                repair,
-                down);
-    }
+                repair, down, replace(move, cluster, now), move.removals());
+}
+
+private static Phase replace(Consolidation.Step move, ClusterState cluster, Instant now) {
+List<ScaleUpOrder> orders = move.added().entrySet().stream()
+ .map(added -> new ScaleUpOrder(cluster.group(added.getKey()).group(), added.getValue(), move.why(), List.of(), List.of(), true, now)).toList();
+return new Phase(Stream.concat(move.decisions().stream(), orders.stream().map(order -> ScaleUpRequests.announce(order, now))).toList(), List.copyOf(orders));
+}
+
+private List<Decision> prices(ClusterState cluster, Instant now) {
+return requests.offers().stream().filter(_ -> config.usesPrices())
+ .flatMap(offer -> cluster.groups().stream().filter(group -> group.id().equals(offer.group())).map(group -> ConsolidationReport.price(offer, group.group().prices(), now))).toList();
+}
 
     private Resizing holdEverything(ClusterState cluster, Drains.UnderWay underWay, String why, Instant now) {
         ScaleDown.Result down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, why, now);
         drains.all().forEach(drain -> drain.callOff(why));
-        return new Resizing(Phase.NOTHING, Phase.NOTHING, down);
+        consolidation.suspend();
+return new Resizing(Phase.NOTHING, Phase.NOTHING, down, Phase.NOTHING, List.of());
     }
 
     /** An order for a group whose last change has not settled is left to a later pass, which will know its true size. */
@@ -237,8 +273,7 @@ public final class NodeScaler {
 
     /** Notes the changes as under way, and returns them. */
     private List<GroupChange> begin(Resizing resizing, Instant now) {
-        List<GroupChange> changes = Stream.concat(
-                        resizing.scaleUp().changes().stream(), resizing.repair().changes().stream())
+        List<GroupChange> changes = Stream.of(resizing.scaleUp(), resizing.repair(), resizing.consolidation()).flatMap(phase -> phase.changes().stream())
                 .toList();
         for (GroupChange change : changes) {
             health.begin(change, now);
@@ -249,9 +284,10 @@ public final class NodeScaler {
         return changes;
     }
 
-    private List<Drain> startDrains(List<Drain> adopted, ScaleDown.Result down) {
-        return Stream.concat(
-                        adopted.stream(), down.removals().stream().flatMap(together -> drains.start(together).stream()))
+    private List<Drain> startDrains(List<Drain> adopted, Resizing resizing) {
+List<List<Removal>> removals = Stream.concat(resizing.scaleDown().removals().stream(), resizing.replaced().stream().map(List::of)).toList();
+consolidation.drainsBegun(removals.stream().flatMap(List::stream));
+return Stream.concat(adopted.stream(), removals.stream().flatMap(together -> drains.start(together).stream()))
                 .toList();
     }
 
@@ -261,6 +297,6 @@ public final class NodeScaler {
                         cluster.groupOf(node) != null && drains.of(node.name()).isEmpty())
                 .toList();
         return softTaints.changes(
-                managed, coordination.brakes().engaged().isPresent() ? Set.of() : down.unneeded(), now);
+                managed, coordination.brakes().engaged().isPresent() ? Set.of() : Sets.union(down.unneeded(), config.consolidate() ? consolidation.oldNodes(cluster) : Set.of()), now);
     }
 }

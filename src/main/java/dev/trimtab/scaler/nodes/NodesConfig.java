@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.scaler.nodes.scaleup.Expander;
+
 import dev.trimtab.scaler.nodes.drain.DrainConfig;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
@@ -10,9 +12,13 @@ import java.time.Duration;
 /** The flags that the node scaler's decisions depend on. */
 public record NodesConfig(
         Duration scanInterval,
-        boolean scaleUpFromZero,
+        boolean scaleUpFromZero, boolean consolidate,
         HealthConfig health,
         ScaleUpConfig up,
         DownConfig down,
         DrainRules.Config drainRules,
-        DrainConfig drain) {}
+        DrainConfig drain) {
+public boolean usesPrices() {
+return consolidate || up.expanders().contains(Expander.PRICE);
+}
+}

@@ -1,5 +1,10 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.scaler.nodes.health.Interruptions;
+import java.util.Map;
+import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
+import java.util.Optional;
+
 import com.google.common.collect.Streams;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.ExpectedPods;
@@ -48,7 +53,8 @@ final class ScaleUpRequests {
     private final Fallbacks fallbacks = new Fallbacks();
 
     private volatile List<NodeShapes.Shape> shapes = List.of();
-    private List<GroupAvailability> plannedFor = List.of();
+    private List<NodeOffer> offers = List.of();
+private List<GroupAvailability> plannedFor = List.of();
     private Instant planned = Instant.MIN;
 
     ScaleUpRequests(
@@ -75,7 +81,16 @@ final class ScaleUpRequests {
         return shapes;
     }
 
-    ExpectedPodLimits.Limited expectedPods(Instant now) {
+    /** Those of the latest plan. */
+List<NodeOffer> offers() {
+return offers;
+}
+
+Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
+return scaleUp.refusal(input, nodes, now);
+}
+
+ExpectedPodLimits.Limited expectedPods(Instant now) {
         return ExpectedPodLimits.apply(
                 coordination.expectations().current(now).stream()
                         .map(pods -> pods.stillToCome(view))
@@ -104,7 +119,8 @@ final class ScaleUpRequests {
             }
         });
 
-        List<Pod> displaced =
+        cluster.nodes().stream().filter(node -> Interruptions.affect(node, cluster.groupOf(node))).forEach(node -> outgoing.add(node.name()));
+List<Pod> displaced =
                 outgoing.stream().flatMap(name -> view.podsOn(name).stream()).toList();
         outcomes.judge(
                 cluster,
@@ -154,7 +170,7 @@ final class ScaleUpRequests {
     }
 
     private ScaleUpPlan noted(ScaleUpPlan plan, ScaleUpInput input, Instant now) {
-        shapes = plan.shapes();
+        shapes = plan.shapes(); offers = plan.offers();
         plannedFor = input.groups();
         planned = now;
         return plan;

@@ -1,5 +1,8 @@
 package dev.trimtab.tools.input;
 
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -19,11 +22,15 @@ record CsvHeader(char separator, long line, List<String> names) {
             List.of("timestamp", "timestamp utc", "datetime", "time", "time utc", "date", "ds", "ts");
 
     private static final String SEPARATORS = ",;\t|";
-    private static final int MAX_ROWS_ABOVE = 50;
+    static final int MAX_ROWS_ABOVE = 50;
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
-    /** The first row, with any separator, that names a time column and stands above a row of data. */
-    static CsvHeader find(CsvFile file, String expected, @Nullable String timeColumn) {
+    /**
+ * The first row, with any separator, that names the key column and stands above a row with a number there.
+ *
+ * @param lacking says what is missing, given the file's first row
+ */
+static CsvHeader find(CsvFile file, String expected, Function<CsvHeader, OptionalInt> keyColumn, UnaryOperator<String> lacking) {
         String first = rows(file, ',', 1).stream()
                 .map(record -> String.join(",", record.getFields()))
                 .findFirst()
@@ -37,16 +44,15 @@ record CsvHeader(char separator, long line, List<String> names) {
                         separator,
                         rows.get(i).getStartingLineNumber(),
                         rows.get(i).getFields());
-                OptionalInt time = header.time(timeColumn);
-                if (time.isPresent() && header.names.size() > 1) {
-                    if (i + 1 < rows.size() && looksLikeData(rows.get(i + 1), time.getAsInt())) {
+                OptionalInt key = keyColumn.apply(header); if (key.isPresent() && header.names.size() > 1) {
+                    if (i + 1 < rows.size() && looksLikeData(rows.get(i + 1), key.getAsInt())) {
                         return header;
                     }
                     withoutData = withoutData.or(() -> Optional.of(header));
                 }
             }
         }
-        return withoutData.orElseThrow(() -> missing(file, first, expected, timeColumn));
+        return withoutData.orElseThrow(() -> missing(file, first, expected, lacking));
     }
 
     /** The column of times: the one that is given by name or by number, or else one with a usual name. */
@@ -66,8 +72,7 @@ record CsvHeader(char separator, long line, List<String> names) {
                 : OptionalInt.empty();
     }
 
-    private static BadInput missing(CsvFile file, String first, String expected, @Nullable String timeColumn) {
-        if (isJson(file)) {
+    private static BadInput missing(CsvFile file, String first, String expected, UnaryOperator<String> lacking) { if (isJson(file)) {
             return new BadInput(file.name()
                     + " is JSON, as Prometheus' API gives it, and not CSV. Export CSV with the header " + expected);
         }
@@ -82,21 +87,14 @@ record CsvHeader(char separator, long line, List<String> names) {
         if (first.contains("\0")) {
             return new BadInput(file.name() + " is not UTF-8 text; save it as CSV in UTF-8");
         }
-        if (timeColumn != null) {
-            return new BadInput("%s, line 1: no header with the --time-column %s in the first %d rows; found %s"
-                    .formatted(file.name(), Row.quote(timeColumn), MAX_ROWS_ABOVE, Row.quote(first)));
-        }
-        return new BadInput(
-                "%s, line 1: no header with a timestamp column in the first %d rows; expected %s, found %s. If the times are in a column of another name or of none, pass --time-column with its name or number"
-                        .formatted(file.name(), MAX_ROWS_ABOVE, expected, Row.quote(first)));
+        return new BadInput(file.name() + ", line 1: no header with " + lacking.apply(Row.quote(first)));
     }
 
     private static boolean isJson(CsvFile file) {
         return file.start().matches("(?s)\uFEFF?\\s*(\\[\\s*)?[{\\[]\\s*[\"\\d].*");
     }
 
-    private static boolean looksLikeData(CsvRecord row, int time) {
-        return time < row.getFieldCount() && DIGIT.matchesAnyOf(row.getField(time));
+    private static boolean looksLikeData(CsvRecord row, int key) { return key < row.getFieldCount() && DIGIT.matchesAnyOf(row.getField(key));
     }
 
     private static List<CsvRecord> rows(CsvFile file, char separator, int most) {

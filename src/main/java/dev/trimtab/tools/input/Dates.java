@@ -66,7 +66,7 @@ final class Dates {
             throw new BadCell("has a two-digit year, which could be first or last; pass --date-order dmy or mdy");
         }
         if (order == null) {
-            order = sheet.lookAhead(sheet.timeColumn(), Long.MAX_VALUE, Dates::evidence)
+            order = sheet.lookAhead(sheet.keyColumn(), Long.MAX_VALUE, Dates::evidence)
                     .orElseThrow(() -> new BadCell(
                             "is ambiguous: the day or the month could be first; pass --date-order dmy or mdy"));
         }

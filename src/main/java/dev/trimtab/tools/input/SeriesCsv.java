@@ -31,7 +31,7 @@ public final class SeriesCsv {
     }
 
     private static Series read(CsvFile file, CsvOptions options, @Nullable String column) {
-        Sheet sheet = new Sheet(file, "timestamp,value", options);
+        Sheet sheet = Sheet.ofTimes(file, "timestamp,value", options);
         int value = valueColumn(sheet, column);
         Timestamps timestamps = new Timestamps(sheet, options);
         Numbers numbers = new Numbers(sheet, value, options, Set.of(), BigDecimal.ONE);
@@ -41,7 +41,7 @@ public final class SeriesCsv {
                 throw new BadInput(
                         file.name() + " has more than " + Series.MAX_POINTS + " rows, the limit for a series");
             }
-            long millis = row.read(sheet.timeColumn(), timestamps::parse).toEpochMilli();
+            long millis = row.read(sheet.keyColumn(), timestamps::parse).toEpochMilli();
             return readings.add(new Reading(millis, row.read(value, text -> number(numbers, text)), row.line()));
         });
         if (readings.isEmpty()) {
@@ -66,7 +66,7 @@ public final class SeriesCsv {
             return sheet.column(VALUE);
         }
         int[] others = IntStream.range(0, header.names().size())
-                .filter(i -> i != sheet.timeColumn() && !header.names().get(i).isEmpty())
+                .filter(i -> i != sheet.keyColumn() && !header.names().get(i).isEmpty())
                 .toArray();
         if (others.length != 1) {
             throw sheet.badHeader("no column 'value'; name the one to forecast with --column");

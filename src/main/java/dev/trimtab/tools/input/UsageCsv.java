@@ -46,7 +46,7 @@ public final class UsageCsv {
         this.name = file.name();
         this.options = options;
         this.units = units;
-        sheet = new Sheet(file, HEADER, options);
+        sheet = Sheet.ofTimes(file, HEADER, options);
         owners = OWNER_COLUMNS.stream()
                 .flatMap(spellings -> spellings.stream()
                         .flatMapToInt(sheet.header()::all)
@@ -79,7 +79,7 @@ public final class UsageCsv {
         }
         boolean whole = sheet.forEach(row -> {
             UsageSample sample = new UsageSample(
-                    row.read(sheet.timeColumn(), timestamps::parse),
+                    row.read(sheet.keyColumn(), timestamps::parse),
                     workload(row),
                     row.read(pod, UsageCsv::name),
                     row.read(container, text -> containers.check(name(text))),

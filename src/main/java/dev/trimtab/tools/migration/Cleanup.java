@@ -1,5 +1,7 @@
 package dev.trimtab.tools.migration;
 
+import dev.trimtab.core.coordination.SurgeMark;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.trimtab.core.model.Failure;
@@ -58,7 +60,8 @@ public final class Cleanup {
         Supplier<Boolean> upstreamLive =
                 Suppliers.memoize(() -> RunningPrograms.clusterAutoscalerMayRun(api, clock.instant()));
         each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive::get, options.force()));
-        handBack(clock.instant());
+        each(Query.all(Kind.POD).withLabels("!" + SurgeMark.LABEL), Leftovers::ofPod);
+handBack(clock.instant());
         if (failures > 0) {
             throw new Failure(
                     "not everything was cleaned up (failures: " + failures + "); it is safe to run this again");

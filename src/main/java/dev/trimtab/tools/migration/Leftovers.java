@@ -1,5 +1,9 @@
 package dev.trimtab.tools.migration;
 
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.platform.cluster.decode.Pods;
+import dev.trimtab.core.coordination.SurgeMark;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Longs;
@@ -58,7 +62,16 @@ final class Leftovers {
         return Optional.of(new CleanupStep.Edit(Patch.merge(patch), String.join(", ", changes)));
     }
 
-    static Optional<CleanupStep> ofApiService(JsonNode object) {
+    /** Nothing else would ever remove a pod that has been taken from its ReplicaSet. */
+static Optional<CleanupStep> ofPod(JsonNode object) {
+if (!object.at("/metadata/annotations").has(Pod.SURGE)) {
+return Optional.empty();
+}
+Pod pod = Pods.read(object);
+return SurgeMark.of(pod).filter(_ -> !pod.terminating()).map(mark -> new CleanupStep.Edit(Patch.ofSurge(pod, mark.hash(), null), "given back to ReplicaSet " + mark.replicaSet()));
+}
+
+static Optional<CleanupStep> ofApiService(JsonNode object) {
         ApiServiceObject registered = ApiServiceObject.read(object);
         return Optional.of(
                 registered.oursInAnyNamespace()

@@ -1,5 +1,7 @@
 package dev.trimtab.tools.simulation;
 
+import java.util.function.BiFunction;
+
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.tools.simulation.driver.Driver;
@@ -28,12 +30,17 @@ public final class Simulation {
     private Instant now;
 
     public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal) {
-        time = scenario.time();
+this(scenario, variant, journal, (world, outcomes) -> Drivers.of(world, scenario, variant, outcomes));
+}
+
+/** With other drivers than our scalers'. */
+public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal, BiFunction<World, Outcomes, List<Driver>> drivers) {
+time = scenario.time();
         world = new World(scenario, variant, Quirks.NONE);
         edits = new ArrayDeque<>(scenario.edits());
         meter = new Meter(variant, world, time);
         this.journal = journal.andThen(meter::note);
-        drivers = Drivers.of(world, scenario, variant, new Outcomes(this.journal));
+        this.drivers = drivers.apply(world, new Outcomes(this.journal));
         now = time.firstStep();
     }
 

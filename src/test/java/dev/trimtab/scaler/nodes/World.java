@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.core.coordination.SurgeMark;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -263,6 +265,11 @@ public final class World {
         }
 
         @Override
+public Optional<String> surge(Pod pod, SurgeMark mark) {
+throw new AssertionError("no pod of this cluster has a Deployment");
+}
+
+@Override
         public Optional<String> refusalToEvict(Pod pod) {
             return cluster.refusalToEvict(pod);
         }

@@ -1,5 +1,7 @@
 package dev.trimtab.lab.bench.nodes;
 
+import dev.trimtab.core.cost.GroupPrices;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +24,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * Six groups, of two machine sizes in three zones. Each node runs two DaemonSet pods and 28 pods of 28 different
+ * Groups of two machine sizes in three zones. Each node runs two DaemonSet pods and 28 pods of 28 different
  * workloads, whose sizes vary. Objects pass through the informers' decoders, and so share what they would share live.
  */
 final class LargeCluster {
@@ -31,7 +33,7 @@ final class LargeCluster {
 
     private static final int DAEMON_SETS = 2;
     private static final int REPLICAS = PODS_PER_NODE - DAEMON_SETS;
-    private static final int GROUPS = 6;
+    
     private static final int NAMESPACES = 20;
     private static final int PENDING_PER_WORKLOAD = 40;
 
@@ -39,13 +41,14 @@ final class LargeCluster {
     private final List<NodeGroup> groups = new ArrayList<>();
     private final Random random = new Random(1);
     private final Constraint constraint;
-    private final int nodes;
+    private final int nodes; private final int groupCount;
 
     /** The pods of a node request about 7 cores, so the size of the smaller machine sets how full the cluster is. */
-    LargeCluster(Constraint constraint, int nodes, int cores, int pending) {
+    LargeCluster(Constraint constraint, int nodes, int groupCount, int cores, int pending) {
+this.groupCount = groupCount;
         this.constraint = constraint;
         this.nodes = nodes;
-        for (int group = 0; group < GROUPS; group++) {
+        for (int group = 0; group < groupCount; group++) {
             addGroup(group, cores);
         }
         for (int i = 0; i < DAEMON_SETS; i++) {
@@ -72,14 +75,13 @@ final class LargeCluster {
         return view;
     }
 
-    ProviderReading fleet() {
-        return new ProviderReading(groups, NOW);
+    ProviderReading fleet(Instant now) { return new ProviderReading(groups, now);
     }
 
     private void addGroup(int index, int smallerCores) {
-        int cores = index < GROUPS / 2 ? smallerCores : smallerCores * 9 / 8;
+        int cores = index < groupCount / 2 ? smallerCores : smallerCores * 9 / 8;
         Map<String, Instance> members = new HashMap<>();
-        for (int node = index; node < nodes; node += GROUPS) {
+        for (int node = index; node < nodes; node += groupCount) {
             String name = nodeName(node);
             members.put(name, Instance.of(name, Instance.State.RUNNING));
             Views.put(view, object("""
@@ -90,7 +92,7 @@ final class LargeCluster {
                     """.formatted(index % 3, cores, cores, 4 * cores)
                     .replace("NAME", name)));
         }
-        groups.add(NodeGroup.of("group-" + index, 1, 2 * nodes, members.size())
+        groups.add(NodeGroup.of("group-" + index, 1, 2 * nodes, members.size()).withPrices(new GroupPrices(cores * (0.04 + 0.01 * (index * 7 % 11) / 11), Map.of(), ""))
                 .withInstances(List.copyOf(members.values()), members));
     }
 

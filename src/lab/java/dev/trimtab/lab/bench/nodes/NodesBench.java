@@ -1,5 +1,11 @@
 package dev.trimtab.lab.bench.nodes;
 
+import dev.trimtab.core.decision.Action;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.Brakes;
@@ -28,6 +34,8 @@ public record NodesBench(NodesConfig config, int nodes, int runs) {
     private static final int FULL_CORES = 8;
 
     private static final int IDLE_CORES = 20;
+private static final int GROUPS = 6;
+private static final int GROUPS_WITH_PRICES = 50;
 
     /** The times of the runs after warm-up, and what the pass decided. CPU time is a median, without garbage collection. */
     public record Timing(double medianMillis, double bestMillis, double cpuMillis, String outcome) {}
@@ -37,7 +45,7 @@ public record NodesBench(NodesConfig config, int nodes, int runs) {
     }
 
     public Timing scaleUp(Constraint constraint, int pending) {
-        return time(new LargeCluster(constraint, nodes, FULL_CORES, pending), plan -> {
+        return time(new LargeCluster(constraint, nodes, GROUPS, FULL_CORES, pending), plan -> {
             int ordered = plan.changes().stream()
                     .mapToInt(change -> change instanceof ScaleUpOrder grow ? grow.nodes() : 0)
                     .sum();
@@ -49,7 +57,7 @@ public record NodesBench(NodesConfig config, int nodes, int runs) {
     }
 
     public Timing scaleDown(Constraint constraint) {
-        return time(new LargeCluster(constraint, nodes, IDLE_CORES, 0), plan -> {
+        return time(new LargeCluster(constraint, nodes, GROUPS, IDLE_CORES, 0), plan -> {
             long stuck = plan.decisions().stream()
                     .filter(decision -> decision.reason() == KeepReason.NO_PLACE_TO_MOVE_PODS)
                     .count();
@@ -57,23 +65,47 @@ public record NodesBench(NodesConfig config, int nodes, int runs) {
         });
     }
 
-    private Timing time(LargeCluster cluster, Function<NodesPlan, String> outcome) {
+    /** The nodes are too full for scale-down, so most moves need new ones. The configuration must have {@code --consolidate}. */
+public Timing consolidation(Constraint constraint) {
+LargeCluster cluster = new LargeCluster(constraint, nodes, Math.min(GROUPS_WITH_PRICES, nodes / 2), FULL_CORES, 0);
+Instant later = LargeCluster.NOW.plus(Duration.ofDays(1));
+Function<NodeScaler, NodesPlan> pass = scaler -> scaler.pass(cluster.fleet(later), Priorities.ABSENT, true, later);
+return time(cluster, scaler -> {
+scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
+scaler.planConsolidation(LargeCluster.NOW);
+var _ = pass.apply(scaler);
+}, scaler -> {
+scaler.planConsolidation(later);
+return () -> pass.apply(scaler).decisions().stream().filter(decision -> decision.action() == Action.CONSOLIDATE)
+ .map(decision -> "a move of " + decision.facts().get("evictions") + " pods").findFirst().orElse("no move");
+});
+}
+
+private Timing time(LargeCluster cluster, Function<NodesPlan, String> outcome) {
+return time(cluster, _ -> {}, scaler -> {
+NodesPlan plan = scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
+return () -> outcome.apply(plan);
+});
+}
+
+private Timing time(LargeCluster cluster, Consumer<NodeScaler> before, Function<NodeScaler, Supplier<String>> timed) {
         double[] millis = new double[runs];
         double[] cpuMillis = new double[runs];
         ThreadMXBean thread = ManagementFactory.getThreadMXBean();
-        NodesPlan plan = null;
+        Supplier<String> outcome = () -> "";
         for (int run = -WARM_UP_RUNS; run < runs; run++) {
             Coordination coordination =
                     new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
             NodeScaler scaler = new NodeScaler(config, cluster.view(), new Storage(), coordination, new Random(1));
-            long cpuStart = thread.getCurrentThreadCpuTime();
+            before.accept(scaler);
+long cpuStart = thread.getCurrentThreadCpuTime();
             long start = System.nanoTime();
-            plan = scaler.pass(cluster.fleet(), Priorities.ABSENT, true, LargeCluster.NOW);
+            outcome = timed.apply(scaler);
             millis[Math.max(0, run)] = (System.nanoTime() - start) / 1e6;
             cpuMillis[Math.max(0, run)] = (thread.getCurrentThreadCpuTime() - cpuStart) / 1e6;
         }
         Arrays.sort(millis);
         Arrays.sort(cpuMillis);
-        return new Timing(millis[runs / 2], millis[0], cpuMillis[runs / 2], outcome.apply(requireNonNull(plan)));
+        return new Timing(millis[runs / 2], millis[0], cpuMillis[runs / 2], outcome.get());
     }
 }

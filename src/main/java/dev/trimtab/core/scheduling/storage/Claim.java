@@ -26,7 +26,12 @@ public record Claim(
         boolean block,
         Selector selector) {
 
-    public boolean forOnePod() {
+    /** Whether pods on two nodes can mount it at once. */
+public boolean shared() {
+return accessModes.contains("ReadWriteMany") || accessModes.equals(Set.of("ReadOnlyMany"));
+}
+
+public boolean forOnePod() {
         return accessModes.contains("ReadWriteOncePod");
     }
 }

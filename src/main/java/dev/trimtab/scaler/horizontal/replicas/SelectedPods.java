@@ -25,7 +25,8 @@ record SelectedPods(List<Pod> matched, List<Pod> owned, List<Pod> foreign) {
         List<Pod> foreign = new ArrayList<>();
         Map<Optional<Ref>, Boolean> byOwner = new HashMap<>(2);
         for (Pod pod : matched) {
-            if (byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> owns(view, target, pod))) {
+            // A pod that is being replaced has left its ReplicaSet, and still carries its share of the load.
+if (pod.surging() || byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> owns(view, target, pod))) {
                 owned.add(pod);
             } else if (!pod.finished() && !pod.terminating()) {
                 foreign.add(pod);

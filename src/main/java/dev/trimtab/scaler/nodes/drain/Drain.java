@@ -127,7 +127,7 @@ public final class Drain {
                 .filter(pod -> removal.moving().contains(pod.uid()))
                 .toList();
         context.outcomes().begun(node, now);
-        DrainPreconditions.evictable(moving, api);
+        DrainPreconditions.evictable(moving, context.rules(), api);
         api.edit(node, fresh -> DrainMarks.forDrain(DrainPreconditions.untouched(fresh), group, config.cordon(), now));
         report.accept(waiting("The node is tainted, and its pods will be read again before any is evicted", now));
         return become(new DrainStage.Tainted(removal, now.plus(config.delayAfterTaint())), now);
@@ -136,7 +136,7 @@ public final class Drain {
     private Instant verify(Removal removal, NodeApi api, Instant now) {
         DrainPreconditions.stillMarked(readAfresh(api));
         PodsToDrain podsToDrain = DrainPreconditions.onlyPlannedPods(context, api.podsOn(node), removal.moving(), now);
-        return become(new DrainStage.Evicting(removal, new NodeEvictions(context, node, batch, podsToDrain, now)), now);
+        return become(new DrainStage.Evicting(removal, new NodeEvictions(context, removal, batch, podsToDrain, now)), now);
     }
 
     private Instant delete(

@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import dev.trimtab.core.coordination.Disruption;
+import dev.trimtab.core.coordination.Surges;
+
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Expectation;
 import dev.trimtab.core.coordination.Outcomes;
@@ -165,7 +168,7 @@ public final class DrainOutcomes {
     private Optional<Setback> failedMove(List<Pod> pods, Instant now) {
         return pods.stream()
                 .flatMap(pod -> moveOf(pod).stream())
-                .flatMap(move -> Stream.of(move, new Attempt(move.kind(), move.subject(), STAYS)))
+                .flatMap(move -> Stream.of(move, new Attempt(move.kind(), move.subject(), STAYS), Surges.attempt(Disruption.Kind.DRAIN, move.subject())))
                 .flatMap(move -> outcomes.holding(move, "", now).stream())
                 .findFirst();
     }

@@ -1,5 +1,9 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import dev.trimtab.core.decision.Reason;
+
+import dev.trimtab.core.decision.CommonReason;
+
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
@@ -31,7 +35,11 @@ final class DrainReport {
                 .asEvent();
     }
 
-    static Decision notEvicted(Pod pod, Node node, String why, Instant now) {
+    static Decision surged(Pod pod, Node node, Instant now) {
+return done(pod.ref(), Action.EVICT, CommonReason.SURGE_STARTED, "Its replacement is started, and it leaves node " + node.name() + " once that is Ready", now).about(node.ref()).asEvent();
+}
+
+static Decision notEvicted(Pod pod, Node node, String why, Instant now) {
         return done(
                         pod.ref(),
                         Action.HOLD,
@@ -72,7 +80,7 @@ final class DrainReport {
                 .asEvent();
     }
 
-    private static Decision done(Ref subject, Action action, DrainReason reason, String message, Instant now) {
+    private static Decision done(Ref subject, Action action, Reason reason, String message, Instant now) {
         return Decision.of(now, Scaler.NODES, subject, action, reason, message).onTopic(TOPIC);
     }
 }

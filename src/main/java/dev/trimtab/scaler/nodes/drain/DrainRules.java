@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import java.util.function.Predicate;
+
 import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.DisruptionGate;
 import dev.trimtab.core.model.ClusterView;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a drain does with each pod. The first rule that matches decides. */
-public record DrainRules(ClusterView view, Config config) {
+public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurge) {
     private static final String PREFIX = "cluster-autoscaler.kubernetes.io/";
     private static final Duration LONG_TERMINATING = Duration.ofSeconds(30);
 
@@ -57,7 +59,7 @@ public record DrainRules(ClusterView view, Config config) {
 
     /** Whether evicting the pod would leave something to be scheduled elsewhere. */
     public boolean needsPlace(Pod pod) {
-        return !pod.finished() && !pod.terminating() && !pod.mirror() && !daemon(pod) && !expendable(pod);
+        return !pod.finished() && !pod.terminating() && !pod.surging() && !pod.mirror() && !daemon(pod) && !expendable(pod);
     }
 
     /** Whether the pod is terminating, and its controller will create the next one only when it has gone. */
@@ -75,7 +77,7 @@ public record DrainRules(ClusterView view, Config config) {
     }
 
     public Disruption eviction(Pod pod) {
-        return new Disruption(pod, Disruption.Kind.DRAIN, config.tolerance());
+        return new Disruption(pod, Disruption.Kind.DRAIN, config.tolerance(), !expendable(pod) && maySurge.test(pod));
     }
 
     public boolean runsOn(Node node) {
@@ -95,7 +97,9 @@ public record DrainRules(ClusterView view, Config config) {
             if (pod.key().name().equals(config.host())) {
                 blockers.add(new Blocker(
                         pod, Blocker.Rule.RUNS_THE_LEADER, "is the Trimtab process that would drain it", null));
-            } else if (expendable(pod) && !daemon(pod) && !pod.mirror()) {
+            } else if (pod.surging()) {
+leaving.add(pod);
+} else if (expendable(pod) && !daemon(pod) && !pod.mirror()) {
                 gate.veto(eviction(pod)).ifPresent(objection -> blockers.add(Blocker.of(pod, objection)));
                 expendable.add(pod);
             } else if (!pod.mirror()) {

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import dev.trimtab.core.coordination.SurgeMark;
+
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
@@ -30,7 +32,10 @@ public interface NodeApi {
     /** Returns the API server's refusal, or nothing if the pod is on its way out or has gone. */
     Optional<String> evict(Pod pod, Duration grace);
 
-    /** The same as a dry run, which evicts nothing. */
+    /** Has the pod's ReplicaSet start its replacement. Returns the API server's refusal, if there is one. */
+Optional<String> surge(Pod pod, SurgeMark mark);
+
+/** What {@link #evict} would answer. */
     Optional<String> refusalToEvict(Pod pod);
 
     ChangeResult delete(NodeGroup group, List<Instance> instances);

@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import dev.trimtab.core.coordination.SurgeMark;
+import dev.trimtab.core.coordination.Surges;
+
 import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
@@ -45,6 +48,9 @@ final class NodeEvictions {
         Instant evicted;
 
         String waitsFor = "";
+boolean tried;
+boolean surged;
+boolean seenSurging;
 
         Evictee(Pod pod, boolean required) {
             this.pod = pod;
@@ -63,17 +69,21 @@ final class NodeEvictions {
     /** Those that we evicted, and that need another node. */
     private final List<Pod> moved = new ArrayList<>();
 
-    private Instant lastProgress;
+    /** A consolidation packs tightly, and has counted on the scheduler seeing its pods one by one, the largest first. */
+private final boolean oneByOne;
 
-    NodeEvictions(DrainContext context, Node node, DeletionBatch batch, PodsToDrain podsToDrain, Instant now) {
+private Instant lastProgress;
+
+NodeEvictions(DrainContext context, Removal removal, DeletionBatch batch, PodsToDrain podsToDrain, Instant now) {
         this.context = context;
-        this.node = node;
+        this.node = removal.node();
+this.oneByOne = removal.cause() == Removal.Cause.CONSOLIDATED;
         this.batch = batch;
         this.lastProgress = now;
         this.planned = podsToDrain.moving().stream().map(Pod::uid).collect(Collectors.toSet());
         DrainConfig config = context.config();
         boolean daemons = podsToDrain.empty() ? config.evictDaemonsOfEmpty() : config.evictDaemonsOfOccupied();
-        podsToDrain.moving().forEach(pod -> add(pod, true));
+        (oneByOne ? PodsToDrain.largestFirst(podsToDrain.moving()) : podsToDrain.moving()).forEach(pod -> add(pod, true));
         podsToDrain.leaving().forEach(pod -> add(pod, true).evicted = now);
         podsToDrain.expendable().forEach(pod -> add(pod, false));
         podsToDrain.daemons().stream().filter(pod -> evictsDaemon(pod, daemons)).forEach(pod -> add(pod, false));
@@ -82,15 +92,22 @@ final class NodeEvictions {
     /** Evicts what is due, and returns what is waited for: nothing once the node is empty. Throws if it never will be. */
     Optional<Decision> advance(NodeApi api, Instant now, Consumer<Decision> report) {
         checkNoneCameBack(now);
-        context.outcomes().awaitingPlace(moved, now);
-        List<Node> doomed = goingFirst();
+        boolean placing = context.outcomes().awaitingPlace(moved, now).isPresent();
+int movedBefore = moved.size();
+List<Node> doomed = goingFirst();
         while (!bands.isEmpty()) {
             DrainConfig.Band band = bands.firstEntry().getKey();
             List<Evictee> left = bands.firstEntry().getValue();
             left.removeIf(evictee -> gone(evictee.pod, now));
-            for (Evictee evictee : left) {
-                if (evictee.evicted == null && !evictee.nextTry.isAfter(now)) {
-                    doomed.stream()
+            // The node's agents stay for as long as a pod that is being replaced still serves.
+boolean serving = left.stream().anyMatch(this::servesUntilReplaced);
+for (Evictee evictee : left) {
+checkNotGivenBack(evictee);
+if (evictee.evicted == null && (evictee.required ? oneByOne && (placing || moved.size() > movedBefore) : serving)) {
+evictee.waitsFor = "waits for the pods before it";
+} else if (evictee.evicted == null && !evictee.nextTry.isAfter(now)) {
+evictee.tried = true;
+doomed.stream()
                             .filter(other -> evictee.required && DrainMarks.toleratedBy(evictee.pod, other))
                             .findFirst()
                             .ifPresentOrElse(
@@ -101,14 +118,13 @@ final class NodeEvictions {
                                     () -> evict(evictee, band, api, now, report));
                 }
             }
-            left.removeIf(evictee -> !evictee.required);
+            left.removeIf(evictee -> !evictee.required && evictee.tried);
             left.forEach(evictee -> checkPatience(evictee, band, now));
             if (!left.isEmpty()) {
                 Evictee slowest = left.stream()
-                        .filter(evictee -> evictee.evicted == null)
-                        .findFirst()
+                        .filter(evictee -> evictee.evicted == null && evictee.required).findFirst()
                         .orElse(left.getFirst());
-                String waitsFor = slowest.evicted == null ? slowest.waitsFor : "is terminating";
+                String waitsFor = slowest.evicted == null ? slowest.waitsFor : slowest.seenSurging ? "is being replaced" : "is terminating";
                 return Optional.of(DrainReport.waiting(node, "Draining: pod " + slowest.pod.key() + " " + waitsFor, now)
                         .with("podsLeft", left.size())
                         .about(slowest.pod.ref()));
@@ -142,12 +158,28 @@ final class NodeEvictions {
         }
     }
 
-    private void evict(Evictee evictee, DrainConfig.Band band, NodeApi api, Instant now, Consumer<Decision> report) {
+    private boolean servesUntilReplaced(Evictee evictee) {
+return evictee.required && current(evictee.pod).filter(pod -> pod.live() && (evictee.surged || pod.surging() || context.rules().eviction(pod).surge())).isPresent();
+}
+
+private void checkNotGivenBack(Evictee evictee) {
+boolean surging = current(evictee.pod).map(pod -> pod.surging() || pod.terminating()).orElse(true);
+if (evictee.seenSurging && !surging) {
+throw new Abort("pod " + evictee.pod.key() + " has been given back to its ReplicaSet", Abort.Blame.NOBODY);
+}
+evictee.seenSurging |= current(evictee.pod).filter(Pod::surging).isPresent();
+}
+
+private void evict(Evictee evictee, DrainConfig.Band band, NodeApi api, Instant now, Consumer<Decision> report) {
         Pod pod = current(evictee.pod).orElse(evictee.pod);
+if (pod.surging()) {
+// The answer to our write was lost, or the vertical scaler was first.
+evictee.evicted = now;
+return;
+}
         Abort.ifBraked(context.brakes());
-        Disruption.Objection objection = evictee.required
-                ? context.disruptions()
-                        .tryCharge(context.rules().eviction(pod), now)
+        Disruption eviction = context.rules().eviction(pod);
+Disruption.Objection objection = evictee.required ? context.disruptions().tryCharge(eviction, now)
                         .orElse(null)
                 : null;
         if (objection != null && objection.reason() != CommonReason.POD_DISRUPTION_BUDGET) {
@@ -156,15 +188,16 @@ final class NodeEvictions {
         }
         int placed = context.outcomes().placedLike(pod);
         Optional<String> refusal =
-                objection != null ? Optional.of("it " + objection.why()) : tryEviction(pod, band.graceOf(pod), api);
+                objection != null ? Optional.of("it " + objection.why()) : tryEviction(eviction, band.graceOf(pod), api, now);
         if (refusal.isEmpty()) {
             evictee.evicted = now;
-            lastProgress = now;
+            evictee.surged = eviction.surge();
+lastProgress = now;
             if (evictee.required) {
                 moved.add(pod);
                 context.outcomes().evicted(pod, placed, now);
             }
-            report.accept(DrainReport.evicted(pod, node, now));
+            report.accept(eviction.surge() ? DrainReport.surged(pod, node, now) : DrainReport.evicted(pod, node, now));
             return;
         }
         evictee.waitsFor = "cannot be evicted: " + refusal.get();
@@ -209,9 +242,12 @@ final class NodeEvictions {
                 .toList();
     }
 
-    private Optional<String> tryEviction(Pod pod, Duration grace, NodeApi api) {
-        try {
-            Optional<String> refusal = api.evict(pod, grace);
+    private Optional<String> tryEviction(Disruption eviction, Duration grace, NodeApi api, Instant now) {
+Pod pod = eviction.pod();
+try {
+Optional<String> refusal = eviction.surge()
+ ? SurgeMark.begin(context.view(), eviction, grace, now).map(mark -> api.surge(pod, mark)).orElse(Optional.of("its Deployment has gone"))
+ : api.evict(pod, grace);
             refusal.ifPresent(_ -> context.disruptions().refund(pod));
             return refusal;
         } catch (Failure e) {
@@ -221,7 +257,7 @@ final class NodeEvictions {
     }
 
     private void checkPatience(Evictee evictee, DrainConfig.Band band, Instant now) {
-        Duration patience = band.patienceWith(evictee.pod).plus(HEADROOM);
+        Duration patience = band.patienceWith(evictee.pod).plus(HEADROOM).plus(evictee.seenSurging ? Surges.PATIENCE.multipliedBy(2) : Duration.ZERO);
         if (evictee.evicted != null && evictee.evicted.plus(patience).isBefore(now)) {
             throw new Abort(
                     "pod " + evictee.pod.key() + " has not ended within " + Durations.format(patience), blame());

@@ -1,5 +1,12 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import java.util.Comparator;
+import java.util.HashMap;
+import dev.trimtab.core.model.Key;
+import java.util.Map;
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.model.Resources;
+
 import dev.trimtab.core.model.Pod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A node's pods by what a drain does with them. Mirror pods and those that are over are left out.
  *
  * @param moving evicted and waited for; each needs a place on another node
- * @param leaving terminating already, and only waited for
+ * @param leaving terminating or being replaced already, and only waited for
  * @param daemons evicted at best effort, where the flags say so
  * @param expendable evicted at best effort
  * @param blocker the first by name of those that keep the node
@@ -22,4 +29,14 @@ public record PodsToDrain(
     public boolean empty() {
         return moving.isEmpty() && leaving.isEmpty();
     }
+
+
+public static List<Pod> largestFirst(List<Pod> pods) {
+Map<Key, Double> sizes = new HashMap<>();
+for (Pod pod : pods) {
+Resources requests = pod.requests();
+sizes.put(pod.key(), Price.worth(requests.cpuMillis(), requests.memoryBytes()));
+}
+return pods.stream().sorted(Comparator.<Pod>comparingDouble(pod -> -sizes.getOrDefault(pod.key(), 0.0)).thenComparing(Pod::key)).toList();
+}
 }

@@ -14,7 +14,7 @@ public record Removal(Node node, String group, Instance instance, Cause cause, S
     public enum Cause {
         EMPTY,
         UNDERUTILIZED,
-        UNREADY;
+        UNREADY, CONSOLIDATED;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

@@ -1,5 +1,9 @@
 package dev.trimtab.scaler.nodes.group;
 
+import dev.trimtab.core.cost.GroupPrices;
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.cost.PriceList;
+
 import com.google.common.collect.Maps;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.model.Node;
@@ -31,8 +35,7 @@ public record NodeGroup(
         List<Instance> instances,
         Map<String, Instance> members,
         @Nullable Node template,
-        GroupOptions options,
-        String gpuLabel,
+        GroupOptions options, GroupPrices prices, String gpuLabel,
         @Nullable String shrinkHold,
         @Nullable String problem) {
     public NodeGroup {
@@ -42,7 +45,7 @@ public record NodeGroup(
 
     /** A readable group with no instances, template or overrides. */
     public static NodeGroup of(String id, int min, int max, int target) {
-        return new NodeGroup(id, min, max, target, List.of(), Map.of(), null, GroupOptions.NONE, "", null, null);
+        return new NodeGroup(id, min, max, target, List.of(), Map.of(), null, GroupOptions.NONE, GroupPrices.NONE, "", null, null);
     }
 
     /** The instances that stand behind no Node, whatever their state. */
@@ -65,35 +68,44 @@ public record NodeGroup(
                                 key -> !key.contains("kubernetes.io/") || key.startsWith("node-r"))));
     }
 
-    public NodeGroup withTarget(int newTarget) {
+    /** Of one of its nodes, or of its template. */
+public Price priceOf(Node node, PriceList list) {
+return list.of(node, prices, Gpus.of(node.capacity()));
+}
+
+public NodeGroup withTarget(int newTarget) {
         return new NodeGroup(
-                id, min, max, newTarget, instances, members, template, options, gpuLabel, shrinkHold, problem);
+                id, min, max, newTarget, instances, members, template, options, prices, gpuLabel, shrinkHold, problem);
     }
 
     public NodeGroup withInstances(List<Instance> newInstances, Map<String, Instance> newMembers) {
         return new NodeGroup(
-                id, min, max, target, newInstances, newMembers, template, options, gpuLabel, shrinkHold, problem);
+                id, min, max, target, newInstances, newMembers, template, options, prices, gpuLabel, shrinkHold, problem);
     }
 
     public NodeGroup withTemplate(@Nullable Node newTemplate) {
         return new NodeGroup(
-                id, min, max, target, instances, members, newTemplate, options, gpuLabel, shrinkHold, problem);
+                id, min, max, target, instances, members, newTemplate, options, prices, gpuLabel, shrinkHold, problem);
     }
 
     public NodeGroup withOptions(GroupOptions newOptions) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, newOptions, gpuLabel, shrinkHold, problem);
+                id, min, max, target, instances, members, template, newOptions, prices, gpuLabel, shrinkHold, problem);
     }
 
-    public NodeGroup withGpuLabel(String label) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, label, shrinkHold, problem);
+    public NodeGroup withPrices(GroupPrices newPrices) {
+return new NodeGroup(id, min, max, target, instances, members, template, options, newPrices, gpuLabel, shrinkHold, problem);
+}
+
+public NodeGroup withGpuLabel(String label) {
+        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, label, shrinkHold, problem);
     }
 
     public NodeGroup withShrinkHold(@Nullable String why) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, gpuLabel, why, problem);
+        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, gpuLabel, why, problem);
     }
 
     public NodeGroup withProblem(@Nullable String why) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, gpuLabel, shrinkHold, why);
+        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, gpuLabel, shrinkHold, why);
     }
 }

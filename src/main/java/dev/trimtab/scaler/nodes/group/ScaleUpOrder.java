@@ -12,9 +12,10 @@ import java.util.List;
  * @param why what they are for, as a clause
  * @param pods those that it serves, real or expected
  * @param decisions {@code TriggeredScaleUp} for each pod that it serves, to be journalled unless the provider refuses
+ * @param replacement whether the nodes take the place of others, so that the cluster does not grow
  */
 public record ScaleUpOrder(
-        NodeGroup group, int nodes, String why, List<Pod> pods, List<Decision> decisions, Instant placed)
+        NodeGroup group, int nodes, String why, List<Pod> pods, List<Decision> decisions, boolean replacement, Instant placed)
         implements GroupChange {
     public int newTarget() {
         return group.target() + nodes;

@@ -54,7 +54,12 @@ public record ClusterState(
         return readiness.getOrDefault(node.name(), Readiness.UNREADY);
     }
 
-    public @Nullable GroupState groupOf(Node node) {
+    /** Whether pods can be moved to it. */
+public boolean lasts(Node node) {
+return readiness(node) == Readiness.READY && node.deletion() == null && !Interruptions.affect(node, groupOf(node));
+}
+
+public @Nullable GroupState groupOf(Node node) {
         return groupsByNode.get(node.name());
     }
 }

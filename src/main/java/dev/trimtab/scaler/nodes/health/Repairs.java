@@ -112,7 +112,7 @@ public record Repairs(HealthConfig config) {
                 group.instances(),
                 group.members(),
                 group.template(),
-                group.options(),
+                group.options(), group.prices(),
                 group.gpuLabel(),
                 group.shrinkHold(),
                 group.problem());

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.live;
 
+import dev.trimtab.core.decision.CommonReason;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Action;
@@ -92,7 +94,7 @@ public final class NodeMetrics {
             case HealthReason.FAILED_TO_SCALE_UP_GROUP -> add("failed_scale_ups", 1, "reason", "apiCallError");
             case HealthReason.SCALE_UP_FAILED -> add("failed_scale_ups", 1, "reason", "cloudProviderError");
             case HealthReason.SCALE_UP_TIMED_OUT -> add("failed_scale_ups", 1, "reason", "timeout");
-            case DrainReason.SCALE_DOWN -> countScaleDown(decision);
+            case DrainReason.SCALE_DOWN, CommonReason.SURGE_STARTED -> countScaleDown(decision);
             case DrainReason.SCALE_DOWN_FAILED ->
                 add("evicted_pods", decision.action() == Action.HOLD ? 1 : 0, "eviction_result", "failed");
             default -> {}

@@ -31,7 +31,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.logging.Logger;
 
-/** The passes of the node scaler's three pipelines, which gather its inputs and carry out its plans. */
+/** The passes of the node scaler's pipelines, which gather its inputs and carry out its plans. */
 public final class NodePasses {
     /** The only key of the reader and of the planner. */
     public static final String CLUSTER = "the cluster";
@@ -52,7 +52,8 @@ public final class NodePasses {
     private final BackgroundWrites softTaints;
     private final Broadcast<String> readingDue = new Broadcast<>();
     private final Broadcast<String> planDue = new Broadcast<>();
-    private final Broadcast<String> drainsDue = new Broadcast<>();
+    private final Broadcast<String> consolidationDue = new Broadcast<>();
+private final Broadcast<String> drainsDue = new Broadcast<>();
 
     /** Set when a change has been answered, so that the reading after it starts a pass even if it shows nothing new. */
     private final AtomicBoolean answered = new AtomicBoolean();
@@ -101,7 +102,11 @@ public final class NodePasses {
         return planDue.stream();
     }
 
-    /** By the name of the node. */
+    public Multi<String> consolidationDue() {
+return consolidationDue.stream();
+}
+
+/** By the name of the node. */
     public Multi<String> drainsDue() {
         return drainsDue.stream();
     }
@@ -154,13 +159,23 @@ public final class NodePasses {
         plan.softTaints()
                 .forEach(change -> softTaints.submit(
                         "The soft taint of Node " + change.node().name(), () -> change.apply(api, now)));
-        reports.pass(plan, name -> scaler.drains().of(name).isPresent(), now);
+        if (scaler.consolidationDue(now)) {
+consolidationDue.send(CLUSTER);
+}
+reports.pass(plan, name -> scaler.drains().of(name).isPresent(), now);
         return Pass.Result.of(plan.decisions().stream()
                 .filter(decision -> decision.action() != Action.DRAIN)
                 .toList());
     }
 
-    public Pass.Result drain(String node, Instant now) {
+    public Pass.Result consolidate(String key, Instant now) {
+if (metrics.time("consolidation", () -> scaler.planConsolidation(now))) {
+planDue.send(key);
+}
+return Pass.Result.NOTHING;
+}
+
+public Pass.Result drain(String node, Instant now) {
         Optional<Instant> next = runner.advance(node);
         if (next.isEmpty()) {
             planDue.send(CLUSTER);

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.live;
 
+import dev.trimtab.scaler.nodes.health.Interruptions;
+
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -101,7 +103,7 @@ public final class NodeWatches implements Source {
     }
 
     public Multi<Change<Node>> readiness() {
-        return cluster.nodes().changes().filter(change -> change.alters(node -> node.has("Ready")));
+        return cluster.nodes().changes().filter(change -> change.alters(node -> node.has("Ready") && !Interruptions.tainted(node)));
     }
 
     private boolean waits(@Nullable Pod pod) {

@@ -5,7 +5,7 @@ import dev.trimtab.core.model.Resources;
 import dev.trimtab.scaler.nodes.drain.Drains;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.health.ClusterState;
-import dev.trimtab.scaler.nodes.health.Gpus;
+import dev.trimtab.scaler.nodes.group.Gpus;
 import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.Readiness;
 import java.util.HashMap;

@@ -48,7 +48,7 @@ public final class Relocation {
         this.rules = shared.rules();
         this.sizes = sizes;
         Set<String> destinations = cluster.nodes().stream()
-                .filter(node -> cluster.readiness(node) == Readiness.READY && node.deletion() == null)
+                .filter(cluster::lasts)
                 .map(Node::name)
                 .filter(name -> !underWay.nodes().contains(name)
                         && view.unreadablePodOn(name).isEmpty())

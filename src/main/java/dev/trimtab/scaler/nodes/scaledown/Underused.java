@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
+import java.util.Set;
+
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
@@ -9,35 +11,25 @@ import java.math.MathContext;
 import java.time.Instant;
 import java.util.Objects;
 
-/** Gate 3: nobody has ruled the node out, and its pods request little of it. */
-record Underused(DownConfig config, Utilization utilization, DrainRules rules, Instant now) implements Gate {
+/**
+ * The rest of gate 3: the node's pods request little of it.
+ *
+ * @param reserved the nodes, by name, that a consolidation has bought and is about to fill
+ */
+record Underused(DownConfig config, Utilization utilization, DrainRules rules, Set<String> reserved, Instant now) implements Gate {
     private static final MathContext SIX_DIGITS = new MathContext(6);
 
     @Override
     public String name() {
-        return "eligible";
+        return NotRuledOut.NAME;
     }
 
     @Override
     public GateResult check(NodeCandidate candidate) {
-        if (DrainMarks.scaleDownDisabled(candidate.node)) {
-            return GateResult.blocked(
-                    KeepReason.SCALE_DOWN_DISABLED_ANNOTATION,
-                    "unremovable: it is annotated " + DrainMarks.keptBy(candidate.node));
-        }
-        if (rules.runsOn(candidate.node)) {
-            return GateResult.blocked(
-                    KeepReason.RUNS_THE_LEADER, "unremovable: it runs the Trimtab process that would drain it");
-        }
-        if (candidate.readiness == Readiness.NOT_STARTED) {
-            return GateResult.blocked(KeepReason.NODE_NOT_STARTED, "unremovable: it is still starting");
-        }
-        if (!candidate.ready() && !config.unreadyEnabled()) {
-            return GateResult.blocked(
-                    KeepReason.SCALE_DOWN_UNREADY_DISABLED,
-                    "unremovable: it is not ready, and --scale-down-unready-enabled is false");
-        }
-        Utilization.Share share = utilization.of(candidate, rules, now);
+        if (reserved.contains(candidate.name())) {
+return GateResult.blocked(KeepReason.REPLACES_OTHERS, "unremovable: it was added to take the pods of dearer nodes");
+}
+Utilization.Share share = utilization.of(candidate, rules, now);
         GroupOptions options = candidate.options();
         double threshold = share.gpu()
                 ? Objects.requireNonNullElse(options.scaleDownGpuUtilizationThreshold(), config.gpuThreshold())

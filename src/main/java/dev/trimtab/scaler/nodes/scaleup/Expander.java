@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** A way to choose among groups that could all serve some pods. */
 public enum Expander {
-    LEAST_WASTE,
+    LEAST_WASTE, PRICE,
     PRIORITY,
     MOST_PODS,
     LEAST_NODES,
@@ -36,7 +36,7 @@ public enum Expander {
                 return expander;
             }
         }
-        String problem = name.equals("price") || name.equals("grpc") ? "is not supported" : "is not an expander";
+        String problem = name.equals("grpc") ? "is not supported" : "is not an expander";
         throw new BadInput("--expander: '" + name + "' " + problem + "; use "
                 + Arrays.stream(values()).map(Expander::label).collect(Collectors.joining(", ")));
     }

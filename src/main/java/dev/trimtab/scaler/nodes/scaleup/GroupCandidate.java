@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.cost.PriceList;
+
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
@@ -12,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class GroupCandidate {
     private final GroupAvailability state;
     private final NodeTemplate template;
-    private int ordered;
+    private final Price price;
+private int ordered;
 
-    GroupCandidate(GroupAvailability state, NodeTemplate template) {
+GroupCandidate(GroupAvailability state, NodeTemplate template, PriceList prices) {
+this.price = state.group().priceOf(template.node(), prices);
         this.state = state;
         this.template = template;
     }
@@ -31,7 +36,16 @@ final class GroupCandidate {
         return template;
     }
 
-    int upcoming() {
+    Price price() {
+return price;
+}
+
+NodeOffer offer(Headroom headroom, long priority) {
+int most = headroom.refusal(this) == null && !allOrNothing() ? Math.min(room(), headroom.allows(template)) : 0;
+return new NodeOffer(id(), template, price, most, priority);
+}
+
+int upcoming() {
         return Math.max(0, state.upcoming());
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a new node of a group will be, and the DaemonSet and mirror pods that it will start with. */
-record NodeTemplate(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits) {
+public record NodeTemplate(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits) {
     private static final String HOSTNAME = "kubernetes.io/hostname";
 
     private static final String OF_GROUP = " of ";

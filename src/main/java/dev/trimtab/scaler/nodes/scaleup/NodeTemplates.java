@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.scaler.nodes.health.Interruptions;
+
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Placement;
@@ -43,7 +45,7 @@ final class NodeTemplates {
             "node.kubernetes.io/network-unavailable",
             "node.cloudprovider.kubernetes.io/uninitialized",
             "node.cloudprovider.kubernetes.io/shutdown",
-            "cloud.google.com/impending-node-termination",
+            "aws-node-termination-handler/rebalance-recommendation",
             "NodeWithImpairedVolumes");
     private static final String STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
 
@@ -184,7 +186,7 @@ final class NodeTemplates {
     }
 
     private boolean lasts(Taint taint) {
-        return !PASSING_TAINTS.contains(taint.key())
+        return !PASSING_TAINTS.contains(taint.key()) && !Interruptions.TAINTS.contains(taint.key())
                 && !config.statusTaints().contains(taint.key())
                 && !config.startupTaints().include(taint)
                 && !taint.key().startsWith(STATUS_PREFIX);

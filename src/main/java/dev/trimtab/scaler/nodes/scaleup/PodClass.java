@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.model.Placement;
+
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.scheduling.NodeInfo;
@@ -51,7 +53,12 @@ final class PodClass {
         return fit;
     }
 
-    int priority() {
+    boolean dependsOnTopology() {
+Placement placement = sample.spec().placement();
+return !placement.spread().isEmpty() || !placement.affinity().isEmpty() || placement.shunsBeyondNode();
+}
+
+int priority() {
         return sample.spec().priority();
     }
 

@@ -56,7 +56,7 @@ record PodFilters(ScaleUpConfig config, Instant now) {
                 .flatMap(name -> snapshot.node(name).stream())
                 .toList()) {
             for (Pod pod : node.pods()) {
-                if (pod.bound() && !pod.terminating() && !staysWithNode(pod) && allowed(pod)) {
+                if (pod.bound() && !pod.terminating() && !pod.surging() && !staysWithNode(pod) && allowed(pod)) {
                     snapshot.remove(pod, node);
                     displaced.add(pod.withSpec(input.sizes().of(pod)).onNode("").withStatus(PodStatus.NEW));
                 }

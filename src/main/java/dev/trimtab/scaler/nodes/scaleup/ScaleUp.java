@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import java.util.Optional;
+
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.Snapshot;
@@ -45,12 +47,17 @@ public final class ScaleUp {
         return simulation(input, _ -> false, now).finish(ScaleUpSimulation.WaitingPods.NONE, List.of());
     }
 
-    private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
+    /** Why these nodes, by group, cannot all be added. Empty if they can. */
+public Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
+return simulation(input, _ -> false, now).refusal(nodes);
+}
+
+private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
         Map<String, NodeTemplate> found = templates.of(input, now);
         List<GroupCandidate> candidates = input.groups().stream()
                 .sorted(Comparator.comparing(state -> state.group().id()))
                 .flatMap(state -> Stream.ofNullable(found.get(state.group().id()))
-                        .map(template -> new GroupCandidate(state, template)))
+                        .map(template -> new GroupCandidate(state, template, config.prices())))
                 .toList();
         return new ScaleUpSimulation(
                 config, input, candidates, assignments(input, candidates, takesRoom), upcoming, random, now);

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.cost.PriceList;
+
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
 import java.time.Duration;
@@ -14,7 +16,7 @@ import java.util.Set;
  * @param statusTaints the keys of {@code --status-taint}
  */
 public record ScaleUpConfig(
-        List<Expander> expanders,
+        List<Expander> expanders, PriceList prices,
         Balancing balancing,
         ScaleUpConfig.ClusterLimits limits,
         int maxNodesPerScaleUp,

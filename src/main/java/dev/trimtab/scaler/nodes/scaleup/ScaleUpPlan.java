@@ -14,11 +14,12 @@ import java.util.List;
  * @param snapshot the cluster with waiting and expected pods in their places, for scale-down. Those pods are not
  *     {@code bound()}: they need room, but there is nothing to evict. Upcoming and ordered nodes are its templates
  * @param shapes of the groups that can grow
+ * @param offers of every group that has a template, the smallest group first
  * @param maxNodesTotalReached whether {@code --max-nodes-total} keeps some pod from its node
  */
 public record ScaleUpPlan(
         List<ScaleUpOrder> orders,
         List<Decision> decisions,
         Snapshot snapshot,
-        List<NodeShapes.Shape> shapes,
+        List<NodeShapes.Shape> shapes, List<NodeOffer> offers,
         boolean maxNodesTotalReached) {}

@@ -146,7 +146,7 @@ final class ScaleUpReport {
                 candidate.ordered(),
                 String.join(" and ", why),
                 List.copyOf(order.pods),
-                List.copyOf(order.decisions),
+                List.copyOf(order.decisions), false,
                 now);
     }
 

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import java.util.Comparator;
+
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
@@ -37,6 +39,8 @@ final class ScaleUpSimulation {
     /** Of the groups that could grow before this plan. */
     private final List<NodeShapes.Shape> shapes;
 
+private final List<NodeOffer> offers;
+
     ScaleUpSimulation(
             ScaleUpConfig config,
             ScaleUpInput input,
@@ -65,14 +69,28 @@ final class ScaleUpSimulation {
                         .map(state -> state.group().id())
                         .sorted()
                         .toList());
-        if (config.expanders().contains(Expander.PRIORITY)) {
+        offers = candidates.stream().sorted(Comparator.comparingInt(GroupCandidate::size)).map(candidate -> candidate.offer(assignments.headroom(), ranking.of(candidate.id()))).toList();
+if (config.expanders().contains(Expander.PRIORITY)) {
             report.add(input.priorities().verdict(ranking, now));
         }
         expansion = new GroupExpansion(
                 candidates, assignments, config.balancing(), new ExpanderChain(config.expanders(), ranking, random));
     }
 
-    void growToMinimumSizes() {
+    Optional<String> refusal(Map<String, Integer> nodes) {
+for (GroupCandidate candidate : candidates) {
+for (int count = nodes.getOrDefault(candidate.id(), 0); count > 0; count--) {
+String refusal = assignments.headroom().refusal(candidate);
+if (refusal != null) {
+return Optional.of("group " + candidate.id() + " cannot grow: " + refusal);
+}
+assignments.order(candidate);
+}
+}
+return Optional.empty();
+}
+
+void growToMinimumSizes() {
         if (config.enforceMinSize()) {
             expansion.toMinimumSizes();
         }
@@ -130,7 +148,7 @@ final class ScaleUpSimulation {
                         .toList(),
                 report.decisions(),
                 assignments.snapshot(),
-                shapes,
+                shapes, offers,
                 waiting.unserved().values().stream()
                         .anyMatch(rejections -> rejections.causeByGroup().containsValue(Headroom.MAX_NODES_TOTAL)));
     }

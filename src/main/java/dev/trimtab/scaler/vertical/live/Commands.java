@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.vertical.live;
 
+import dev.trimtab.core.model.PodSpec;
+import dev.trimtab.core.coordination.SurgeMark;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.WorkloadPause;
@@ -29,7 +32,7 @@ record Commands(Writes writes, Brakes brakes, ClusterView view) {
             return new Command.Result.Failed(brake.get().message(), brake.get().reason());
         }
         return switch (command) {
-            case Command.Evict evict -> resultOf(writes.evict(evict.pod(), null), true);
+            case Command.Evict(Pod pod, PodSpec _, String _, SurgeMark surge) -> resultOf(surge == null ? writes.evict(pod, null) : writes.surge(pod, surge), true);
             case Command.Resize resize -> resize(resize);
         };
     }

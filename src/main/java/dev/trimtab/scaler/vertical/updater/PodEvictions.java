@@ -1,5 +1,9 @@
 package dev.trimtab.scaler.vertical.updater;
 
+import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.core.coordination.SurgeMark;
+import dev.trimtab.core.coordination.Surges;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -29,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 final class PodEvictions {
     private static final Duration SHORTEST_EXPECTATION = Duration.ofMinutes(2);
 
-    private final UpdaterContext around;
+    /** Room for a pod of this spec, beside the old one or in its place. */
+private record Sought(PodSpec spec, boolean beside) {}
+
+private final UpdaterContext around;
     private final Vpa vpa;
     private final List<Pod> pods;
     private final EvictionTolerance tolerance;
@@ -42,7 +49,7 @@ final class PodEvictions {
     /** Pods of one size get one answer, which is costly to find. */
     private final Map<PodSpec, Optional<PodStep.Wait>> admissions = new HashMap<>();
 
-    private final Map<PodSpec, String> withoutRoom = new HashMap<>();
+    private final Map<Sought, String> withoutRoom = new HashMap<>();
     private final boolean settling;
     private @Nullable Pod needsNode;
 
@@ -69,8 +76,21 @@ final class PodEvictions {
         }
     }
 
-    PodStep consider(Pod pod, Sized sized, String cause) {
-        Disruption eviction = around.disruption(pod, Disruption.Kind.RECREATE);
+    /** Where no node has room for one pod more, a workload that can spare a pod goes without a surge. */
+PodStep consider(Pod pod, Sized sized, String cause) {
+if (around.coordination.maySurge(pod)) {
+Pod needed = needsNode;
+PodStep step = consider(new Disruption(pod, Disruption.Kind.RECREATE, around.config.evictionTolerance(), true), sized, cause);
+if (!(step instanceof PodStep.Wait wait && wait.reason() == VerticalReason.NO_ROOM) || pods.stream().filter(Pod::serves).count() < 2) {
+return step;
+}
+needsNode = needed;
+}
+return consider(around.disruption(pod, Disruption.Kind.RECREATE), sized, cause);
+}
+
+private PodStep consider(Disruption eviction, Sized sized, String cause) {
+Pod pod = eviction.pod();
         Pod template = around.sizer.replacementOf(pod);
         Optional<PodStep.Wait> wait = differs(pod, sized)
                 .or(() -> around.brakes(pod, now))
@@ -80,28 +100,29 @@ final class PodEvictions {
                         .map(why -> new PodStep.Wait(VerticalReason.WEBHOOK_NOT_REGISTERED, why, null)))
                 .or(() -> replacements.failure(vpa, now))
                 .or(() -> recovery.holds(pod))
-                .or(() -> tolerance.enoughReplicas(vpa, pod))
+                .or(() -> failedSurge(pod))
+.or(() -> eviction.surge() && vpa.update().minReplicas() == null ? Optional.empty() : tolerance.enoughReplicas(vpa, pod))
                 .or(() -> admissions.computeIfAbsent(pod.spec(), _ -> admitted(pod, template, sized)))
                 .or(() -> replacements.awaitingProof(
                         !around.view.quotasIn(vpa.key().namespace()).isEmpty()))
                 .or(() -> tolerance.allows(pod))
                 .or(() -> gate.get().budget(eviction).map(PodStep.Wait::of))
                 .or(() -> spared(eviction))
-                .or(() -> reserveRoom(pod, template))
-                .or(() -> charge(pod));
+                .or(() -> reserveRoom(eviction, template)).or(() -> charge(eviction));
         if (wait.isPresent()) {
             around.rooms.release(pod);
             return wait.get();
         }
-        if (around.observing) {
+        Command command = new Command.Evict(pod, sized.spec(), cause, eviction.surge() ? SurgeMark.begin(around.view, eviction, pod.spec().terminationGrace(), now).orElse(null) : null);
+if (around.observing) {
             around.rooms.release(pod);
-            return new Command.Evict(pod, sized.spec(), cause);
+            return command;
         }
         tolerance.spend(pod, now);
         gate.get().assumeLeaving(pod);
         shortOfPods.clear();
         replacements.expect(vpa, pod, template.spec(), sized.spec(), pods, now);
-        return new Command.Evict(pod, sized.spec(), cause);
+        return command;
     }
 
     /** Asks the node scaler for room, for one pod at a time: each that moves frees room for the next. */
@@ -116,7 +137,12 @@ final class PodEvictions {
         expectations.publish(new ExpectedPods(vpa.ref(), ExpectedPods.Cause.RESIZE, needsNode, 1, now.plus(life)));
     }
 
-    private static Optional<PodStep.Wait> differs(Pod pod, Sized sized) {
+    private Optional<PodStep.Wait> failedSurge(Pod pod) {
+return around.view.workloadOf(pod).flatMap(workload -> around.coordination.outcomes().holding(Surges.attempt(Disruption.Kind.RECREATE, workload.id()), "", now))
+ .map(setback -> new PodStep.Wait(CommonReason.FAILED_BEFORE, "an earlier update " + setback.describe(), setback.until()));
+}
+
+private static Optional<PodStep.Wait> differs(Pod pod, Sized sized) {
         boolean same = PodCandidate.observed(pod).stream()
                 .allMatch(container -> sized.spec()
                         .container(container.name())
@@ -162,6 +188,9 @@ final class PodEvictions {
 
     /** Counting Ready pods once for each pod that waits would take the square of their number. */
     private Optional<PodStep.Wait> spared(Disruption eviction) {
+if (eviction.surge()) {
+return gate.get().tooFewReady(eviction).map(PodStep.Wait::of);
+}
         return eviction.pod().serves()
                 ? shortOfPods.computeIfAbsent(
                         requireNonNull(eviction.pod().owner()),
@@ -169,7 +198,8 @@ final class PodEvictions {
                 : Optional.empty();
     }
 
-    private Optional<PodStep.Wait> reserveRoom(Pod pod, Pod template) {
+    private Optional<PodStep.Wait> reserveRoom(Disruption eviction, Pod template) {
+Pod pod = eviction.pod();
         if (!around.sizer.config().fitNodes()) {
             return Optional.empty();
         }
@@ -181,12 +211,13 @@ final class PodEvictions {
         if (around.nodes.othersAddNodeFor(replacement)) {
             return Optional.empty();
         }
-        Optional<String> why =
-                around.rooms.reserve(vpa.key(), pod, replacement, withoutRoom.get(replacement.spec()), now);
+        Sought size = new Sought(replacement.spec(), eviction.surge());
+Optional<String> why =
+                around.rooms.reserve(vpa.key(), eviction, replacement, withoutRoom.get(size), now);
         if (why.isEmpty()) {
             return Optional.empty();
         }
-        withoutRoom.put(replacement.spec(), why.get());
+        withoutRoom.put(size, why.get());
         if (settling || replacements.anyAwaited()) {
             return PodStep.Wait.because(
                     VerticalReason.AWAITING_REPLACEMENT,
@@ -203,11 +234,11 @@ final class PodEvictions {
                                 .orElse(""));
     }
 
-    private Optional<PodStep.Wait> charge(Pod pod) {
+    private Optional<PodStep.Wait> charge(Disruption eviction) {
         return around.observing
                 ? Optional.empty()
                 : around.rate.tryTake(now).or(() -> {
-                    Optional<PodStep.Wait> spent = around.charge(pod, Disruption.Kind.RECREATE, now);
+                    Optional<PodStep.Wait> spent = around.charge(eviction, now);
                     spent.ifPresent(_ -> around.rate.giveBack());
                     return spent;
                 });

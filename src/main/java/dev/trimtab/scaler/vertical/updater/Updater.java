@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.vertical.updater;
 
+import dev.trimtab.core.decision.CommonReason;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Action;
@@ -189,6 +191,11 @@ public final class Updater {
         Pod pod = command.pod();
         boolean evicted = command instanceof Command.Evict;
         Action action = evicted ? Action.EVICT : Action.RESIZE;
+if (command instanceof Command.Evict evict && evict.surge() != null) {
+String message = "Started a pod with " + command.spec().requests() + ", which replaces " + pod.key().name() + " once it is Ready: " + command.cause();
+return Stream.of(Decision.of(now, Scaler.VERTICAL, pod.ref(), action, CommonReason.SURGE_STARTED, message), vpa.decision(now, ACTION_TOPIC, action, CommonReason.SURGE_STARTED, message))
+  .map(decision -> decision.with("from", pod.spec().requests()).with("to", command.spec().requests()).asEvent()).toList();
+}
         Decision onPod = Decision.of(
                 now,
                 Scaler.VERTICAL,

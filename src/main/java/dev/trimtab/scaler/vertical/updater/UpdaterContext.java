@@ -77,11 +77,11 @@ public final class UpdaterContext {
         return new Disruption(pod, kind, config.evictionTolerance());
     }
 
-    Optional<PodStep.Wait> charge(Pod pod, Disruption.Kind kind, Instant now) {
+    Optional<PodStep.Wait> charge(Disruption disruption, Instant now) {
         Disruptions disruptions = coordination.disruptions();
         return (observing
-                        ? disruptions.gate(now).objection(disruption(pod, kind))
-                        : disruptions.tryCharge(disruption(pod, kind), now))
+                        ? disruptions.gate(now).objection(disruption)
+                        : disruptions.tryCharge(disruption, now))
                 .map(PodStep.Wait::of);
     }
 

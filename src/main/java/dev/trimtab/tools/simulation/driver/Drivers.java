@@ -1,5 +1,9 @@
 package dev.trimtab.tools.simulation.driver;
 
+import dev.trimtab.core.scheduling.storage.Claim;
+import dev.trimtab.core.coordination.SurgeRules;
+import dev.trimtab.core.coordination.Surges;
+
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
@@ -26,9 +30,14 @@ public final class Drivers {
         Settings settings = variant.settings();
         Coordination shared =
                 new Coordination(new Disruptions(world.view(), settings.maxDisruptions()), Brakes.RELEASED, outcomes);
-        Supplier<Coordination> coordination = () -> variant.coordinated()
-                ? shared
-                : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED, outcomes);
+        Supplier<Coordination> coordination = () -> {
+Coordination own = variant.coordinated() ? shared : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED, outcomes);
+if (settings.surge()) {
+own.provideSurge(new SurgeRules(world.view(), own.replacementSizes(), claim -> world.storage().claims().get(claim).filter(Claim::shared).isPresent()));
+}
+return own;
+};
+Driver surges = new SurgeDriver(world, new Surges(world.view(), Brakes.RELEASED, outcomes));
         HorizontalDriver horizontal = new HorizontalDriver(world, variant, outcomes);
         shared.provideReplicaTargets(horizontal);
 
@@ -53,8 +62,9 @@ public final class Drivers {
                     .every(Collections.min(List.of(
                             config.recommenderInterval(), config.updater().interval()))));
         }
-        if (settings.scalers().contains(Scaler.NODES)) {
-            drivers.add(new NodesDriver(world, settings.nodes(), scenario, coordination.get()));
+        drivers.add(surges);
+if (settings.scalers().contains(Scaler.NODES)) {
+            drivers.add(new NodesDriver(world, settings.nodes(), scenario, coordination.get(), surges));
         }
         return drivers;
     }

@@ -1,5 +1,9 @@
 package dev.trimtab.tools.simulation.driver;
 
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
+import dev.trimtab.core.coordination.SurgeMark;
+
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Placements;
 import dev.trimtab.core.decision.CommonReason;
@@ -72,7 +76,11 @@ final class VerticalDriver implements Driver {
             world.resize(command.pod(), command.spec());
             return Command.Result.DONE;
         }
-        return world.evict(command.pod())
+        if (command instanceof Command.Evict(Pod pod, PodSpec _, String _, SurgeMark surge) && surge != null) {
+world.surge(pod, surge, true);
+return Command.Result.DONE;
+}
+return world.evict(command.pod())
                 .<Command.Result>map(refusal -> new Command.Result.Failed(refusal, CommonReason.POD_DISRUPTION_BUDGET))
                 .orElse(Command.Result.DONE);
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 /** What the flags of {@code run} come to. */
 public record Settings(
         Set<Scaler> scalers,
-        int maxDisruptions,
+        int maxDisruptions, boolean surge,
         HorizontalConfig horizontal,
         VerticalConfig vertical,
         FeatureGates gates,

@@ -1,5 +1,9 @@
 package dev.trimtab.tools.simulation.world;
 
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+import dev.trimtab.core.coordination.SurgeMark;
+
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
@@ -105,11 +109,26 @@ public final class App {
         return ref().kind().equals(kind.kind());
     }
 
-    int ready() {
+    /** Without those that have been taken from their ReplicaSet. */
+List<Replica> owned() {
+return pods.stream().anyMatch(replica -> replica.pod.surging()) ? pods.stream().filter(replica -> !replica.pod.surging()).toList() : pods;
+}
+
+int ownedAndReady() {
+return (int) owned().stream().filter(replica -> replica.pod.ready()).count();
+}
+
+int ready() {
         int ready = 0;
         for (Replica replica : pods) {
             ready += replica.pod.ready() ? 1 : 0;
         }
         return ready;
     }
+
+
+/** Of its next pod. */
+Map<String, String> labels() {
+return is(WorkloadKind.DEPLOYMENT) ? ImmutableMap.<String, String>builder().putAll(template.labels()).put(SurgeMark.LABEL, "r" + revision).buildKeepingLast() : template.labels();
+}
 }

@@ -75,6 +75,6 @@ final class Budgets {
         return covering.stream()
                 .filter(guard -> guard.spare() < 1 && (replica.pod.ready() || !guard.evictsUnready()))
                 .findFirst()
-                .map(guard -> "PodDisruptionBudget " + guard.budget().key() + " allows no disruption");
+                .map(guard -> "it would violate the disruption budget " + guard.budget().key());
     }
 }

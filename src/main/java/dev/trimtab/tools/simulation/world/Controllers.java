@@ -1,5 +1,7 @@
 package dev.trimtab.tools.simulation.world;
 
+import java.time.Duration;
+
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Placement;
@@ -36,7 +38,7 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
         }
         int surge = app.deployed.surge().roundedUp(app.replicas);
         retireOld(app, Math.max(surge == 0 ? 1 : 0, app.deployed.unavailable().roundedDown(app.replicas)));
-        int missing = Math.min(app.replicas - current.size(), app.replicas + surge - app.pods.size());
+        int missing = Math.min(app.replicas - current.size(), app.replicas + surge - app.owned().size());
         if (missing > 0) {
             Workload owner = publish(app);
             IntStream.range(0, missing).forEach(_ -> store.create(app, owner, ""));
@@ -62,7 +64,7 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
     }
 
     private void retireOld(App app, int unavailable) {
-        int spare = app.ready() - (app.replicas - unavailable);
+        int spare = app.ownedAndReady() - (app.replicas - unavailable);
         for (Replica old : leastValuedFirst(app, select(app, false))) {
             if (!old.pod.ready() || spare-- > 0) {
                 store.delete(old);
@@ -70,8 +72,7 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
         }
     }
 
-    private static List<Replica> select(App app, boolean current) {
-        return app.pods.stream()
+    private static List<Replica> select(App app, boolean current) { return app.owned().stream()
                 .filter(replica -> (replica.revision == app.revision) == current)
                 .toList();
     }
@@ -100,9 +101,8 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
                 given.annotations(),
                 given.selector(),
                 app.replicas,
-                app.pods.size(),
-                app.ready(),
-                app.template);
+                app.owned().size(), app.ownedAndReady(),
+app.is(WorkloadKind.DEPLOYMENT) ? new Workload.Rollout(app.deployed.surge().roundedUp(app.replicas), Duration.ZERO) : Workload.Rollout.WITHOUT_SURGE, app.template);
         store.view
                 .workloads(WorkloadKind.named(app.ref().kind()).orElseThrow())
                 .put(app.ref().key(), workload);
@@ -115,8 +115,7 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
             Key key = new Key(app.ref().key().namespace(), app.ref().key().name() + "-r" + revision);
             int pods = 0;
             int ready = 0;
-            for (Replica replica : app.pods) {
-                pods += replica.revision == revision ? 1 : 0;
+            for (Replica replica : app.owned()) { pods += replica.revision == revision ? 1 : 0;
                 ready += replica.revision == revision && replica.pod.ready() ? 1 : 0;
             }
             boolean current = revision == app.revision;
@@ -126,9 +125,7 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
                     app.ref(),
                     Map.of(),
                     given.selector(),
-                    current && pods == app.pods.size() ? app.replicas : pods,
-                    pods,
-                    ready,
+                    current && pods == app.owned().size() ? app.replicas : pods, pods, ready, Workload.Rollout.WITHOUT_SURGE,
                     sets.get(key).map(Workload::template).orElse(app.template));
             sets.put(key, current || pods > 0 ? newest : null);
         }

@@ -156,7 +156,7 @@ class DrainRulesTest {
                 Json.documents("{metadata: {namespace: default, name: p, creationTimestamp: '2026-01-01T11:01:00Z', "
                                 + metadata + "}, spec: {" + spec + "}, status: {phase: Running}}")
                         .getFirst());
-        PodsToDrain podsToDrain = new DrainRules(view, World.config(flags).drainRules())
+        PodsToDrain podsToDrain = new DrainRules(view, World.config(flags).drainRules(), _ -> false)
                 .sort(List.of(pod), new DisruptionGate(view, NOW), NOW);
         Blocker blocker = podsToDrain.blocker();
         if (blocker != null) {

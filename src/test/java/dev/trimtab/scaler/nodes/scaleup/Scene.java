@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.cost.PriceList;
+
 import static dev.trimtab.testing.Builders.labels;
 import static dev.trimtab.testing.Builders.newNode;
 import static dev.trimtab.testing.Builders.newPod;
@@ -40,7 +42,8 @@ final class Scene extends MiniCluster {
 
     Instant now = START;
     List<Expander> expanders = List.of(Expander.LEAST_WASTE);
-    Balancing balancing = DEFAULTS.balancing();
+    PriceList prices = PriceList.EMPTY;
+Balancing balancing = DEFAULTS.balancing();
     ClusterLimits limits = DEFAULTS.limits();
     int maxNodesPerScaleUp = 1000;
     boolean enforceMinSize;
@@ -121,7 +124,7 @@ final class Scene extends MiniCluster {
         if (scaleUp == null) {
             scaleUp = new ScaleUp(
                     new ScaleUpConfig(
-                            expanders,
+                            expanders, prices,
                             balancing,
                             limits,
                             maxNodesPerScaleUp,

@@ -26,7 +26,7 @@ class CommandsTest {
             Commands commands = new Commands(
                     new Writes(server.api(), Authority.ALWAYS, new RateLimit(50, 100)), Brakes.RELEASED, view);
 
-            assertThat(commands.carryOut(new Command.Evict(pod, pod.spec(), "it is too small"), Instant.EPOCH))
+            assertThat(commands.carryOut(new Command.Evict(pod, pod.spec(), "it is too small", null), Instant.EPOCH))
                     .isInstanceOfSatisfying(
                             Command.Result.Failed.class,
                             failed -> assertThat(failed.reason().code()).isEqualTo(reason));

@@ -1,4 +1,4 @@
-package dev.trimtab.scaler.nodes.health;
+package dev.trimtab.scaler.nodes.group;
 
 import dev.trimtab.core.model.Resources;
 import java.util.List;

@@ -1,0 +1,149 @@
+package dev.trimtab.scaler.nodes.consolidation;
+
+import java.util.ArrayList;
+import dev.trimtab.core.cost.CheapestMix;
+import dev.trimtab.core.model.ClusterView;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import dev.trimtab.core.model.Key;
+import java.util.List;
+import java.util.Map;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.scheduling.NodeInfo;
+import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.scheduling.PodFit;
+import dev.trimtab.core.model.PodStatus;
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.model.Resources;
+import java.util.Set;
+import dev.trimtab.core.scheduling.Snapshot;
+import dev.trimtab.core.scheduling.storage.Storage;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Tries moves on a snapshot. Pods are placed as kube-scheduler places them, on the emptiest node, and in the order in which
+ * the drains will evict them. A tighter packing would exist only on paper.
+ */
+final class MoveSimulation {
+    /** Most pods go to one of so many of the emptiest nodes. The others are asked only for a pod that fits none of these. */
+    private static final int EMPTIEST = 64;
+
+    /** So many of the pods that are yet to come are placed anew in each trial. The rest keep their places. */
+    private static final int PLACED_ANEW = 200;
+
+    /** A node, with the pods that would come back elsewhere, as they would come back, the largest first. */
+    record Source(Node node, List<Pod> pods) {}
+
+    private final Snapshot snapshot;
+    private final List<NodeInfo> emptiestFirst;
+    private final Set<String> receivers;
+    private final List<Pod> toCome = new ArrayList<>();
+
+    /** Of the pods that are yet to come, only those count for which there is room now. */
+    MoveSimulation(ClusterView view, Storage storage, Survey survey, List<Pod> coming) {
+        snapshot = Snapshot.of(view, storage, survey.cluster().nodes(), _ -> true);
+        receivers = survey.cluster().nodes().stream()
+                .filter(node -> survey.cluster().lasts(node) && !survey.leaving(node) && view.unreadablePodOn(node.name()).isEmpty())
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        Map<Pod, NodeInfo> places = new IdentityHashMap<>();
+        for (Pod pod : coming) {
+            snapshot.findPlace(pod, node -> receivers.contains(node.name())).ifPresent(node -> {
+                snapshot.place(pod, node);
+                if (toCome.size() < PLACED_ANEW) {
+                    toCome.add(pod);
+                    places.put(pod, node);
+                }
+            });
+        }
+        toCome.forEach(pod -> snapshot.remove(pod, requireNonNull(places.get(pod))));
+        emptiestFirst = snapshot.nodes().stream()
+                .filter(node -> receivers.contains(node.name()))
+                .sorted(Comparator.comparingDouble(node -> fullness(node, 0, 0)))
+                .toList();
+    }
+
+    /** The name has a character that no real pod's can have. */
+    static Pod standIn(Pod shape, String name) {
+        return new Pod(new Key(shape.key().namespace(), name), "", shape.created(), null, shape.labels(), Map.of(), shape.owner(), "", shape.spec(), PodStatus.NEW);
+    }
+
+    boolean keepsRoom() {
+        return !toCome.isEmpty();
+    }
+
+    /** What the pods on a node request, as one number. */
+    double worthOn(Node node) {
+        return snapshot.node(node.name()).map(info -> Price.worth(info.requestedCpuMillis(), info.requestedMemoryBytes())).orElse(0.0);
+    }
+
+    /** The cheapest new nodes for these pods, if it finds room for all. */
+    Optional<List<NodeOffer>> nodesFor(List<Pod> pods, List<NodeOffer> offers, double fill) {
+        List<CheapestMix.Filled> mix = NodeOffer.cheapestMix(offers, List.copyOf(snapshot.classes(pods)), fill, snapshot);
+        return Optional.of(mix.stream().map(node -> offers.get(node.type())).toList())
+                .filter(_ -> mix.stream().flatMapToInt(node -> node.pods().stream()).sum() == pods.size());
+    }
+
+    /** The pods that would find no node. The snapshot is left as it was. */
+    List<Pod> stranded(List<Source> sources, List<NodeOffer> added, boolean keepRoom) {
+        snapshot.fork();
+        Set<String> going = sources.stream().map(source -> source.node().name()).collect(Collectors.toSet());
+        List<NodeInfo> nodes = new ArrayList<>();
+        added.forEach(offer -> nodes.add(offer.addTo(snapshot, nodes.size() + 1)));
+        emptiestFirst.stream().filter(node -> !going.contains(node.name())).forEach(nodes::add);
+        int likely = Math.min(nodes.size(), added.size() + EMPTIEST);
+        List<Pod> stranded = new ArrayList<>();
+        List<Pod> later = new ArrayList<>(keepRoom ? toCome : List.of());
+        Set<PodFit> withoutPlace = new HashSet<>();
+        for (Source source : sources) {
+            NodeInfo emptied = snapshot.node(source.node().name()).orElseThrow();
+            for (Pod pod : source.pods()) {
+                PodFit fit = snapshot.fit(pod);
+                NodeInfo best = withoutPlace.contains(fit) ? null : emptiest(pod, fit, nodes.subList(0, likely));
+                if (best == null && !withoutPlace.contains(fit)) {
+                    best = emptiest(pod, fit, nodes.subList(likely, nodes.size()));
+                }
+                snapshot.remove(pod, emptied);
+                if (best == null) {
+                    withoutPlace.add(fit);
+                    stranded.add(pod);
+                } else {
+                    snapshot.place(pod, best);
+                }
+            }
+            emptied.pods().stream().filter(pod -> keepRoom && !pod.bound()).forEach(later::add);
+            snapshot.removeNode(emptied);
+        }
+        for (Pod pod : later) {
+            PodFit fit = snapshot.fit(pod);
+            nodes.stream().filter(node -> fit.on(node) == null).findFirst().ifPresentOrElse(node -> snapshot.place(pod, node), () -> stranded.add(pod));
+        }
+        snapshot.revert();
+        return stranded;
+    }
+
+    private static @Nullable NodeInfo emptiest(Pod pod, PodFit fit, List<NodeInfo> nodes) {
+        Resources requests = pod.spec().requests();
+        long cpu = requests.cpuMillis();
+        long memory = requests.memoryBytes();
+        NodeInfo best = null;
+        double least = Double.MAX_VALUE;
+        for (NodeInfo node : nodes) {
+            if (fit.on(node) == null && fullness(node, cpu, memory) < least) {
+                best = node;
+                least = fullness(node, cpu, memory);
+            }
+        }
+        return best;
+    }
+
+    private static double fullness(NodeInfo node, long moreCpu, long moreMemory) {
+        return (double) (node.requestedCpuMillis() + moreCpu) / (double) Math.max(1, node.allocatableCpuMillis())
+                + (double) (node.requestedMemoryBytes() + moreMemory) / (double) Math.max(1, node.allocatableMemoryBytes());
+    }
+}
