@@ -34,7 +34,8 @@ public final class SimulatedFlags implements Settings.Parser {
         FeatureGates gates = FeatureGates.of(run.core.gates());
         return new Settings(
                 Arrays.stream(Scaler.values()).filter(run.core::runs).collect(Collectors.toUnmodifiableSet()),
-                core.maxDisruptions(), core.surge(),
+                core.maxDisruptions(),
+                core.surge(),
                 run.horizontal.config(),
                 run.vertical.config(gates).apply(core.namespace()),
                 gates,

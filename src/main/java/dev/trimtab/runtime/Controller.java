@@ -132,9 +132,12 @@ public final class Controller {
         Fatal.install();
         Controller controller = new Controller(config, inCluster, others, platform);
         controller.wire(controllers);
-if (config.surge()) {
-controller.context.coordination().provideSurge(SurgeRunner.rules(controller.cluster, controller.context.coordination()));
-}
+        if (config.surge()) {
+            controller
+                    .context
+                    .coordination()
+                    .provideSurge(SurgeRunner.rules(controller.cluster, controller.context.coordination()));
+        }
         HeapTrim.start(platform);
         platform.every("pulse", Duration.ofSeconds(5), Pulse.expect("the scheduler", Pulse.SHORT)::beat);
         platform.every("pauses", Duration.ofSeconds(1), controller.context.pauses()::refresh);
@@ -250,9 +253,9 @@ controller.context.coordination().provideSurge(SurgeRunner.rules(controller.clus
                     Duration.ofSeconds(5),
                     new CrdInstaller(cluster, context.writes(), context.journal(), config::acts, clock));
             context.pipelines().workers().execute(new Withdrawal(context));
-if (config.acts(Scaler.VERTICAL) || config.acts(Scaler.NODES)) {
-platform.every("surges", Duration.ofSeconds(1), new SurgeRunner(context));
-}
+            if (config.acts(Scaler.VERTICAL) || config.acts(Scaler.NODES)) {
+                platform.every("surges", Duration.ofSeconds(1), new SurgeRunner(context));
+            }
         }
         platform.every("usage", config.metricsInterval(), () -> {
             context.usage().poll();

@@ -1,22 +1,22 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.core.scheduling.storage.Claim;
-import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.core.coordination.Coordination;
-import java.time.Duration;
-import dev.trimtab.platform.cluster.Kind;
-import java.util.List;
-import java.util.Optional;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.platform.context.ScalerContext;
-import dev.trimtab.platform.cluster.Source;
-import dev.trimtab.platform.cluster.StorageWatch;
 import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.coordination.SurgeRules;
 import dev.trimtab.core.coordination.Surges;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.core.scheduling.storage.Claim;
+import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.actuation.WriteResult;
+import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Source;
+import dev.trimtab.platform.cluster.StorageWatch;
+import dev.trimtab.platform.context.ScalerContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /** Runs {@link Surges} on the cluster. It does so also without {@code --surge}, for what an earlier process has begun. */
 final class SurgeRunner implements Runnable, Surges.Api {
@@ -25,19 +25,35 @@ final class SurgeRunner implements Runnable, Surges.Api {
 
     SurgeRunner(ScalerContext context) {
         this.context = context;
-        this.surges = new Surges(context.cluster().view(), context.coordination().brakes(), context.coordination().outcomes());
+        this.surges = new Surges(
+                context.cluster().view(),
+                context.coordination().brakes(),
+                context.coordination().outcomes());
     }
 
     /** A claim that has not been read yet counts as one that a single node can mount. */
     static SurgeRules rules(Cluster cluster, Coordination coordination) {
         StorageWatch storage = cluster.shared(StorageWatch.class, StorageWatch::new);
-        return new SurgeRules(cluster.view(), coordination.replacementSizes(), claim -> storage.storage().claims().get(claim).filter(Claim::shared).isPresent());
+        return new SurgeRules(
+                cluster.view(),
+                coordination.replacementSizes(),
+                claim -> storage.storage()
+                        .claims()
+                        .get(claim)
+                        .filter(Claim::shared)
+                        .isPresent());
     }
 
     @Override
     public void run() {
         Cluster cluster = context.cluster();
-        if (cluster.view().namespacesWithSurge().isEmpty() || Source.all(List.of(cluster.pods(), cluster.workloads(WorkloadKind.DEPLOYMENT), cluster.workloads(WorkloadKind.REPLICA_SET))).waitingFor().isEmpty()) {
+        if (cluster.view().namespacesWithSurge().isEmpty()
+                || Source.all(List.of(
+                                cluster.pods(),
+                                cluster.workloads(WorkloadKind.DEPLOYMENT),
+                                cluster.workloads(WorkloadKind.REPLICA_SET)))
+                        .waitingFor()
+                        .isEmpty()) {
             context.journal().record(surges.advance(this, context.clock().instant()));
         }
     }

@@ -12,7 +12,8 @@ import picocli.CommandLine.Mixin;
             BenchClusterCommand.class,
             BenchRecommendCommand.class,
             BenchForecastCommand.class,
-            BenchNodesCommand.class, BenchFleetsCommand.class,
+            BenchNodesCommand.class,
+            BenchFleetsCommand.class,
             BenchSoakCommand.class,
             BenchSimulateCommand.class,
             BenchHorizontalCommand.class

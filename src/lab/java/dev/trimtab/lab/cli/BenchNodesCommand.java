@@ -21,7 +21,8 @@ import picocli.CommandLine.Spec;
 /** Times the node scaler's passes on a large cluster in memory. */
 @Command(
         name = "nodes",
-        description = "Time scale-up, scale-down and consolidation on a large cluster, with and without pod constraints.")
+        description =
+                "Time scale-up, scale-down and consolidation on a large cluster, with and without pod constraints.")
 final class BenchNodesCommand implements Runnable {
     /** Each workload has a pod on 28 different nodes. */
     private static final int FEWEST_NODES = 30;
@@ -69,21 +70,24 @@ final class BenchNodesCommand implements Runnable {
             print(out, "scale-up", constraint, bench.scaleUp(constraint, pending));
         }
         for (Constraint constraint : constraints) {
-            print(out, "scale-down", constraint, bench.scaleDown(constraint)); }
-NodesBench priced = bench("--expander=price", "--consolidate");
-for (Constraint constraint : constraints) {
-print(out, "by price", constraint, priced.scaleUp(constraint, pending));
-}
-for (Constraint constraint : constraints) {
-print(out, "consolidate", constraint, priced.consolidation(constraint));
-}
-}
+            print(out, "scale-down", constraint, bench.scaleDown(constraint));
+        }
+        NodesBench priced = bench("--expander=price", "--consolidate");
+        for (Constraint constraint : constraints) {
+            print(out, "by price", constraint, priced.scaleUp(constraint, pending));
+        }
+        for (Constraint constraint : constraints) {
+            print(out, "consolidate", constraint, priced.consolidation(constraint));
+        }
+    }
 
-private NodesBench bench(String... flags) {
-NodesFlags parsed = new NodesFlags();
-new CommandLine(parsed).registerConverter(Duration.class, Durations::parse).parseArgs(flags);
-return new NodesBench(parsed.config(""), nodes, runs);
-}
+    private NodesBench bench(String... flags) {
+        NodesFlags parsed = new NodesFlags();
+        new CommandLine(parsed)
+                .registerConverter(Duration.class, Durations::parse)
+                .parseArgs(flags);
+        return new NodesBench(parsed.config(""), nodes, runs);
+    }
 
     private static void print(PrintWriter out, String pass, Constraint constraint, NodesBench.Timing timing) {
         out.format(

@@ -108,10 +108,12 @@ public final class CoreFlags implements UpstreamFlags.Aware {
             description = "Pods that resizes and drains together may have evicted and not yet seen replaced.")
     int maxDisruptions;
 
-    @Option(names = "--surge", description = "Start a Deployment's new pod, and wait until it is Ready, before the old one is evicted.")
-boolean surge;
+    @Option(
+            names = "--surge",
+            description = "Start a Deployment's new pod, and wait until it is Ready, before the old one is evicted.")
+    boolean surge;
 
-@Option(names = "--leader-elect", defaultValue = "true", description = "Act only while holding Lease trimtab.")
+    @Option(names = "--leader-elect", defaultValue = "true", description = "Act only while holding Lease trimtab.")
     boolean leaderElect;
 
     @Option(
@@ -192,7 +194,8 @@ boolean surge;
                 FlagChecks.atLeast("--metrics-interval", metricsInterval, Duration.ofSeconds(1)),
                 FlagChecks.between("--kube-api-qps", apiRate, 0.1, 100_000),
                 FlagChecks.atLeast("--kube-api-burst", apiBurst, 1),
-                FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1), (surge || consolidate) && (runs(Scaler.VERTICAL) || runs(Scaler.NODES)));
+                FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1),
+                (surge || consolidate) && (runs(Scaler.VERTICAL) || runs(Scaler.NODES)));
     }
 
     private Set<Scaler> observedScalers() {

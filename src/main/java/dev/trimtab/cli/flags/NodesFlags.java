@@ -1,10 +1,6 @@
 package dev.trimtab.cli.flags;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.trimtab.tools.input.PriceCsv;
 import dev.trimtab.core.cost.PriceList;
-
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.context.ScalerContext;
@@ -16,13 +12,16 @@ import dev.trimtab.scaler.nodes.health.HealthConfig;
 import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
+import dev.trimtab.tools.input.PriceCsv;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -86,17 +85,23 @@ public final class NodesFlags implements ScalerFlags {
             description = "Also export Cluster Autoscaler's series for each group.")
     boolean perGroupMetrics;
 
-    @Option(names = "--node-prices", paramLabel = "FILE", description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
-@Nullable Path prices;
+    @Option(
+            names = "--node-prices",
+            paramLabel = "FILE",
+            description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
+    @Nullable
+    Path prices;
 
-@Option(names = "--consolidate", description = "Replace nodes by cheaper ones, and pack beyond the utilization threshold. Implies --surge.")
-boolean consolidate;
+    @Option(
+            names = "--consolidate",
+            description = "Replace nodes by cheaper ones, and pack beyond the utilization threshold. Implies --surge.")
+    boolean consolidate;
 
-public boolean consolidates() {
-return consolidate;
-}
+    public boolean consolidates() {
+        return consolidate;
+    }
 
-@Override
+    @Override
     public Scaler scaler() {
         return Scaler.NODES;
     }
@@ -135,29 +140,35 @@ return consolidate;
                 config.down().ignoreDaemonSets(),
                 false);
         return provider.checked(defaults, config.health().doubt()).map(credentials -> () -> {
-            NodesLiveConfig live = new NodesLiveConfig(config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), "")), writeStatus ? statusName : null, perGroupMetrics, frequentLoops);
-Function<ScalerContext, CloudProvider> start = credentials.get();
+            NodesLiveConfig live = new NodesLiveConfig(
+                    config(Objects.requireNonNullElse(System.getenv("HOSTNAME"), "")),
+                    writeStatus ? statusName : null,
+                    perGroupMetrics,
+                    frequentLoops);
+            Function<ScalerContext, CloudProvider> start = credentials.get();
             return context -> new NodeController(context, live, start);
         });
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
     public NodesConfig config(String host) {
-PriceList list;
-try {
-list = prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
-} catch (BadInput e) {
-throw new BadInput("--node-prices: " + e.getMessage(), e);
-}
-return config(host, list);
-}
+        PriceList list;
+        try {
+            list = prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
+        } catch (BadInput e) {
+            throw new BadInput("--node-prices: " + e.getMessage(), e);
+        }
+        return config(host, list);
+    }
 
-private NodesConfig config(String host, PriceList list) {
+    private NodesConfig config(String host, PriceList list) {
         HealthConfig healthConfig = health.config(provider.usualDoubt());
         ScaleUpConfig upConfig = up.config(list, limits.maximums(), healthConfig.startupTaints());
         return new NodesConfig(
                 FlagChecks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
-                scaleUpFromZero, consolidate, healthConfig,
+                scaleUpFromZero,
+                consolidate,
+                healthConfig,
                 upConfig,
                 down.config(limits.minimums()),
                 drain.rules(upConfig.expendablePriorityCutoff(), host),

@@ -1,7 +1,6 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.cost.PriceList;
-
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
 import dev.trimtab.scaler.nodes.scaleup.Balancing;
@@ -135,7 +134,8 @@ final class ScaleUpFlags {
             throw new BadInput("--balancing-label cannot be combined with --balancing-ignore-label");
         }
         return new ScaleUpConfig(
-                Expander.parse(expanders), prices,
+                Expander.parse(expanders),
+                prices,
                 new Balancing(
                         balance,
                         Set.copyOf(ignoredLabels),

@@ -20,8 +20,8 @@ public record Attempt(Kind kind, Ref.Id subject, String detail) {
         /** The removal of a node. */
         DRAIN(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
         /** Replacing nodes by cheaper ones.  */
-CONSOLIDATION(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
-/** Evicting a workload's pods so that they run on another node. */
+        CONSOLIDATION(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
+        /** Evicting a workload's pods so that they run on another node. */
         MOVE(Scaler.NODES, Duration.ofMinutes(15), Duration.ofDays(1)),
         /** Evicting a pod so that the webhook sizes the next. */
         RECREATE(Scaler.VERTICAL, Duration.ofMinutes(15), Duration.ofDays(1)),

@@ -1,11 +1,10 @@
 package dev.trimtab.core.coordination;
 
-import java.util.function.Predicate;
-
 import dev.trimtab.core.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Where scalers leave what others need of them. A scaler that is not running leaves its neutral default in place. */
 public final class Coordination {
@@ -19,7 +18,7 @@ public final class Coordination {
     private static final class Facts {
         volatile ReplacementSizes replacementSizes = Pod::spec;
         volatile NodeShapes nodeShapes = List::of;
-volatile Predicate<Pod> maySurge = _ -> false;
+        volatile Predicate<Pod> maySurge = _ -> false;
         volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
     }
 
@@ -72,15 +71,15 @@ volatile Predicate<Pod> maySurge = _ -> false;
     }
 
     /** Whether the pod's replacement is to be Ready before the pod goes. */
-public boolean maySurge(Pod pod) {
-return facts.maySurge.test(pod);
-}
+    public boolean maySurge(Pod pod) {
+        return facts.maySurge.test(pod);
+    }
 
-public void provideSurge(SurgeRules rules) {
-facts.maySurge = rules;
-}
+    public void provideSurge(SurgeRules rules) {
+        facts.maySurge = rules;
+    }
 
-public void provideNodeShapes(NodeShapes shapes) {
+    public void provideNodeShapes(NodeShapes shapes) {
         facts.nodeShapes = shapes;
     }
 

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param surge whether its replacement will be Ready before it goes
  */
 public record Disruption(Pod pod, Kind kind, double tolerance, boolean surge) {
-public Disruption(Pod pod, Kind kind, double tolerance) {
-this(pod, kind, tolerance, false);
-}
+    public Disruption(Pod pod, Kind kind, double tolerance) {
+        this(pod, kind, tolerance, false);
+    }
 
     public enum Kind {
         /** An eviction, because its node is to go. */

@@ -1,7 +1,5 @@
 package dev.trimtab.core.coordination;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.Disruption.Objection;
@@ -19,6 +17,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -111,9 +110,14 @@ public final class DisruptionGate {
         }
         // Nobody books a restart against the budget, so its status may still count a pod that has stopped serving.
         boolean allows = disruption.surge()
- ? view.podsMatching(pod.key().namespace(), budget.selector()).stream().filter(Pod::serves).count() >= budget.desiredHealthy()
- : budget.disruptionsAllowed() > spent.getOrDefault(budget.key(), 0)
- && (!restart || serving(view.podsMatching(pod.key().namespace(), budget.selector())) > budget.desiredHealthy());
+                ? view.podsMatching(pod.key().namespace(), budget.selector()).stream()
+                                .filter(Pod::serves)
+                                .count()
+                        >= budget.desiredHealthy()
+                : budget.disruptionsAllowed() > spent.getOrDefault(budget.key(), 0)
+                        && (!restart
+                                || serving(view.podsMatching(pod.key().namespace(), budget.selector()))
+                                        > budget.desiredHealthy());
         return allows
                 ? Optional.empty()
                 : Objection.because(
@@ -131,9 +135,9 @@ public final class DisruptionGate {
             return Optional.empty();
         }
         if (disruption.surge()) {
-return SurgeRules.deploymentOf(view, pod).flatMap(deployment -> tooManySurging(pod, deployment));
-}
-List<Pod> pods = view.podsOf(workload.id());
+            return SurgeRules.deploymentOf(view, pod).flatMap(deployment -> tooManySurging(pod, deployment));
+        }
+        List<Pod> pods = view.podsOf(workload.id());
         int wanted = view.workload(workload.id()).map(Workload::replicas).orElseGet(() -> counted(workload, pods));
         int needed = wanted - Disruption.tolerated(wanted, disruption.tolerance());
         long ready = serving(pods) + (staysInService(pod) ? 0 : 1);
@@ -150,19 +154,32 @@ List<Pod> pods = view.podsOf(workload.id());
     }
 
     /** Under a quota, which may have room for only one more pod, a namespace's surges take turns. */
-private Optional<Objection> tooManySurging(Pod pod, Workload deployment) {
-String namespace = pod.key().namespace();
-boolean quota = !view.quotasIn(namespace).isEmpty();
-long others = Stream.concat(
-  (quota ? view.surgingIn(namespace) : SurgeRules.surging(view, deployment)).stream().filter(other -> quota || other.live()).map(Pod::key),
-  leaving.values().stream().filter(gone -> quota ? gone.pod().namespace().equals(namespace) : Objects.equals(gone.owner(), pod.owner())).map(Leaving::pod))
- .filter(other -> !other.equals(pod.key())).distinct().count();
-int rolling = Math.max(0, deployment.currentReplicas() - deployment.replicas());
-return others + rolling < (quota ? 1 : deployment.rollout().maxSurge()) ? Optional.empty()
- : Objection.because(CommonReason.TOO_FEW_READY, "waits for its turn, since " + (quota ? "its namespace has a quota" : deployment.ref() + " has as many extra pods as its maxSurge allows"));
-}
+    private Optional<Objection> tooManySurging(Pod pod, Workload deployment) {
+        String namespace = pod.key().namespace();
+        boolean quota = !view.quotasIn(namespace).isEmpty();
+        long others = Stream.concat(
+                        (quota ? view.surgingIn(namespace) : SurgeRules.surging(view, deployment))
+                                .stream().filter(other -> quota || other.live()).map(Pod::key),
+                        leaving.values().stream()
+                                .filter(gone -> quota
+                                        ? gone.pod().namespace().equals(namespace)
+                                        : Objects.equals(gone.owner(), pod.owner()))
+                                .map(Leaving::pod))
+                .filter(other -> !other.equals(pod.key()))
+                .distinct()
+                .count();
+        int rolling = Math.max(0, deployment.currentReplicas() - deployment.replicas());
+        return others + rolling < (quota ? 1 : deployment.rollout().maxSurge())
+                ? Optional.empty()
+                : Objection.because(
+                        CommonReason.TOO_FEW_READY,
+                        "waits for its turn, since "
+                                + (quota
+                                        ? "its namespace has a quota"
+                                        : deployment.ref() + " has as many extra pods as its maxSurge allows"));
+    }
 
-private boolean staysInService(Pod pod) {
+    private boolean staysInService(Pod pod) {
         return pod.serves() && !leaving.containsKey(pod.uid()) && !pod.surging() && !restartDue(pod);
     }
 

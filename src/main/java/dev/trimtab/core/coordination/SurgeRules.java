@@ -2,27 +2,30 @@ package dev.trimtab.core.coordination;
 
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
-import java.util.List;
-import java.util.Optional;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
-import java.util.function.Predicate;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Quota;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Volume;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Which pods may have their replacement beside them for a while.
  *
  * @param sharedClaim whether pods on two nodes can mount the PersistentVolumeClaim of this name
  */
-public record SurgeRules(ClusterView view, ReplacementSizes sizes, Predicate<Key> sharedClaim) implements Predicate<Pod> {
+public record SurgeRules(ClusterView view, ReplacementSizes sizes, Predicate<Key> sharedClaim)
+        implements Predicate<Pod> {
     static Optional<Workload> deploymentOf(ClusterView view, Pod pod) {
         List<Ref> owners = view.ownersOf(pod);
-        return owners.size() > 1 && owners.get(1).apiVersion().startsWith("apps/") && owners.get(1).kind().equals(WorkloadKind.DEPLOYMENT.kind())
+        return owners.size() > 1
+                        && owners.get(1).apiVersion().startsWith("apps/")
+                        && owners.get(1).kind().equals(WorkloadKind.DEPLOYMENT.kind())
                 ? view.workload(owners.get(1).id())
                 : Optional.empty();
     }
@@ -31,14 +34,20 @@ public record SurgeRules(ClusterView view, ReplacementSizes sizes, Predicate<Key
     static List<Pod> surging(ClusterView view, Workload deployment) {
         Key key = deployment.ref().key();
         return view.surgingIn(key.namespace()).stream()
-                .filter(pod -> SurgeMark.of(pod).filter(mark -> mark.deployment().equals(key.name())).isPresent())
+                .filter(pod -> SurgeMark.of(pod)
+                        .filter(mark -> mark.deployment().equals(key.name()))
+                        .isPresent())
                 .toList();
     }
 
     @Override
     public boolean test(Pod pod) {
-        return pod.serves() && !pod.surging() && pod.labels().containsKey(SurgeMark.LABEL)
-                && deploymentOf(view, pod).filter(deployment -> deployment.rollout().maxSurge() > 0 && !inItsOwnWay(pod, deployment)).isPresent()
+        return pod.serves()
+                && !pod.surging()
+                && pod.labels().containsKey(SurgeMark.LABEL)
+                && deploymentOf(view, pod)
+                        .filter(deployment -> deployment.rollout().maxSurge() > 0 && !inItsOwnWay(pod, deployment))
+                        .isPresent()
                 && pod.spec().volumes().stream().allMatch(volume -> mountsTwice(volume, pod))
                 && view.quotasIn(pod.key().namespace()).stream().allMatch(quota -> hasRoom(quota, pod));
     }
@@ -60,10 +69,14 @@ public record SurgeRules(ClusterView view, ReplacementSizes sizes, Predicate<Key
     private boolean hasRoom(Quota quota, Pod pod) {
         PodSpec next = sizes.of(pod);
         List<Pod> leaving = view.surgingIn(pod.key().namespace());
-        return !quota.covers(next, pod.owner()) || quota.hard().names().stream().allMatch(line -> {
-            Quantity charge = Quota.charge(line, next);
-            Quantity room = leaving.stream().map(other -> Quota.charge(line, other.spec())).reduce(quota.hard().orZero(line), Quantity::plus);
-            return charge.signum() <= 0 || quota.used().orZero(line).plus(charge).compareTo(room) <= 0;
-        });
+        return !quota.covers(next, pod.owner())
+                || quota.hard().names().stream().allMatch(line -> {
+                    Quantity charge = Quota.charge(line, next);
+                    Quantity room = leaving.stream()
+                            .map(other -> Quota.charge(line, other.spec()))
+                            .reduce(quota.hard().orZero(line), Quantity::plus);
+                    return charge.signum() <= 0
+                            || quota.used().orZero(line).plus(charge).compareTo(room) <= 0;
+                });
     }
 }

@@ -1,29 +1,30 @@
 package dev.trimtab.core.coordination;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.trimtab.core.decision.Action;
-import java.util.ArrayList;
-import dev.trimtab.core.model.ClusterView;
-import java.util.stream.Collectors;
 import dev.trimtab.core.decision.CommonReason;
-import java.util.Comparator;
 import dev.trimtab.core.decision.Decision;
-import java.time.Duration;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Workload;
+import dev.trimtab.core.model.WorkloadKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import dev.trimtab.core.model.Key;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.decision.Scaler;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.trimtab.core.model.Workload;
-import dev.trimtab.core.model.WorkloadKind;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Ends each surge: evicts the old pod once its replacement serves, or gives it back to its ReplicaSet. It goes by the
@@ -76,7 +77,8 @@ public final class Surges {
         List<Decision> decisions = new ArrayList<>();
         for (Pod pod : pods) {
             Refusal refusal = refusals.get(pod.uid());
-            if (!ended.contains(pod.uid()) && (refusal == null || !refusal.time().plus(RETRY).isAfter(now))) {
+            if (!ended.contains(pod.uid())
+                    && (refusal == null || !refusal.time().plus(RETRY).isAfter(now))) {
                 SurgeMark.of(pod).flatMap(mark -> advance(pod, mark, api, now)).ifPresent(decisions::add);
             }
         }
@@ -84,10 +86,16 @@ public final class Surges {
     }
 
     private Optional<Decision> advance(Pod pod, SurgeMark mark, Api api, Instant now) {
-        Workload deployment = view.workloads(WorkloadKind.DEPLOYMENT).get(new Key(pod.key().namespace(), mark.deployment())).orElse(null);
-        Brakes.Brake brake = brakes.engagedFor(Optional.ofNullable(deployment).flatMap(found -> WorkloadPause.of(found, now))).orElse(null);
+        Workload deployment = view.workloads(WorkloadKind.DEPLOYMENT)
+                .get(new Key(pod.key().namespace(), mark.deployment()))
+                .orElse(null);
+        Brakes.Brake brake = brakes.engagedFor(
+                        Optional.ofNullable(deployment).flatMap(found -> WorkloadPause.of(found, now)))
+                .orElse(null);
         if (brake != null) {
-            return brake.reason() == CommonReason.PAUSED ? restore(pod, mark, brake.message(), api, now) : Optional.empty();
+            return brake.reason() == CommonReason.PAUSED
+                    ? restore(pod, mark, brake.message(), api, now)
+                    : Optional.empty();
         }
         if (deployment == null) {
             return evict(pod, mark, "its Deployment has gone", api, now);
@@ -97,8 +105,11 @@ public final class Surges {
             return restore(pod, mark, "it " + optedOut.get().why(), api, now);
         }
         Attempt attempt = attempt(mark.kind(), deployment.ref().id());
-        boolean replaced = !pod.serves() || othersServing(pod, deployment, now) >= Math.min(mark.ready(), deployment.replicas());
-        Optional<Decision> evicted = replaced ? evict(pod, mark, pod.serves() ? "its replacement is Ready" : "it no longer serves", api, now) : Optional.empty();
+        boolean replaced =
+                !pod.serves() || othersServing(pod, deployment, now) >= Math.min(mark.ready(), deployment.replicas());
+        Optional<Decision> evicted = replaced
+                ? evict(pod, mark, pod.serves() ? "its replacement is Ready" : "it no longer serves", api, now)
+                : Optional.empty();
         if (evicted.isPresent()) {
             outcomes.met(attempt);
             return evicted;
@@ -107,10 +118,22 @@ public final class Surges {
         if (mark.since().plus(patience).isAfter(now)) {
             return Optional.empty();
         }
-        String why = replaced ? "it could not be evicted: " + requireNonNull(refusals.get(pod.uid())).why() : "none was Ready within " + Durations.format(patience);
+        String why = replaced
+                ? "it could not be evicted: "
+                        + requireNonNull(refusals.get(pod.uid())).why()
+                : "none was Ready within " + Durations.format(patience);
         Optional<Decision> restored = restore(pod, mark, "it was to be replaced, but " + why, api, now);
         restored.ifPresent(_ -> outcomes.failed(
-                new Expectation(attempt, deployment.ref(), "a Ready pod to take the place of " + pod.key(), "", List.of(), mark.since(), now), why, now));
+                new Expectation(
+                        attempt,
+                        deployment.ref(),
+                        "a Ready pod to take the place of " + pod.key(),
+                        "",
+                        List.of(),
+                        mark.since(),
+                        now),
+                why,
+                now));
         return restored;
     }
 
@@ -118,19 +141,39 @@ public final class Surges {
         Duration minReady = deployment.rollout().minReady();
         return Stream.concat(view.podsOf(deployment.ref().id()).stream(), SurgeRules.surging(view, deployment).stream())
                 .filter(other -> other.serves() && !other.uid().equals(pod.uid()) && !ended.contains(other.uid()))
-                .filter(other -> minReady.isZero() || !requireNonNull(other.status().ready()).since().plus(minReady).isAfter(now))
-                .map(Pod::uid).distinct().count();
+                .filter(other -> minReady.isZero()
+                        || !requireNonNull(other.status().ready())
+                                .since()
+                                .plus(minReady)
+                                .isAfter(now))
+                .map(Pod::uid)
+                .distinct()
+                .count();
     }
 
     private Optional<Decision> evict(Pod pod, SurgeMark mark, String why, Api api, Instant now) {
-        return end(pod, api.evict(pod, Duration.ofSeconds(mark.graceSeconds())),
-                decision(pod, mark, Action.EVICT, CommonReason.SURGE_FINISHED, "Evicted, since " + why, now), now);
+        return end(
+                pod,
+                api.evict(pod, Duration.ofSeconds(mark.graceSeconds())),
+                decision(pod, mark, Action.EVICT, CommonReason.SURGE_FINISHED, "Evicted, since " + why, now),
+                now);
     }
 
     /** Without its ReplicaSet nothing would adopt the pod, so it stays marked until it can be evicted. */
     private Optional<Decision> restore(Pod pod, SurgeMark mark, String why, Api api, Instant now) {
-        return view.workloads(WorkloadKind.REPLICA_SET).get(new Key(pod.key().namespace(), mark.replicaSet())).flatMap(set -> end(pod, api.restore(pod, mark),
-                decision(pod, mark, Action.ROLL_BACK, CommonReason.SURGE_UNDONE, "The pod is back in " + set.ref() + ": " + why, now), now));
+        return view.workloads(WorkloadKind.REPLICA_SET)
+                .get(new Key(pod.key().namespace(), mark.replicaSet()))
+                .flatMap(set -> end(
+                        pod,
+                        api.restore(pod, mark),
+                        decision(
+                                pod,
+                                mark,
+                                Action.ROLL_BACK,
+                                CommonReason.SURGE_UNDONE,
+                                "The pod is back in " + set.ref() + ": " + why,
+                                now),
+                        now));
     }
 
     private Optional<Decision> end(Pod pod, Optional<String> refusal, Decision done, Instant now) {
@@ -138,9 +181,20 @@ public final class Surges {
         return refusal.isEmpty() ? Optional.of(done) : Optional.empty();
     }
 
-    private static Decision decision(Pod pod, SurgeMark mark, Action action, CommonReason reason, String message, Instant now) {
-        return Decision.of(now, mark.kind() == Disruption.Kind.DRAIN ? Scaler.NODES : Scaler.VERTICAL, pod.ref(), action, reason, message)
-                .about(new Ref("apps/v1", WorkloadKind.DEPLOYMENT.kind(), new Key(pod.key().namespace(), mark.deployment()), ""))
+    private static Decision decision(
+            Pod pod, SurgeMark mark, Action action, CommonReason reason, String message, Instant now) {
+        return Decision.of(
+                        now,
+                        mark.kind() == Disruption.Kind.DRAIN ? Scaler.NODES : Scaler.VERTICAL,
+                        pod.ref(),
+                        action,
+                        reason,
+                        message)
+                .about(new Ref(
+                        "apps/v1",
+                        WorkloadKind.DEPLOYMENT.kind(),
+                        new Key(pod.key().namespace(), mark.deployment()),
+                        ""))
                 .onTopic("surge")
                 .asEvent();
     }

@@ -1,17 +1,17 @@
 package dev.trimtab.core.cost;
 
+import com.google.common.primitives.ImmutableIntArray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
-import java.util.stream.Stream;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-import com.google.common.primitives.ImmutableIntArray;
 /**
  * Finds cheap nodes for a set of pods: bin-packing with bins of several sizes and prices.
  *
@@ -20,9 +20,15 @@ import com.google.common.primitives.ImmutableIntArray;
  * a single node, and a small problem is solved once for each promising first node.
  */
 public final class CheapestMix {
-    private static final int FIRST_NODES_TRIED = 6;
+    private static final int FIRST_NODES_TRIED = 3;
+    /** How much a filling cares for using CPU and memory evenly, against taking large pods first. Each is tried. */
+    private static final List<Double> EVENNESS = Arrays.stream(
+                    System.getProperty("t.even", "1,3,10").split(","))
+            .map(Double::valueOf)
+            .toList();
+
     private static final int SMALL = 200;
-    private static final int WEIGHTS_TRIED = 8;
+    private static final int WEIGHTS_TRIED = 20;
 
     /** So many pods that are alike. */
     public record Pods(long cpuMillis, long memoryBytes, int count) {}
@@ -33,7 +39,8 @@ public final class CheapestMix {
      * @param most how many such nodes can be had
      * @param takes for each of the {@link Pods}, how many one node takes by every rule but CPU and memory
      */
-    public record NodeType(double price, long cpuMillis, long memoryBytes, int pods, int most, ImmutableIntArray takes) {}
+    public record NodeType(
+            double price, long cpuMillis, long memoryBytes, int pods, int most, ImmutableIntArray takes) {}
 
     /** One node to buy, with how many of each of the {@link Pods} it holds. */
     public record Filled(int type, ImmutableIntArray pods) {}
@@ -45,24 +52,37 @@ public final class CheapestMix {
     private static final Comparator<Mix> BEST = Comparator.comparingInt(Mix::leftOver)
             .thenComparingLong(mix -> Math.round(mix.price() * 1e9))
             .thenComparingInt(mix -> mix.nodes().size());
-    private static final Comparator<Option> MOST_WORTH = Comparator.<Option>comparingLong(option -> -Math.round(option.worthForPrice() * 1e9))
+    private static final Comparator<Option> MOST_WORTH = Comparator.<Option>comparingLong(
+                    option -> -Math.round(option.worthForPrice() * 1e9))
             .thenComparingInt(option -> -option.pods())
             .thenComparingInt(option -> option.node().type());
 
     private final List<Pods> pods;
     private final List<NodeType> types;
     private final double[] worth;
+    private final int[] cheapestFirst;
 
     private CheapestMix(List<Pods> pods, List<NodeType> types) {
         this.pods = pods;
         this.types = types;
         this.worth = worth();
+        this.cheapestFirst = IntStream.range(0, types.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(type -> types.get(type).price()))
+                .mapToInt(type -> type)
+                .toArray();
     }
 
-    /** Pods that no node takes are left out. Of two types that are equally good, the earlier is chosen. */
-    public static List<Filled> of(List<Pods> pods, List<NodeType> types) {
+    /** Pods that no node takes are left out. Of two types that are equally good, the earlier is chosen.
+     *
+     * @param ceiling where no mix can be cheaper than this, none is looked for
+     */
+    public static List<Filled> of(List<Pods> pods, List<NodeType> types, double ceiling) {
         CheapestMix problem = new CheapestMix(pods, types);
         int[] all = pods.stream().mapToInt(Pods::count).toArray();
+        if (dot(problem.worth, all) >= ceiling) {
+            return List.of();
+        }
         List<Option> first = IntStream.range(0, types.size())
                 .filter(type -> types.get(type).most() > 0)
                 .mapToObj(type -> problem.fill(type, all))
@@ -87,7 +107,10 @@ public final class CheapestMix {
         for (Option next = start; next != null; next = best(options, left, bought)) {
             Option last = takingAll(left, bought);
             if (last != null) {
-                endings.add(new Mix(Stream.concat(nodes.stream(), Stream.of(last.node())).toList(), 0, price + types.get(last.node().type()).price()));
+                endings.add(new Mix(
+                        Stream.concat(nodes.stream(), Stream.of(last.node())).toList(),
+                        0,
+                        price + types.get(last.node().type()).price()));
             }
             Filled node = next.node();
             nodes.add(node);
@@ -104,7 +127,9 @@ public final class CheapestMix {
         while (!options.isEmpty()) {
             Filled node = options.element().node();
             boolean available = bought[node.type()] < types.get(node.type()).most();
-            if (available && IntStream.range(0, left.length).allMatch(each -> node.pods().get(each) <= left[each])) {
+            if (available
+                    && IntStream.range(0, left.length)
+                            .allMatch(each -> node.pods().get(each) <= left[each])) {
                 return options.element();
             }
             options.remove();
@@ -121,23 +146,32 @@ public final class CheapestMix {
         double cpu = total(left, Pods::cpuMillis);
         double memory = total(left, Pods::memoryBytes);
         int count = Arrays.stream(left).sum();
-        return IntStream.range(0, types.size())
-                .filter(type -> bought[type] < types.get(type).most()
-                        && cpu <= (double) types.get(type).cpuMillis()
-                        && memory <= (double) types.get(type).memoryBytes())
-                .boxed()
-                .sorted(Comparator.comparingDouble(type -> types.get(type).price()))
-                .map(type -> fill(type, left))
-                .filter(option -> option.pods() == count)
-                .findFirst()
-                .orElse(null);
+        for (int index : cheapestFirst) {
+            NodeType type = types.get(index);
+            if (bought[index] < type.most()
+                    && cpu <= (double) type.cpuMillis()
+                    && memory <= (double) type.memoryBytes()) {
+                Option option = fill(index, left);
+                if (option.pods() == count) {
+                    return option;
+                }
+            }
+        }
+        return null;
+    }
+
+    private Option fill(int index, int[] left) {
+        return EVENNESS.stream()
+                .map(evenness -> fill(index, left, evenness))
+                .min(MOST_WORTH)
+                .orElseThrow();
     }
 
     /** Adds the pod that best matches what is still free, so that large pods come first and neither resource is stranded. */
-    private Option fill(int index, int[] left) {
+    private Option fill(int index, int[] left, double evenness) {
         NodeType type = types.get(index);
-        double perCpu = 1 / Math.pow((double) Math.max(1, type.cpuMillis()), 2);
-        double perMemory = 1 / Math.pow((double) Math.max(1, type.memoryBytes()), 2);
+        double perCpu = 1.0 / (double) Math.max(1, type.cpuMillis());
+        double perMemory = 1.0 / (double) Math.max(1, type.memoryBytes());
         int[] taken = new int[left.length];
         long cpu = type.cpuMillis();
         long memory = type.memoryBytes();
@@ -145,11 +179,18 @@ public final class CheapestMix {
         int count = 0;
         for (; count < type.pods(); count++) {
             int best = -1;
-            double bestMatch = -1;
+            double bestMatch = Double.NEGATIVE_INFINITY;
             for (int each = 0; each < left.length; each++) {
                 Pods pod = pods.get(each);
-                if (taken[each] < Math.min(left[each], type.takes().get(each)) && pod.cpuMillis() <= cpu && pod.memoryBytes() <= memory) {
-                    double match = perCpu * (double) cpu * (double) pod.cpuMillis() + perMemory * (double) memory * (double) pod.memoryBytes();
+                if (taken[each] < Math.min(left[each], type.takes().get(each))
+                        && pod.cpuMillis() <= cpu
+                        && pod.memoryBytes() <= memory) {
+                    double match = match(
+                            perCpu * (double) pod.cpuMillis(),
+                            perMemory * (double) pod.memoryBytes(),
+                            perCpu * (double) cpu,
+                            perMemory * (double) memory,
+                            evenness);
                     best = match > bestMatch ? each : best;
                     bestMatch = Math.max(match, bestMatch);
                 }
@@ -165,6 +206,11 @@ public final class CheapestMix {
         return new Option(new Filled(index, ImmutableIntArray.copyOf(taken)), count, held / type.price());
     }
 
+    /** All in shares of the node: the pod's size, less a penalty for how unevenly it would leave CPU and memory free. */
+    public static double match(double cpu, double memory, double freeCpu, double freeMemory, double evenness) {
+        return cpu + memory - evenness * Math.abs((freeCpu - cpu) - (freeMemory - memory));
+    }
+
     /** CPU is weighed against memory so that the pods together are worth the most, which makes that a lower bound. */
     private double[] worth() {
         int[] all = pods.stream().mapToInt(Pods::count).toArray();
@@ -174,7 +220,7 @@ public final class CheapestMix {
                 .mapToObj(weight -> IntStream.range(0, pods.size())
                         .mapToDouble(each -> leastShare(each, weight / cpu, (WEIGHTS_TRIED - weight) / memory))
                         .toArray())
-                .max(Comparator.comparingDouble(each -> IntStream.range(0, all.length).mapToDouble(at -> each[at] * all[at]).sum()))
+                .max(Comparator.comparingDouble(each -> dot(each, all)))
                 .orElseThrow();
     }
 
@@ -186,7 +232,8 @@ public final class CheapestMix {
             int takes = Math.min(type.takes().get(each), type.pods());
             if (takes > 0 && pod.cpuMillis() <= type.cpuMillis() && pod.memoryBytes() <= type.memoryBytes()) {
                 double share = (perCpu * (double) pod.cpuMillis() + perMemory * (double) pod.memoryBytes())
-                        / (perCpu * (double) Math.max(1, type.cpuMillis()) + perMemory * (double) Math.max(1, type.memoryBytes()));
+                        / (perCpu * (double) Math.max(1, type.cpuMillis())
+                                + perMemory * (double) Math.max(1, type.memoryBytes()));
                 least = Math.min(least, type.price() * Math.max(share, 1.0 / takes));
             }
         }
@@ -194,6 +241,16 @@ public final class CheapestMix {
     }
 
     private double total(int[] counts, ToLongFunction<Pods> amount) {
-        return IntStream.range(0, counts.length).mapToDouble(each -> (double) counts[each] * (double) amount.applyAsLong(pods.get(each))).sum();
+        double total = 0;
+        for (int each = 0; each < counts.length; each++) {
+            total += (double) counts[each] * (double) amount.applyAsLong(pods.get(each));
+        }
+        return total;
+    }
+
+    private static double dot(double[] amounts, int[] counts) {
+        return IntStream.range(0, counts.length)
+                .mapToDouble(each -> amounts[each] * counts[each])
+                .sum();
     }
 }

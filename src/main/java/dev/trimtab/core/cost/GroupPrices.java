@@ -1,9 +1,9 @@
 package dev.trimtab.core.cost;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +29,10 @@ public record GroupPrices(@Nullable Double stated, Map<String, Double> byType, S
         Double price = Doubles.tryParse(text.strip());
         return price != null && Price.plausible(price)
                 ? new GroupPrices(price, byType, problem)
-                : new GroupPrices(null, byType, Price.ANNOTATION + " is '" + Ascii.truncate(text, 40, "...") + "', which is not a number above 0, such as 0.096");
+                : new GroupPrices(
+                        null,
+                        byType,
+                        Price.ANNOTATION + " is '" + Ascii.truncate(text, 40, "...")
+                                + "', which is not a number above 0, such as 0.096");
     }
 }

@@ -1,8 +1,8 @@
 package dev.trimtab.core.cost;
 
+import dev.trimtab.core.model.Resources;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import dev.trimtab.core.model.Resources;
 
 /** What one node costs for an hour. It is always above zero, so that no node looks free. */
 public record Price(double perHour, Source source) {
@@ -31,12 +31,17 @@ public record Price(double perHour, Source source) {
     }
 
     public static Price estimate(Resources size, long gpus) {
-        return new Price(Math.max(GIB, worth(size.cpuMillis(), size.memoryBytes()) + GPU * (double) gpus), Source.ESTIMATE);
+        return new Price(
+                Math.max(GIB, worth(size.cpuMillis(), size.memoryBytes()) + GPU * (double) gpus), Source.ESTIMATE);
     }
 
     /** CPU and memory as one number, by the rates of the estimate. */
     public static double worth(long cpuMillis, long memoryBytes) {
         return CORE * (double) cpuMillis / 1000 + GIB * (double) memoryBytes / (1 << 30);
+    }
+
+    public static double worth(Resources requests) {
+        return worth(requests.cpuMillis(), requests.memoryBytes());
     }
 
     public static boolean plausible(double perHour) {

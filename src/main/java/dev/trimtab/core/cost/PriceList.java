@@ -1,10 +1,10 @@
 package dev.trimtab.core.cost;
 
 import com.google.common.base.Ascii;
-import java.util.Map;
 import dev.trimtab.core.model.Node;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The prices of {@code --node-prices}, for an hour, by instance type in lower case. */
 public record PriceList(Map<String, Double> byType) {

@@ -14,8 +14,9 @@ public enum Action {
     EVICT,
     RESIZE,
     DRAIN,
-/** Nodes give way to cheaper ones, or to none. */
-CONSOLIDATE, ROLL_BACK,
+    /** Nodes give way to cheaper ones, or to none. */
+    CONSOLIDATE,
+    ROLL_BACK,
     /** The outcome of an earlier action was judged. */
     CHECK,
     FORECAST,

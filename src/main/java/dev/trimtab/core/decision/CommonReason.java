@@ -20,8 +20,10 @@ public enum CommonReason implements Reason {
     /** The workload has no Ready pod to spare. */
     TOO_FEW_READY,
     /** A pod goes on serving until its replacement does. */
-SURGE_STARTED, SURGE_FINISHED, SURGE_UNDONE,
-/** An action did not lead to what it was taken for. */
+    SURGE_STARTED,
+    SURGE_FINISHED,
+    SURGE_UNDONE,
+    /** An action did not lead to what it was taken for. */
     EXPECTATION_FAILED,
     /** The action is not repeated yet, because its expectation failed. */
     FAILED_BEFORE,

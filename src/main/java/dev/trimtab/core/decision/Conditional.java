@@ -8,15 +8,26 @@ import java.util.Set;
 final class Conditional {
     /** How the sentences of actions begin, and how they read in the conditional. */
     private static final Map<String, String> OPENINGS = Map.of(
-            "Would ", "Would ",
-            "Resized ", "Would resize ",
-            "Recommends ", "Would recommend ",
-            "Removing ", "Would remove ",
-            "Consolidating: ", "Would consolidate: ", "Giving up ", "Would give up ",
-            "Scale-up: setting ", "Would set ",
-            "Scale-down: removing ", "Would remove ",
-            "pod triggered ", "The pod would trigger ",
-            "expected pods triggered ", "Expected pods would trigger ");
+            "Would ",
+            "Would ",
+            "Resized ",
+            "Would resize ",
+            "Recommends ",
+            "Would recommend ",
+            "Removing ",
+            "Would remove ",
+            "Consolidating: ",
+            "Would consolidate: ",
+            "Giving up ",
+            "Would give up ",
+            "Scale-up: setting ",
+            "Would set ",
+            "Scale-down: removing ",
+            "Would remove ",
+            "pod triggered ",
+            "The pod would trigger ",
+            "expected pods triggered ",
+            "Expected pods would trigger ");
 
     /** These change nothing outside the process. */
     private static final Set<Action> REAL_ANYWAY = EnumSet.of(Action.HOLD, Action.CHECK, Action.FORECAST);

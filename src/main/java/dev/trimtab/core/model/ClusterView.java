@@ -31,8 +31,9 @@ public final class ClusterView {
     private final Map<WorkloadKind, Table<Workload>> workloads = new EnumMap<>(WorkloadKind.class);
 
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
-    private final Table<Pod>.Index<String> surgingByNamespace = pods.index(pod -> pod.surging() ? pod.key().namespace() : null);
-private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
+    private final Table<Pod>.Index<String> surgingByNamespace =
+            pods.index(pod -> pod.surging() ? pod.key().namespace() : null);
+    private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
     private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
     private final Table<Pod>.Index<LabelSets.Labelled> podsByLabels =
             pods.index(pod -> new LabelSets.Labelled(pod.key().namespace(), pod.labels()), labelSets::update);
@@ -123,14 +124,14 @@ private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.
     }
 
     public Set<String> namespacesWithSurge() {
-return surgingByNamespace.values();
-}
+        return surgingByNamespace.values();
+    }
 
-public List<Pod> surgingIn(String namespace) {
-return surgingByNamespace.get(namespace);
-}
+    public List<Pod> surgingIn(String namespace) {
+        return surgingByNamespace.get(namespace);
+    }
 
-public List<Pod> unboundPods() {
+    public List<Pod> unboundPods() {
         return podsByNode.get("");
     }
 

@@ -28,11 +28,11 @@ public record Placement(
     }
 
     /** Whether an anti-affinity keeps the pod out of a whole zone or the like, not only off a node. */
-public boolean shunsBeyondNode() {
-return antiAffinity.stream().anyMatch(term -> !term.topologyKey().equals("kubernetes.io/hostname"));
-}
+    public boolean shunsBeyondNode() {
+        return antiAffinity.stream().anyMatch(term -> !term.topologyKey().equals("kubernetes.io/hostname"));
+    }
 
-public boolean tolerates(Taint taint) {
+    public boolean tolerates(Taint taint) {
         return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
     }
 

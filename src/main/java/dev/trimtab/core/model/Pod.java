@@ -27,9 +27,9 @@ public record Pod(
     public static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 
     /** On a pod that goes on serving while its Deployment starts the next. */
-public static final String SURGE = "trimtab.dev/surge";
+    public static final String SURGE = "trimtab.dev/surge";
 
-public Ref ref() {
+    public Ref ref() {
         return new Ref("v1", "Pod", key, uid);
     }
 
@@ -76,12 +76,12 @@ public Ref ref() {
     }
 
     /** Whether its replacement has been asked for already. An annotation that was copied from another pod does not count. */
-public boolean surging() {
-String mark = annotations.get(SURGE);
-return mark != null && mark.startsWith("uid=" + uid + ",");
-}
+    public boolean surging() {
+        String mark = annotations.get(SURGE);
+        return mark != null && mark.startsWith("uid=" + uid + ",");
+    }
 
-public boolean mirror() {
+    public boolean mirror() {
         return annotations.containsKey("kubernetes.io/config.mirror");
     }
 

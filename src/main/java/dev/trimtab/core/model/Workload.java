@@ -1,7 +1,6 @@
 package dev.trimtab.core.model;
 
 import java.time.Duration;
-
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +21,17 @@ public record Workload(
         int replicas,
         int currentReplicas,
         int readyReplicas,
-        Rollout rollout, Template template) {
-/**
- * How a Deployment replaces its pods.
- *
- * @param maxSurge how many pods it allows above its replicas
- * @param minReady how long a new pod must be Ready before it counts
- */
-public record Rollout(int maxSurge, Duration minReady) {
-public static final Rollout WITHOUT_SURGE = new Rollout(0, Duration.ZERO);
-}
-
+        Rollout rollout,
+        Template template) {
+    /**
+     * How a Deployment replaces its pods.
+     *
+     * @param maxSurge how many pods it allows above its replicas
+     * @param minReady how long a new pod must be Ready before it counts
+     */
+    public record Rollout(int maxSurge, Duration minReady) {
+        public static final Rollout WITHOUT_SURGE = new Rollout(0, Duration.ZERO);
+    }
 
     public record Template(Map<String, String> labels, Map<String, String> annotations, PodSpec spec) {}
 

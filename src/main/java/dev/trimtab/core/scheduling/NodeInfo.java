@@ -61,14 +61,14 @@ public final class NodeInfo {
     }
 
     public long allocatableCpuMillis() {
-return used(ResourceIndex.CPU) + free[ResourceIndex.CPU];
-}
+        return used(ResourceIndex.CPU) + free[ResourceIndex.CPU];
+    }
 
-public long allocatableMemoryBytes() {
-return used(ResourceIndex.MEMORY) + free[ResourceIndex.MEMORY];
-}
+    public long allocatableMemoryBytes() {
+        return used(ResourceIndex.MEMORY) + free[ResourceIndex.MEMORY];
+    }
 
-/** Where it stands among the snapshot's nodes. */
+    /** Where it stands among the snapshot's nodes. */
     int position() {
         return position;
     }

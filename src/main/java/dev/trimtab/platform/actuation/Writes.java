@@ -1,9 +1,8 @@
 package dev.trimtab.platform.actuation;
 
-import dev.trimtab.core.coordination.SurgeMark;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -129,11 +128,11 @@ public final class Writes {
     }
 
     /** Takes this very pod from its ReplicaSet, which then starts another. The pod goes on serving. */
-public WriteResult surge(Pod pod, SurgeMark mark) {
-return patch(Kind.POD, pod.key(), Patch.ofSurge(pod, null, mark));
-}
+    public WriteResult surge(Pod pod, SurgeMark mark) {
+        return patch(Kind.POD, pod.key(), Patch.ofSurge(pod, null, mark));
+    }
 
-/** Gives the answer that {@link #evict} would, and changes nothing. */
+    /** Gives the answer that {@link #evict} would, and changes nothing. */
     public WriteResult dryRunEviction(Pod pod) {
         return evict(pod, null, "?dryRun=All");
     }

@@ -27,7 +27,8 @@ public record CoreConfig(
         Duration metricsInterval,
         double apiRate,
         int apiBurst,
-        int maxDisruptions, boolean surge) {
+        int maxDisruptions,
+        boolean surge) {
     public boolean acts(Scaler scaler) {
         return scalers.contains(scaler) && !observed.contains(scaler);
     }

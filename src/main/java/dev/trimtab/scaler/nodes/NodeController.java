@@ -59,12 +59,17 @@ public final class NodeController implements ScalerController {
                 .withSubscriber(pipelines.untilClosed());
 
         if (config.scaler().consolidate()) {
-passes.consolidationDue().plug(pipelines.debounce(Pace.AT_ONCE))
-.plug(pipelines.passes(Scaler.NODES, "consolidation planner").stuckAfter(LONGEST_PASS).atOnce(1, passes::consolidate))
-.subscribe().withSubscriber(pipelines.untilClosed());
-}
+            passes.consolidationDue()
+                    .plug(pipelines.debounce(Pace.AT_ONCE))
+                    .plug(pipelines
+                            .passes(Scaler.NODES, "consolidation planner")
+                            .stuckAfter(LONGEST_PASS)
+                            .atOnce(1, passes::consolidate))
+                    .subscribe()
+                    .withSubscriber(pipelines.untilClosed());
+        }
 
-Pipelines.merge(ofCluster(watches.newlyWaitingPods()), ofCluster(watches.readiness()), passes.planDue())
+        Pipelines.merge(ofCluster(watches.newlyWaitingPods()), ofCluster(watches.readiness()), passes.planDue())
                 .plug(pipelines.debounce(
                         PACE.restingAfterFloods(scanInterval.dividedBy(2)).atLeastEvery(scanInterval)))
                 .plug(pipelines

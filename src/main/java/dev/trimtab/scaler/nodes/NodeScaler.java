@@ -1,13 +1,7 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.scaler.nodes.consolidation.Consolidation;
-import dev.trimtab.scaler.nodes.consolidation.ConsolidationContext;
-import dev.trimtab.scaler.nodes.consolidation.ConsolidationReport;
-import dev.trimtab.scaler.nodes.drain.Removal;
-import com.google.common.collect.Sets;
-import dev.trimtab.scaler.nodes.consolidation.Survey;
-
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.decision.Decision;
@@ -16,11 +10,16 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.storage.Storage;
+import dev.trimtab.scaler.nodes.consolidation.Consolidation;
+import dev.trimtab.scaler.nodes.consolidation.ConsolidationContext;
+import dev.trimtab.scaler.nodes.consolidation.ConsolidationReport;
+import dev.trimtab.scaler.nodes.consolidation.Survey;
 import dev.trimtab.scaler.nodes.drain.Drain;
 import dev.trimtab.scaler.nodes.drain.DrainContext;
 import dev.trimtab.scaler.nodes.drain.DrainOutcomes;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.drain.Drains;
+import dev.trimtab.scaler.nodes.drain.Removal;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
@@ -57,7 +56,8 @@ public final class NodeScaler {
     }
 
     /** The phases that follow the assessment of health. */
-    private record Resizing(Phase scaleUp, Phase repair, ScaleDown.Result scaleDown, Phase consolidation, List<Removal> replaced) {}
+    private record Resizing(
+            Phase scaleUp, Phase repair, ScaleDown.Result scaleDown, Phase consolidation, List<Removal> replaced) {}
 
     private final NodesConfig config;
     private final ClusterView view;
@@ -70,7 +70,7 @@ public final class NodeScaler {
     private final Drains drains;
     private final ScaleDown scaleDown;
     private final SoftTaints softTaints;
-private final Consolidation consolidation;
+    private final Consolidation consolidation;
 
     public NodeScaler(
             NodesConfig config, ClusterView view, Storage storage, Coordination coordination, RandomGenerator random) {
@@ -91,8 +91,16 @@ private final Consolidation consolidation;
         drains = new Drains(shared);
         scaleDown = new ScaleDown(config.down(), shared);
         softTaints = new SoftTaints(config.down().softTaintsPerInterval(), config.scanInterval());
-consolidation = new Consolidation(new ConsolidationContext(config.down(), config.up().prices(), shared, storage, coordination.replacementSizes(), coordination.outcomes()), config.scanInterval());
-}
+        consolidation = new Consolidation(
+                new ConsolidationContext(
+                        config.down(),
+                        config.up().prices(),
+                        shared,
+                        storage,
+                        coordination.replacementSizes(),
+                        coordination.outcomes()),
+                config.scanInterval());
+    }
 
     /** The shapes of the latest plan, for {@link Coordination#provideNodeShapes}. */
     public NodeShapes shapes() {
@@ -133,7 +141,10 @@ consolidation = new Consolidation(new ConsolidationContext(config.down(), config
                         List.of(overall),
                         resizing.scaleUp().decisions(),
                         resizing.repair().decisions(),
-                        down.decisions(), resizing.consolidation().decisions(), prices(cluster, now)).flatMap(List::stream)
+                        down.decisions(),
+                        resizing.consolidation().decisions(),
+                        prices(cluster, now))
+                .flatMap(List::stream)
                 .toList();
         NodesPlan.Status status = new NodesPlan.Status(cluster, down.unneeded(), down.inCooldown(), (int)
                 view.unboundPods().stream().filter(Pod::unschedulable).count());
@@ -148,16 +159,16 @@ consolidation = new Consolidation(new ConsolidationContext(config.down(), config
     }
 
     /** Whether {@link #planConsolidation} has something to do. Ask after each pass. */
-public boolean consolidationDue(Instant now) {
-return consolidation.due(now);
-}
+    public boolean consolidationDue(Instant now) {
+        return consolidation.due(now);
+    }
 
-/** Runs beside the passes, and holds none of them up. Returns whether it has something for the next. */
-public boolean planConsolidation(Instant now) {
-return consolidation.plan(now);
-}
+    /** Runs beside the passes, and holds none of them up. Returns whether it has something for the next. */
+    public boolean planConsolidation(Instant now) {
+        return consolidation.plan(now);
+    }
 
-/** Takes the provider's answer to a change. The provider should be read again after it. */
+    /** Takes the provider's answer to a change. The provider should be read again after it. */
     public synchronized List<Decision> answer(GroupChange change, ChangeResult result, Instant now) {
         List<Decision> decisions = new ArrayList<>();
         health.answer(change, result, now).ifPresent(decisions::add);
@@ -176,7 +187,8 @@ return consolidation.plan(now);
 
     /** Another program scales the nodes for now: drains are rolled back, and clocks will start again. */
     public synchronized void standDown(String why) {
-        scaleDown.resetClocks(); consolidation.suspend();
+        scaleDown.resetClocks();
+        consolidation.suspend();
         drains.all().forEach(drain -> drain.callOff(why));
     }
 
@@ -197,39 +209,74 @@ return consolidation.plan(now);
                         || cluster.groups().stream().anyMatch(group -> ScaleUpRequests.justChanged(group, now));
         Relocation relocation =
                 new Relocation(() -> plan.get().snapshot(), cluster, underWay, shared, coordination.replacementSizes());
-        ScaleDown.Result down = scaleDown.evaluate(cluster, underWay, relocation, config.consolidate() ? consolidation.newNodes(cluster) : Set.of(), changing, acting, now);
-Consolidation.Step move = Consolidation.Step.NOTHING;
-if (config.consolidate() && config.down().enabled() && coordination.brakes().engaged().isEmpty()) {
-Survey survey = new Survey(cluster, underWay, down.unneeded(), requests.offers(), expected.pods());
-move = consolidation.step(survey, changing || (acting && !down.removals().isEmpty()), acting, nodes -> requests.refusal(input, nodes, now), now);
-} else {
-consolidation.suspend();
-}
+        ScaleDown.Result down = scaleDown.evaluate(
+                cluster,
+                underWay,
+                relocation,
+                config.consolidate() ? consolidation.newNodes(cluster) : Set.of(),
+                changing,
+                acting,
+                now);
+        Consolidation.Step move = Consolidation.Step.NOTHING;
+        if (config.consolidate()
+                && config.down().enabled()
+                && coordination.brakes().engaged().isEmpty()) {
+            Survey survey = new Survey(cluster, underWay, down.unneeded(), requests.offers(), expected.pods());
+            move = consolidation.step(
+                    survey,
+                    changing || (acting && !down.removals().isEmpty()),
+                    acting,
+                    nodes -> requests.refusal(input, nodes, now),
+                    now);
+        } else {
+            consolidation.suspend();
+        }
 
         return new Resizing(
                 new Phase(
                         Stream.concat(expected.decisions().stream(), up.decisions().stream())
                                 .toList(),
                         up.changes()),
-                repair, down, replace(move, cluster, now), move.removals());
-}
+                repair,
+                down,
+                replace(move, cluster, now),
+                move.removals());
+    }
 
-private static Phase replace(Consolidation.Step move, ClusterState cluster, Instant now) {
-List<ScaleUpOrder> orders = move.added().entrySet().stream()
- .map(added -> new ScaleUpOrder(cluster.group(added.getKey()).group(), added.getValue(), move.why(), List.of(), List.of(), true, now)).toList();
-return new Phase(Stream.concat(move.decisions().stream(), orders.stream().map(order -> ScaleUpRequests.announce(order, now))).toList(), List.copyOf(orders));
-}
+    private static Phase replace(Consolidation.Step move, ClusterState cluster, Instant now) {
+        List<ScaleUpOrder> orders = move.added().entrySet().stream()
+                .map(added -> new ScaleUpOrder(
+                        cluster.group(added.getKey()).group(),
+                        added.getValue(),
+                        move.why(),
+                        List.of(),
+                        List.of(),
+                        true,
+                        now))
+                .toList();
+        return new Phase(
+                Stream.concat(
+                                move.decisions().stream(),
+                                orders.stream().map(order -> ScaleUpRequests.announce(order, now)))
+                        .toList(),
+                List.copyOf(orders));
+    }
 
-private List<Decision> prices(ClusterState cluster, Instant now) {
-return requests.offers().stream().filter(_ -> config.usesPrices())
- .flatMap(offer -> cluster.groups().stream().filter(group -> group.id().equals(offer.group())).map(group -> ConsolidationReport.price(offer, group.group().prices(), now))).toList();
-}
+    private List<Decision> prices(ClusterState cluster, Instant now) {
+        return requests.offers().stream()
+                .filter(_ -> config.usesPrices())
+                .flatMap(offer -> cluster.groups().stream()
+                        .filter(group -> group.id().equals(offer.group()))
+                        .map(group ->
+                                ConsolidationReport.price(offer, group.group().prices(), now)))
+                .toList();
+    }
 
     private Resizing holdEverything(ClusterState cluster, Drains.UnderWay underWay, String why, Instant now) {
         ScaleDown.Result down = scaleDown.keepAll(cluster, underWay, KeepReason.CLUSTER_UNHEALTHY, why, now);
         drains.all().forEach(drain -> drain.callOff(why));
         consolidation.suspend();
-return new Resizing(Phase.NOTHING, Phase.NOTHING, down, Phase.NOTHING, List.of());
+        return new Resizing(Phase.NOTHING, Phase.NOTHING, down, Phase.NOTHING, List.of());
     }
 
     /** An order for a group whose last change has not settled is left to a later pass, which will know its true size. */
@@ -273,7 +320,8 @@ return new Resizing(Phase.NOTHING, Phase.NOTHING, down, Phase.NOTHING, List.of()
 
     /** Notes the changes as under way, and returns them. */
     private List<GroupChange> begin(Resizing resizing, Instant now) {
-        List<GroupChange> changes = Stream.of(resizing.scaleUp(), resizing.repair(), resizing.consolidation()).flatMap(phase -> phase.changes().stream())
+        List<GroupChange> changes = Stream.of(resizing.scaleUp(), resizing.repair(), resizing.consolidation())
+                .flatMap(phase -> phase.changes().stream())
                 .toList();
         for (GroupChange change : changes) {
             health.begin(change, now);
@@ -285,9 +333,12 @@ return new Resizing(Phase.NOTHING, Phase.NOTHING, down, Phase.NOTHING, List.of()
     }
 
     private List<Drain> startDrains(List<Drain> adopted, Resizing resizing) {
-List<List<Removal>> removals = Stream.concat(resizing.scaleDown().removals().stream(), resizing.replaced().stream().map(List::of)).toList();
-consolidation.drainsBegun(removals.stream().flatMap(List::stream));
-return Stream.concat(adopted.stream(), removals.stream().flatMap(together -> drains.start(together).stream()))
+        List<List<Removal>> removals = Stream.concat(
+                        resizing.scaleDown().removals().stream(),
+                        resizing.replaced().stream().map(List::of))
+                .toList();
+        consolidation.drainsBegun(removals.stream().flatMap(List::stream));
+        return Stream.concat(adopted.stream(), removals.stream().flatMap(together -> drains.start(together).stream()))
                 .toList();
     }
 
@@ -297,6 +348,11 @@ return Stream.concat(adopted.stream(), removals.stream().flatMap(together -> dra
                         cluster.groupOf(node) != null && drains.of(node.name()).isEmpty())
                 .toList();
         return softTaints.changes(
-                managed, coordination.brakes().engaged().isPresent() ? Set.of() : Sets.union(down.unneeded(), config.consolidate() ? consolidation.oldNodes(cluster) : Set.of()), now);
+                managed,
+                coordination.brakes().engaged().isPresent()
+                        ? Set.of()
+                        : Sets.union(
+                                down.unneeded(), config.consolidate() ? consolidation.oldNodes(cluster) : Set.of()),
+                now);
     }
 }

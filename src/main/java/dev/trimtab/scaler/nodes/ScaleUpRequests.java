@@ -1,10 +1,5 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.scaler.nodes.health.Interruptions;
-import java.util.Map;
-import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
-import java.util.Optional;
-
 import com.google.common.collect.Streams;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.ExpectedPods;
@@ -20,8 +15,10 @@ import dev.trimtab.scaler.nodes.group.ScaleUpOrder;
 import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;
 import dev.trimtab.scaler.nodes.health.HealthReason;
+import dev.trimtab.scaler.nodes.health.Interruptions;
 import dev.trimtab.scaler.nodes.scaleup.ExpectedPodLimits;
 import dev.trimtab.scaler.nodes.scaleup.GroupAvailability;
+import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUp;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
@@ -31,6 +28,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -54,7 +53,7 @@ final class ScaleUpRequests {
 
     private volatile List<NodeShapes.Shape> shapes = List.of();
     private List<NodeOffer> offers = List.of();
-private List<GroupAvailability> plannedFor = List.of();
+    private List<GroupAvailability> plannedFor = List.of();
     private Instant planned = Instant.MIN;
 
     ScaleUpRequests(
@@ -82,15 +81,15 @@ private List<GroupAvailability> plannedFor = List.of();
     }
 
     /** Those of the latest plan. */
-List<NodeOffer> offers() {
-return offers;
-}
+    List<NodeOffer> offers() {
+        return offers;
+    }
 
-Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
-return scaleUp.refusal(input, nodes, now);
-}
+    Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
+        return scaleUp.refusal(input, nodes, now);
+    }
 
-ExpectedPodLimits.Limited expectedPods(Instant now) {
+    ExpectedPodLimits.Limited expectedPods(Instant now) {
         return ExpectedPodLimits.apply(
                 coordination.expectations().current(now).stream()
                         .map(pods -> pods.stillToCome(view))
@@ -119,8 +118,10 @@ ExpectedPodLimits.Limited expectedPods(Instant now) {
             }
         });
 
-        cluster.nodes().stream().filter(node -> Interruptions.affect(node, cluster.groupOf(node))).forEach(node -> outgoing.add(node.name()));
-List<Pod> displaced =
+        cluster.nodes().stream()
+                .filter(node -> Interruptions.affect(node, cluster.groupOf(node)))
+                .forEach(node -> outgoing.add(node.name()));
+        List<Pod> displaced =
                 outgoing.stream().flatMap(name -> view.podsOn(name).stream()).toList();
         outcomes.judge(
                 cluster,
@@ -170,7 +171,8 @@ List<Pod> displaced =
     }
 
     private ScaleUpPlan noted(ScaleUpPlan plan, ScaleUpInput input, Instant now) {
-        shapes = plan.shapes(); offers = plan.offers();
+        shapes = plan.shapes();
+        offers = plan.offers();
         plannedFor = input.groups();
         planned = now;
         return plan;

@@ -1,8 +1,5 @@
 package dev.trimtab.tools.input;
 
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -12,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +25,12 @@ record CsvHeader(char separator, long line, List<String> names) {
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
     /**
- * The first row, with any separator, that names the key column and stands above a row with a number there.
- *
- * @param lacking says what is missing, given the file's first row
- */
-static CsvHeader find(CsvFile file, String expected, Function<CsvHeader, OptionalInt> keyColumn, UnaryOperator<String> lacking) {
+     * The first row, with any separator, that names the key column and stands above a row with a number there.
+     *
+     * @param lacking says what is missing, given the file's first row
+     */
+    static CsvHeader find(
+            CsvFile file, String expected, Function<CsvHeader, OptionalInt> keyColumn, UnaryOperator<String> lacking) {
         String first = rows(file, ',', 1).stream()
                 .map(record -> String.join(",", record.getFields()))
                 .findFirst()
@@ -44,7 +44,8 @@ static CsvHeader find(CsvFile file, String expected, Function<CsvHeader, Optiona
                         separator,
                         rows.get(i).getStartingLineNumber(),
                         rows.get(i).getFields());
-                OptionalInt key = keyColumn.apply(header); if (key.isPresent() && header.names.size() > 1) {
+                OptionalInt key = keyColumn.apply(header);
+                if (key.isPresent() && header.names.size() > 1) {
                     if (i + 1 < rows.size() && looksLikeData(rows.get(i + 1), key.getAsInt())) {
                         return header;
                     }
@@ -72,7 +73,8 @@ static CsvHeader find(CsvFile file, String expected, Function<CsvHeader, Optiona
                 : OptionalInt.empty();
     }
 
-    private static BadInput missing(CsvFile file, String first, String expected, UnaryOperator<String> lacking) { if (isJson(file)) {
+    private static BadInput missing(CsvFile file, String first, String expected, UnaryOperator<String> lacking) {
+        if (isJson(file)) {
             return new BadInput(file.name()
                     + " is JSON, as Prometheus' API gives it, and not CSV. Export CSV with the header " + expected);
         }
@@ -94,7 +96,8 @@ static CsvHeader find(CsvFile file, String expected, Function<CsvHeader, Optiona
         return file.start().matches("(?s)\uFEFF?\\s*(\\[\\s*)?[{\\[]\\s*[\"\\d].*");
     }
 
-    private static boolean looksLikeData(CsvRecord row, int key) { return key < row.getFieldCount() && DIGIT.matchesAnyOf(row.getField(key));
+    private static boolean looksLikeData(CsvRecord row, int key) {
+        return key < row.getFieldCount() && DIGIT.matchesAnyOf(row.getField(key));
     }
 
     private static List<CsvRecord> rows(CsvFile file, char separator, int most) {

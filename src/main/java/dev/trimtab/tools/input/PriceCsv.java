@@ -1,17 +1,17 @@
 package dev.trimtab.tools.input;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Maps;
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.model.BadInput;
 import java.math.BigDecimal;
-import com.google.common.base.CharMatcher;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.trimtab.core.cost.Price;
-import dev.trimtab.core.cost.PriceList;
 import java.util.Set;
 
 /** Reads a {@code type,usd_per_hour} file. */
@@ -27,13 +27,15 @@ public final class PriceCsv {
         try (CsvFile file = CsvFile.open(path)) {
             Sheet sheet = Sheet.of(file, "type,usd_per_hour", "usd_per_hour");
             int type = sheet.column(List.of("type", "instance_type"));
-            Numbers numbers = new Numbers(sheet, sheet.keyColumn(), CsvOptions.DEFAULT, Set.of("", "USD"), BigDecimal.ONE);
+            Numbers numbers =
+                    new Numbers(sheet, sheet.keyColumn(), CsvOptions.DEFAULT, Set.of("", "USD"), BigDecimal.ONE);
             Map<String, Entry> entries = new HashMap<>();
             sheet.forEach(row -> {
                 row.read(sheet.keyColumn(), text -> price(numbers, text)).ifPresent(price -> {
                     Entry earlier = entries.putIfAbsent(row.read(type, PriceCsv::type), new Entry(price, row.line()));
                     if (earlier != null && earlier.price() != price) {
-                        throw new BadInput(row.place(type) + ": " + Row.quote(row.text(type)) + " has another price on line " + earlier.line() + "; keep one region's prices");
+                        throw new BadInput(row.place(type) + ": " + Row.quote(row.text(type))
+                                + " has another price on line " + earlier.line() + "; keep one region's prices");
                     }
                 });
                 if (entries.size() > MOST_TYPES) {

@@ -1,7 +1,5 @@
 package dev.trimtab.tools.input;
 
-import java.util.function.ToIntFunction;
-
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.trimtab.core.model.BadInput;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /** The header of a file and the rows of data below it. */
@@ -18,34 +17,51 @@ final class Sheet {
     private final String expected;
     private final int key;
 
-private Sheet(CsvFile file, String expected, CsvHeader header, ToIntFunction<Sheet> key) {
-this.file = file;
-this.expected = expected;
-this.header = header;
-this.key = key.applyAsInt(this);
-}
+    private Sheet(CsvFile file, String expected, CsvHeader header, ToIntFunction<Sheet> key) {
+        this.file = file;
+        this.expected = expected;
+        this.header = header;
+        this.key = key.applyAsInt(this);
+    }
 
-/** One whose key column holds times. {@code expected} is the header of a clean file, for messages. */
-static Sheet ofTimes(CsvFile file, String expected, CsvOptions options) {
-String given = options.timeColumn();
-CsvHeader header = CsvHeader.find(file, expected, row -> row.time(given), found -> given == null
- ? "a timestamp column in the first %d rows; expected %s, found %s. If the times are in a column of another name or of none, pass --time-column with its name or number".formatted(CsvHeader.MAX_ROWS_ABOVE, expected, found)
- : "the --time-column %s in the first %d rows; found %s".formatted(Row.quote(given), CsvHeader.MAX_ROWS_ABOVE, found));
-return new Sheet(file, expected, header, sheet -> given == null ? sheet.column(CsvHeader.TIME) : header.time(given).orElseThrow());
-}
+    /** One whose key column holds times. {@code expected} is the header of a clean file, for messages. */
+    static Sheet ofTimes(CsvFile file, String expected, CsvOptions options) {
+        String given = options.timeColumn();
+        CsvHeader header = CsvHeader.find(
+                file,
+                expected,
+                row -> row.time(given),
+                found -> given == null
+                        ? "a timestamp column in the first %d rows; expected %s, found %s. If the times are in a column of another name or of none, pass --time-column with its name or number"
+                                .formatted(CsvHeader.MAX_ROWS_ABOVE, expected, found)
+                        : "the --time-column %s in the first %d rows; found %s"
+                                .formatted(Row.quote(given), CsvHeader.MAX_ROWS_ABOVE, found));
+        return new Sheet(
+                file,
+                expected,
+                header,
+                sheet -> given == null
+                        ? sheet.column(CsvHeader.TIME)
+                        : header.time(given).orElseThrow());
+    }
 
-/** One whose key column has this name, and holds numbers. */
-static Sheet of(CsvFile file, String expected, String key) {
-CsvHeader header = CsvHeader.find(file, expected, row -> row.first(List.of(key)), found -> "a column " + key + "; expected " + expected + ", found " + found);
-return new Sheet(file, expected, header, sheet -> sheet.column(List.of(key)));
-}
+    /** One whose key column has this name, and holds numbers. */
+    static Sheet of(CsvFile file, String expected, String key) {
+        CsvHeader header = CsvHeader.find(
+                file,
+                expected,
+                row -> row.first(List.of(key)),
+                found -> "a column " + key + "; expected " + expected + ", found " + found);
+        return new Sheet(file, expected, header, sheet -> sheet.column(List.of(key)));
+    }
 
-CsvHeader header() {
+    CsvHeader header() {
         return header;
     }
 
     /** The one by which the header was found. */
-int keyColumn() { return key;
+    int keyColumn() {
+        return key;
     }
 
     /** The one column that has the first of these spellings that any has. */
@@ -99,7 +115,8 @@ int keyColumn() { return key;
         if (record.getStartingLineNumber() <= header.line() || Row.isBlank(record)) {
             return false;
         }
-        String when = key < record.getFieldCount() ? record.getField(key) : ""; boolean comment = record.getField(0).startsWith("#") && (key == 0 || when.isEmpty());
+        String when = key < record.getFieldCount() ? record.getField(key) : "";
+        boolean comment = record.getField(0).startsWith("#") && (key == 0 || when.isEmpty());
         // Of a column without a name, the other names tell a header from a row that lacks its time.
         boolean headerAgain =
                 when.replace("\uFEFF", "").equalsIgnoreCase(header.names().get(key))

@@ -1,9 +1,8 @@
 package dev.trimtab.tools.migration;
 
-import dev.trimtab.core.coordination.SurgeMark;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.platform.actuation.WriteResult;
@@ -61,7 +60,7 @@ public final class Cleanup {
                 Suppliers.memoize(() -> RunningPrograms.clusterAutoscalerMayRun(api, clock.instant()));
         each(Query.all(Kind.NODE), node -> Leftovers.ofNode(node, upstreamLive::get, options.force()));
         each(Query.all(Kind.POD).withLabels("!" + SurgeMark.LABEL), Leftovers::ofPod);
-handBack(clock.instant());
+        handBack(clock.instant());
         if (failures > 0) {
             throw new Failure(
                     "not everything was cleaned up (failures: " + failures + "); it is safe to run this again");

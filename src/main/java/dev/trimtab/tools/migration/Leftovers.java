@@ -1,19 +1,18 @@
 package dev.trimtab.tools.migration;
 
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.platform.cluster.decode.Pods;
-import dev.trimtab.core.coordination.SurgeMark;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Longs;
 import dev.trimtab.core.coordination.ReplicaTargets;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.platform.cluster.decode.Pods;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.scaler.nodes.drain.DrainRecord;
 import dev.trimtab.scaler.nodes.live.NodePatch;
@@ -63,15 +62,18 @@ final class Leftovers {
     }
 
     /** Nothing else would ever remove a pod that has been taken from its ReplicaSet. */
-static Optional<CleanupStep> ofPod(JsonNode object) {
-if (!object.at("/metadata/annotations").has(Pod.SURGE)) {
-return Optional.empty();
-}
-Pod pod = Pods.read(object);
-return SurgeMark.of(pod).filter(_ -> !pod.terminating()).map(mark -> new CleanupStep.Edit(Patch.ofSurge(pod, mark.hash(), null), "given back to ReplicaSet " + mark.replicaSet()));
-}
+    static Optional<CleanupStep> ofPod(JsonNode object) {
+        if (!object.at("/metadata/annotations").has(Pod.SURGE)) {
+            return Optional.empty();
+        }
+        Pod pod = Pods.read(object);
+        return SurgeMark.of(pod)
+                .filter(_ -> !pod.terminating())
+                .map(mark -> new CleanupStep.Edit(
+                        Patch.ofSurge(pod, mark.hash(), null), "given back to ReplicaSet " + mark.replicaSet()));
+    }
 
-static Optional<CleanupStep> ofApiService(JsonNode object) {
+    static Optional<CleanupStep> ofApiService(JsonNode object) {
         ApiServiceObject registered = ApiServiceObject.read(object);
         return Optional.of(
                 registered.oursInAnyNamespace()

@@ -1,7 +1,5 @@
 package dev.trimtab.tools.simulation;
 
-import java.util.function.BiFunction;
-
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.tools.simulation.driver.Driver;
@@ -16,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -30,12 +29,16 @@ public final class Simulation {
     private Instant now;
 
     public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal) {
-this(scenario, variant, journal, (world, outcomes) -> Drivers.of(world, scenario, variant, outcomes));
-}
+        this(scenario, variant, journal, (world, outcomes) -> Drivers.of(world, scenario, variant, outcomes));
+    }
 
-/** With other drivers than our scalers'. */
-public Simulation(Scenario scenario, Variant variant, Consumer<Decision> journal, BiFunction<World, Outcomes, List<Driver>> drivers) {
-time = scenario.time();
+    /** With other drivers than our scalers'. */
+    public Simulation(
+            Scenario scenario,
+            Variant variant,
+            Consumer<Decision> journal,
+            BiFunction<World, Outcomes, List<Driver>> drivers) {
+        time = scenario.time();
         world = new World(scenario, variant, Quirks.NONE);
         edits = new ArrayDeque<>(scenario.edits());
         meter = new Meter(variant, world, time);

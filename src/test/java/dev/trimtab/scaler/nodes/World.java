@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.core.coordination.SurgeMark;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
@@ -265,11 +264,11 @@ public final class World {
         }
 
         @Override
-public Optional<String> surge(Pod pod, SurgeMark mark) {
-throw new AssertionError("no pod of this cluster has a Deployment");
-}
+        public Optional<String> surge(Pod pod, SurgeMark mark) {
+            throw new AssertionError("no pod of this cluster has a Deployment");
+        }
 
-@Override
+        @Override
         public Optional<String> refusalToEvict(Pod pod) {
             return cluster.refusalToEvict(pod);
         }

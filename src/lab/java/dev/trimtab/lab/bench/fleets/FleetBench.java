@@ -1,24 +1,24 @@
 package dev.trimtab.lab.bench.fleets;
 
-import java.util.ArrayList;
-import dev.trimtab.core.model.BadInput;
-import dev.trimtab.tools.simulation.report.Comparison;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.google.common.collect.ImmutableList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.trimtab.tools.simulation.scenario.ScenarioReader;
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.tools.simulation.Simulation;
 import dev.trimtab.tools.simulation.SimulationResult;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
+import dev.trimtab.tools.simulation.report.Comparison;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
+import dev.trimtab.tools.simulation.scenario.ScenarioReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs each fleet under several set-ups, and compares cost, evictions and waiting. */
 public record FleetBench(ScenarioReader reader, List<SetUp> setUps, boolean each) {
@@ -46,12 +46,23 @@ public record FleetBench(ScenarioReader reader, List<SetUp> setUps, boolean each
     private record Figures(double overBound, double evictionsAPodDay, double waitingPercent) {}
 
     public String run(List<Path> files) {
-        List<Fleet> fleets = files.stream().map(file -> new Fleet(file.toString(), reader.read(file), bound(file))).toList();
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("Set-up", "Cost over the bound: mean", "most", "Evictions a pod-day: mean", "most", "Waiting, %: mean", "most")));
+        List<Fleet> fleets = files.stream()
+                .map(file -> new Fleet(file.toString(), reader.read(file), bound(file)))
+                .toList();
+        List<List<String>> rows = new ArrayList<>(List.of(List.of(
+                "Set-up",
+                "Cost over the bound: mean",
+                "most",
+                "Evictions a pod-day: mean",
+                "most",
+                "Waiting, %: mean",
+                "most")));
         for (SetUp setUp : setUps) {
-            List<Figures> figures = fleets.parallelStream().map(fleet -> run(fleet, setUp)).toList();
+            List<Figures> figures =
+                    fleets.parallelStream().map(fleet -> run(fleet, setUp)).toList();
             rows.add(row(setUp.label, figures));
-            IntStream.range(0, each ? fleets.size() : 0).forEach(at -> rows.add(row("  " + fleets.get(at).name(), List.of(figures.get(at)))));
+            IntStream.range(0, each ? fleets.size() : 0)
+                    .forEach(at -> rows.add(row("  " + fleets.get(at).name(), List.of(figures.get(at)))));
         }
         return Comparison.aligned(rows);
     }
@@ -59,16 +70,26 @@ public record FleetBench(ScenarioReader reader, List<SetUp> setUps, boolean each
     private Figures run(Fleet fleet, SetUp setUp) {
         Scenario scenario = fleet.scenario();
         Variant given = scenario.variants().getFirst();
-        Variant variant = new Variant(setUp.label, true, reader.flags().parse(setUp.flags), given.objects(), given.pools());
+        Variant variant =
+                new Variant(setUp.label, true, reader.flags().parse(setUp.flags), given.objects(), given.pools());
         SimulationResult result = (setUp == SetUp.BASELINE
-                ? new Simulation(scenario, variant, _ -> {}, (world, _) -> List.of(new KarpenterRules(world, variant.pools())))
-                : new Simulation(scenario, variant, _ -> {})).finish();
-        return new Figures(result.cost() / fleet.bound(), 24.0 * result.evictions() / result.replicaHours(), 100 * result.pendingPodHours() / result.replicaHours());
+                        ? new Simulation(
+                                scenario,
+                                variant,
+                                _ -> {},
+                                (world, _) -> List.of(new KarpenterRules(world, variant.pools())))
+                        : new Simulation(scenario, variant, _ -> {}))
+                .finish();
+        return new Figures(
+                result.cost() / fleet.bound(),
+                24.0 * result.evictions() / result.replicaHours(),
+                100 * result.pendingPodHours() / result.replicaHours());
     }
 
     private static List<String> row(String name, List<Figures> figures) {
         List<String> row = new ArrayList<>(List.of(name));
-        for (ToDoubleFunction<Figures> part : List.<ToDoubleFunction<Figures>>of(Figures::overBound, Figures::evictionsAPodDay, Figures::waitingPercent)) {
+        for (ToDoubleFunction<Figures> part : List.<ToDoubleFunction<Figures>>of(
+                Figures::overBound, Figures::evictionsAPodDay, Figures::waitingPercent)) {
             DoubleSummaryStatistics all = figures.stream().mapToDouble(part).summaryStatistics();
             row.addAll(List.of(Comparison.number(all.getAverage(), 3), Comparison.number(all.getMax(), 3)));
         }
@@ -77,8 +98,13 @@ public record FleetBench(ScenarioReader reader, List<SetUp> setUps, boolean each
 
     private static double bound(Path file) {
         try (Stream<String> lines = Files.lines(file)) {
-            return lines.findFirst().map(BOUND::matcher).filter(Matcher::matches).map(bound -> Double.parseDouble(bound.group(1))).filter(bound -> bound > 0)
-                    .orElseThrow(() -> new BadInput(file + ", line 1: expected the least possible cost, as in '# bound: 1234.5'"));
+            return lines.findFirst()
+                    .map(BOUND::matcher)
+                    .filter(Matcher::matches)
+                    .map(bound -> Double.parseDouble(bound.group(1)))
+                    .filter(bound -> bound > 0)
+                    .orElseThrow(() ->
+                            new BadInput(file + ", line 1: expected the least possible cost, as in '# bound: 1234.5'"));
         } catch (IOException e) {
             throw new BadInput(file + ": cannot be read: " + e.getMessage(), e);
         }

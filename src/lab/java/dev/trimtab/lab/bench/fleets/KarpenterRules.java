@@ -1,28 +1,28 @@
 package dev.trimtab.lab.bench.fleets;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.Resources;
+import dev.trimtab.core.model.Taint;
+import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
-import dev.trimtab.tools.simulation.driver.Driver;
-import java.util.function.Function;
 import dev.trimtab.scaler.nodes.group.Instance;
+import dev.trimtab.scaler.nodes.health.ProviderReading;
+import dev.trimtab.tools.simulation.driver.Driver;
+import dev.trimtab.tools.simulation.scenario.ScenarioGroup;
+import dev.trimtab.tools.simulation.world.World;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.scaler.nodes.health.ProviderReading;
-import dev.trimtab.core.model.Resources;
-import dev.trimtab.tools.simulation.scenario.ScenarioGroup;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.trimtab.core.model.Taint;
-import dev.trimtab.core.model.WorkloadKind;
-import dev.trimtab.tools.simulation.world.World;
 
 /**
  * A baseline that follows the rules in Karpenter's documentation, with its default settings. It is not Karpenter. It knows
@@ -49,7 +49,9 @@ final class KarpenterRules implements Driver {
 
         boolean fits(ScenarioGroup type) {
             Resources room = type.template().allocatable();
-            return cpuMillis <= room.cpuMillis() && memoryBytes <= room.memoryBytes() && pods <= room.orZero(Resources.PODS).units();
+            return cpuMillis <= room.cpuMillis()
+                    && memoryBytes <= room.memoryBytes()
+                    && pods <= room.orZero(Resources.PODS).units();
         }
     }
 
@@ -64,8 +66,12 @@ final class KarpenterRules implements Driver {
 
     KarpenterRules(World world, List<ScenarioGroup> types) {
         this.world = world;
-        cheapestFirst = types.stream().sorted(Comparator.comparingDouble(ScenarioGroup::price)).toList();
-        daemons = world.view().workloads(WorkloadKind.DAEMON_SET).all().stream().map(set -> Size.of(set.newPod("", Instant.EPOCH))).reduce(Size.NONE, Size::plus);
+        cheapestFirst = types.stream()
+                .sorted(Comparator.comparingDouble(ScenarioGroup::price))
+                .toList();
+        daemons = world.view().workloads(WorkloadKind.DAEMON_SET).all().stream()
+                .map(set -> Size.of(set.newPod("", Instant.EPOCH)))
+                .reduce(Size.NONE, Size::plus);
     }
 
     @Override
@@ -78,26 +84,56 @@ final class KarpenterRules implements Driver {
                 drain();
             }
         }
-        List<Pod> waiting = Stream.concat(world.view().unboundPods().stream(), leaving.stream().flatMap(node -> node.pods().stream())).toList();
+        List<Pod> waiting = Stream.concat(
+                        world.view().unboundPods().stream(), leaving.stream().flatMap(node -> node.pods().stream()))
+                .toList();
         newNodesFor(waiting, nodes(now), leaving).forEach(type -> world.cloud().grow(type.name(), 1));
     }
 
     private void disrupt(List<Held> nodes) {
-        List<Held> fewestFirst = nodes.stream().sorted(Comparator.comparingInt(node -> node.pods().size())).toList();
+        List<Held> fewestFirst = nodes.stream()
+                .sorted(Comparator.comparingInt(node -> node.pods().size()))
+                .toList();
         int budget = Math.min(MOST_TOGETHER, Math.ceilDiv(nodes.size(), 10));
-        List<Held> empty = fewestFirst.stream().filter(node -> node.pods().isEmpty()).limit(budget).toList();
-        Stream.of(Stream.of(empty).filter(some -> !some.isEmpty()), IntStream.iterate(budget, count -> count > 1, count -> count - 1).mapToObj(count -> fewestFirst.subList(0, count)), fewestFirst.stream().map(List::of))
+        List<Held> empty = fewestFirst.stream()
+                .filter(node -> node.pods().isEmpty())
+                .limit(budget)
+                .toList();
+        Stream.of(
+                        Stream.of(empty).filter(some -> !some.isEmpty()),
+                        IntStream.iterate(budget, count -> count > 1, count -> count - 1)
+                                .mapToObj(count -> fewestFirst.subList(0, count)),
+                        fewestFirst.stream().map(List::of))
                 .flatMap(Function.identity())
                 .filter(going -> {
-                    List<ScenarioGroup> added = newNodesFor(going.stream().flatMap(node -> node.pods().stream()).toList(), nodes, going);
-                    return added.isEmpty() || (added.size() == 1 && added.getFirst().price() < going.stream().mapToDouble(node -> node.type().price()).sum() - 1e-9);
+                    List<ScenarioGroup> added = newNodesFor(
+                            going.stream().flatMap(node -> node.pods().stream()).toList(), nodes, going);
+                    return added.isEmpty()
+                            || (added.size() == 1
+                                    && added.getFirst().price()
+                                            < going.stream()
+                                                            .mapToDouble(node ->
+                                                                    node.type().price())
+                                                            .sum()
+                                                    - 1e-9);
                 })
                 .findFirst()
                 .ifPresent(going -> {
                     leaving = going;
-                    going.forEach(node -> world.view().node(node.machine().id()).ifPresent(found -> world.put(
-                            DrainMarks.changed(found, List.of(new Taint("karpenter.sh/disrupted", "", Taint.NO_SCHEDULE)), false, Map.of()))));
-                    newNodesFor(going.stream().flatMap(node -> node.pods().stream()).toList(), nodes, going).forEach(type -> world.cloud().grow(type.name(), 1));
+                    going.forEach(node -> world.view()
+                            .node(node.machine().id())
+                            .ifPresent(found -> world.put(DrainMarks.changed(
+                                    found,
+                                    List.of(new Taint("karpenter.sh/disrupted", "", Taint.NO_SCHEDULE)),
+                                    false,
+                                    Map.of()))));
+                    newNodesFor(
+                                    going.stream()
+                                            .flatMap(node -> node.pods().stream())
+                                            .toList(),
+                                    nodes,
+                                    going)
+                            .forEach(type -> world.cloud().grow(type.name(), 1));
                 });
     }
 
@@ -112,13 +148,26 @@ final class KarpenterRules implements Driver {
 
     private List<ScenarioGroup> newNodesFor(List<Pod> pods, List<Held> nodes, List<Held> going) {
         Set<String> gone = going.stream().map(node -> node.machine().id()).collect(Collectors.toSet());
-        List<Held> staying = nodes.stream().filter(node -> !gone.contains(node.machine().id())).toList();
+        List<Held> staying = nodes.stream()
+                .filter(node -> !gone.contains(node.machine().id()))
+                .toList();
         List<Size> used = new ArrayList<>(staying.stream().map(Held::used).toList());
-        pods.stream().map(Size::of).sorted(Comparator.comparingLong(Size::cpuMillis).thenComparingLong(Size::memoryBytes).reversed()).forEach(pod -> IntStream.range(0, used.size())
-                .filter(at -> at < staying.size() ? used.get(at).plus(pod).fits(staying.get(at).type()) : cheapestFor(used.get(at).plus(pod)).isPresent())
-                .findFirst()
-                .ifPresentOrElse(at -> used.set(at, used.get(at).plus(pod)), () -> used.add(daemons.plus(pod))));
-        return used.stream().skip(staying.size()).flatMap(size -> cheapestFor(size).stream()).toList();
+        pods.stream()
+                .map(Size::of)
+                .sorted(Comparator.comparingLong(Size::cpuMillis)
+                        .thenComparingLong(Size::memoryBytes)
+                        .reversed())
+                .forEach(pod -> IntStream.range(0, used.size())
+                        .filter(at -> at < staying.size()
+                                ? used.get(at).plus(pod).fits(staying.get(at).type())
+                                : cheapestFor(used.get(at).plus(pod)).isPresent())
+                        .findFirst()
+                        .ifPresentOrElse(
+                                at -> used.set(at, used.get(at).plus(pod)), () -> used.add(daemons.plus(pod))));
+        return used.stream()
+                .skip(staying.size())
+                .flatMap(size -> cheapestFor(size).stream())
+                .toList();
     }
 
     private Optional<ScenarioGroup> cheapestFor(Size size) {
@@ -127,10 +176,19 @@ final class KarpenterRules implements Driver {
 
     private List<Held> nodes(Instant now) {
         ProviderReading fleet = world.cloud().fleet(now);
-        return cheapestFirst.stream().flatMap(type -> fleet.group(type.name()).orElseThrow().instances().stream().map(machine -> {
-            List<Pod> pods = world.view().podsOn(machine.id()).stream().filter(pod -> !pod.ownedByDaemonSet()).toList();
-            return new Held(type, machine, pods, pods.stream().map(Size::of).reduce(daemons, Size::plus));
-        })).toList();
+        return cheapestFirst.stream()
+                .flatMap(type -> fleet.group(type.name()).orElseThrow().instances().stream()
+                        .map(machine -> {
+                            List<Pod> pods = world.view().podsOn(machine.id()).stream()
+                                    .filter(pod -> !pod.ownedByDaemonSet())
+                                    .toList();
+                            return new Held(
+                                    type,
+                                    machine,
+                                    pods,
+                                    pods.stream().map(Size::of).reduce(daemons, Size::plus));
+                        }))
+                .toList();
     }
 
     private static boolean running(Held node) {

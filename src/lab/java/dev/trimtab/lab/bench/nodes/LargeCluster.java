@@ -1,10 +1,9 @@
 package dev.trimtab.lab.bench.nodes;
 
-import dev.trimtab.core.cost.GroupPrices;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.cost.GroupPrices;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
@@ -33,7 +32,7 @@ final class LargeCluster {
 
     private static final int DAEMON_SETS = 2;
     private static final int REPLICAS = PODS_PER_NODE - DAEMON_SETS;
-    
+
     private static final int NAMESPACES = 20;
     private static final int PENDING_PER_WORKLOAD = 40;
 
@@ -41,11 +40,12 @@ final class LargeCluster {
     private final List<NodeGroup> groups = new ArrayList<>();
     private final Random random = new Random(1);
     private final Constraint constraint;
-    private final int nodes; private final int groupCount;
+    private final int nodes;
+    private final int groupCount;
 
     /** The pods of a node request about 7 cores, so the size of the smaller machine sets how full the cluster is. */
     LargeCluster(Constraint constraint, int nodes, int groupCount, int cores, int pending) {
-this.groupCount = groupCount;
+        this.groupCount = groupCount;
         this.constraint = constraint;
         this.nodes = nodes;
         for (int group = 0; group < groupCount; group++) {
@@ -75,7 +75,8 @@ this.groupCount = groupCount;
         return view;
     }
 
-    ProviderReading fleet(Instant now) { return new ProviderReading(groups, now);
+    ProviderReading fleet(Instant now) {
+        return new ProviderReading(groups, now);
     }
 
     private void addGroup(int index, int smallerCores) {
@@ -92,7 +93,8 @@ this.groupCount = groupCount;
                     """.formatted(index % 3, cores, cores, 4 * cores)
                     .replace("NAME", name)));
         }
-        groups.add(NodeGroup.of("group-" + index, 1, 2 * nodes, members.size()).withPrices(new GroupPrices(cores * (0.04 + 0.01 * (index * 7 % 11) / 11), Map.of(), ""))
+        groups.add(NodeGroup.of("group-" + index, 1, 2 * nodes, members.size())
+                .withPrices(new GroupPrices(cores * (0.04 + 0.01 * (index * 7 % 11) / 11), Map.of(), ""))
                 .withInstances(List.copyOf(members.values()), members));
     }
 

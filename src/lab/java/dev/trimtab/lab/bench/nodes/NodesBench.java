@@ -1,17 +1,10 @@
 package dev.trimtab.lab.bench.nodes;
 
-import dev.trimtab.core.decision.Action;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.function.Supplier;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.scaler.nodes.NodeScaler;
 import dev.trimtab.scaler.nodes.NodesConfig;
@@ -22,9 +15,13 @@ import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpReason;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Times whole passes of the node scaler. Each is a new scaler's first, so that it has nothing remembered to help it. */
 public record NodesBench(NodesConfig config, int nodes, int runs) {
@@ -34,8 +31,8 @@ public record NodesBench(NodesConfig config, int nodes, int runs) {
     private static final int FULL_CORES = 8;
 
     private static final int IDLE_CORES = 20;
-private static final int GROUPS = 6;
-private static final int GROUPS_WITH_PRICES = 50;
+    private static final int GROUPS = 6;
+    private static final int GROUPS_WITH_PRICES = 50;
 
     /** The times of the runs after warm-up, and what the pass decided. CPU time is a median, without garbage collection. */
     public record Timing(double medianMillis, double bestMillis, double cpuMillis, String outcome) {}
@@ -66,29 +63,38 @@ private static final int GROUPS_WITH_PRICES = 50;
     }
 
     /** The nodes are too full for scale-down, so most moves need new ones. The configuration must have {@code --consolidate}. */
-public Timing consolidation(Constraint constraint) {
-LargeCluster cluster = new LargeCluster(constraint, nodes, Math.min(GROUPS_WITH_PRICES, nodes / 2), FULL_CORES, 0);
-Instant later = LargeCluster.NOW.plus(Duration.ofDays(1));
-Function<NodeScaler, NodesPlan> pass = scaler -> scaler.pass(cluster.fleet(later), Priorities.ABSENT, true, later);
-return time(cluster, scaler -> {
-scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
-scaler.planConsolidation(LargeCluster.NOW);
-var _ = pass.apply(scaler);
-}, scaler -> {
-scaler.planConsolidation(later);
-return () -> pass.apply(scaler).decisions().stream().filter(decision -> decision.action() == Action.CONSOLIDATE)
- .map(decision -> "a move of " + decision.facts().get("evictions") + " pods").findFirst().orElse("no move");
-});
-}
+    public Timing consolidation(Constraint constraint) {
+        LargeCluster cluster =
+                new LargeCluster(constraint, nodes, Math.min(GROUPS_WITH_PRICES, nodes / 2), FULL_CORES, 0);
+        Instant later = LargeCluster.NOW.plus(Duration.ofDays(1));
+        Function<NodeScaler, NodesPlan> pass =
+                scaler -> scaler.pass(cluster.fleet(later), Priorities.ABSENT, true, later);
+        return time(
+                cluster,
+                scaler -> {
+                    scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
+                    scaler.planConsolidation(LargeCluster.NOW);
+                    var _ = pass.apply(scaler);
+                },
+                scaler -> {
+                    scaler.planConsolidation(later);
+                    return () -> pass.apply(scaler).decisions().stream()
+                            .filter(decision -> decision.action() == Action.CONSOLIDATE)
+                            .map(decision -> "a move of " + decision.facts().get("evictions") + " pods")
+                            .findFirst()
+                            .orElse("no move");
+                });
+    }
 
-private Timing time(LargeCluster cluster, Function<NodesPlan, String> outcome) {
-return time(cluster, _ -> {}, scaler -> {
-NodesPlan plan = scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
-return () -> outcome.apply(plan);
-});
-}
+    private Timing time(LargeCluster cluster, Function<NodesPlan, String> outcome) {
+        return time(cluster, _ -> {}, scaler -> {
+            NodesPlan plan = scaler.pass(cluster.fleet(LargeCluster.NOW), Priorities.ABSENT, true, LargeCluster.NOW);
+            return () -> outcome.apply(plan);
+        });
+    }
 
-private Timing time(LargeCluster cluster, Consumer<NodeScaler> before, Function<NodeScaler, Supplier<String>> timed) {
+    private Timing time(
+            LargeCluster cluster, Consumer<NodeScaler> before, Function<NodeScaler, Supplier<String>> timed) {
         double[] millis = new double[runs];
         double[] cpuMillis = new double[runs];
         ThreadMXBean thread = ManagementFactory.getThreadMXBean();
@@ -98,7 +104,7 @@ private Timing time(LargeCluster cluster, Consumer<NodeScaler> before, Function<
                     new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
             NodeScaler scaler = new NodeScaler(config, cluster.view(), new Storage(), coordination, new Random(1));
             before.accept(scaler);
-long cpuStart = thread.getCurrentThreadCpuTime();
+            long cpuStart = thread.getCurrentThreadCpuTime();
             long start = System.nanoTime();
             outcome = timed.apply(scaler);
             millis[Math.max(0, run)] = (System.nanoTime() - start) / 1e6;

@@ -27,11 +27,11 @@ public record Claim(
         Selector selector) {
 
     /** Whether pods on two nodes can mount it at once. */
-public boolean shared() {
-return accessModes.contains("ReadWriteMany") || accessModes.equals(Set.of("ReadOnlyMany"));
-}
+    public boolean shared() {
+        return accessModes.contains("ReadWriteMany") || accessModes.equals(Set.of("ReadOnlyMany"));
+    }
 
-public boolean forOnePod() {
+    public boolean forOnePod() {
         return accessModes.contains("ReadWriteOncePod");
     }
 }

@@ -1,13 +1,12 @@
 package dev.trimtab.platform.cluster.decode;
 
-import java.time.Duration;
-import com.google.common.primitives.Ints;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import java.time.Duration;
 
 /** Reads the built-in controllers of pods. */
 public final class Workloads {
@@ -49,7 +48,8 @@ public final class Workloads {
                 selector,
                 replicas,
                 current.asInt(),
-                ready.asInt(), kind == WorkloadKind.DEPLOYMENT ? rollout(spec, replicas) : Workload.Rollout.WITHOUT_SURGE,
+                ready.asInt(),
+                kind == WorkloadKind.DEPLOYMENT ? rollout(spec, replicas) : Workload.Rollout.WITHOUT_SURGE,
                 new Workload.Template(
                         Fields.labels(template),
                         Pods.annotations(template.path("metadata")),
@@ -57,13 +57,14 @@ public final class Workloads {
                                 template.path("spec"), Fields.key(workload).name())));
     }
 
-
-private static Workload.Rollout rollout(JsonNode spec, int replicas) {
-String surge = spec.at("/strategy/rollingUpdate/maxSurge").asText("25%");
-Integer amount = Ints.tryParse(surge.replace("%", ""));
-if (amount == null || spec.at("/strategy/type").asText().equals("Recreate")) {
-return Workload.Rollout.WITHOUT_SURGE;
-}
-return new Workload.Rollout(surge.endsWith("%") ? Ints.saturatedCast(Math.ceilDiv((long) amount * replicas, 100)) : amount, Duration.ofSeconds(spec.path("minReadySeconds").asInt()));
-}
+    private static Workload.Rollout rollout(JsonNode spec, int replicas) {
+        String surge = spec.at("/strategy/rollingUpdate/maxSurge").asText("25%");
+        Integer amount = Ints.tryParse(surge.replace("%", ""));
+        if (amount == null || spec.at("/strategy/type").asText().equals("Recreate")) {
+            return Workload.Rollout.WITHOUT_SURGE;
+        }
+        return new Workload.Rollout(
+                surge.endsWith("%") ? Ints.saturatedCast(Math.ceilDiv((long) amount * replicas, 100)) : amount,
+                Duration.ofSeconds(spec.path("minReadySeconds").asInt()));
+    }
 }

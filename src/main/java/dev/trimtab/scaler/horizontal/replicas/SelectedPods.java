@@ -26,7 +26,8 @@ record SelectedPods(List<Pod> matched, List<Pod> owned, List<Pod> foreign) {
         Map<Optional<Ref>, Boolean> byOwner = new HashMap<>(2);
         for (Pod pod : matched) {
             // A pod that is being replaced has left its ReplicaSet, and still carries its share of the load.
-if (pod.surging() || byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> owns(view, target, pod))) {
+            if (pod.surging()
+                    || byOwner.computeIfAbsent(Optional.ofNullable(pod.owner()), _ -> owns(view, target, pod))) {
                 owned.add(pod);
             } else if (!pod.finished() && !pod.terminating()) {
                 foreign.add(pod);

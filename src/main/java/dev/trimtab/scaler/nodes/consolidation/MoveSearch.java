@@ -1,16 +1,16 @@
 package dev.trimtab.scaler.nodes.consolidation;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.trimtab.core.model.Node;
-import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
-import java.util.Optional;
-import dev.trimtab.core.model.Pod;
-import java.util.function.Predicate;
 import dev.trimtab.core.cost.Price;
-import java.util.stream.Stream;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the best move among some nodes: each alone, the most wasteful in pairs, and ever more of them together. */
 final class MoveSearch {
@@ -50,31 +50,55 @@ final class MoveSearch {
                 sets.add(List.of(candidates.get(first), candidates.get(second)));
             }
         }
-        TOGETHER.stream().map(count -> Math.min(count, candidates.size())).filter(count -> count > 2).distinct().forEach(count -> sets.add(candidates.subList(0, count)));
+        TOGETHER.stream()
+                .map(count -> Math.min(count, candidates.size()))
+                .filter(count -> count > 2)
+                .distinct()
+                .forEach(count -> sets.add(candidates.subList(0, count)));
         return sets.stream().flatMap(set -> cheapest(set, true).stream());
     }
 
     /** The cheapest way to do without these nodes, if that is any cheaper than they are. */
     Optional<Found> cheapest(List<Candidate> going, boolean keepRoom) {
-        List<MoveSimulation.Source> sources = going.stream().map(Candidate::source).toList();
-        List<Pod> stranded = simulation.stranded(sources, List.of(), keepRoom);
+        List<MoveSimulation.Source> sources =
+                going.stream().map(Candidate::source).toList();
+        List<Pod> stranded = simulation.attempt(sources, List.of(), keepRoom).stranded();
         long priority = going.stream().mapToLong(Candidate::priority).max().orElseThrow();
-        double price = going.stream().mapToDouble(candidate -> candidate.price().perHour()).sum();
-        List<NodeOffer> allowed = offers.stream().filter(offer -> offer.priority() >= priority && offer.price().perHour() < price).toList();
+        double price = going.stream()
+                .mapToDouble(candidate -> candidate.price().perHour())
+                .sum();
+        List<NodeOffer> allowed = offers.stream()
+                .filter(offer -> offer.priority() >= priority && offer.price().perHour() < price)
+                .toList();
         for (double fill : FILLS) {
-            List<NodeOffer> added = stranded.isEmpty() ? List.of() : simulation.nodesFor(stranded, allowed, fill).orElse(null);
-            double priceOfAdded = added == null ? price : added.stream().mapToDouble(offer -> offer.price().perHour()).sum();
+            List<NodeOffer> added = stranded.isEmpty()
+                    ? List.of()
+                    : simulation.nodesFor(stranded, allowed, fill, price).orElse(null);
+            double priceOfAdded = added == null
+                    ? price
+                    : added.stream()
+                            .mapToDouble(offer -> offer.price().perHour())
+                            .sum();
             if (added == null || priceOfAdded > price * (1 - 1e-9)) {
                 return Optional.empty();
             }
-            if (added.isEmpty() || simulation.stranded(sources, added, keepRoom).isEmpty()) {
+            if (added.isEmpty()
+                    || simulation.attempt(sources, added, keepRoom).stranded().isEmpty()) {
                 Move move = new Move(
                         going.stream().map(Candidate::name).toList(),
                         added.stream().collect(Collectors.toMap(NodeOffer::group, _ -> 1, Integer::sum, TreeMap::new)),
                         price - priceOfAdded,
-                        Stream.concat(going.stream().map(Candidate::price), added.stream().map(NodeOffer::price)).anyMatch(Price::estimated),
-                        sources.stream().mapToInt(source -> source.pods().size()).sum());
-                return Optional.of(new Found(move, payback.gain(move, priceOfAdded))).filter(_ -> spared.test(sources.stream().map(MoveSimulation.Source::node).toList()));
+                        Stream.concat(
+                                        going.stream().map(Candidate::price),
+                                        added.stream().map(NodeOffer::price))
+                                .anyMatch(Price::estimated),
+                        sources.stream()
+                                .mapToInt(source -> source.pods().size())
+                                .sum());
+                return Optional.of(new Found(move, payback.gain(move, priceOfAdded)))
+                        .filter(_ -> spared.test(sources.stream()
+                                .map(MoveSimulation.Source::node)
+                                .toList()));
             }
         }
         return Optional.empty();

@@ -1,21 +1,21 @@
 package dev.trimtab.scaler.nodes.consolidation;
 
 import dev.trimtab.core.coordination.Attempt;
-import dev.trimtab.scaler.nodes.health.ClusterState;
-import java.util.stream.Collectors;
-import dev.trimtab.core.decision.Decision;
-import java.time.Duration;
 import dev.trimtab.core.coordination.Expectation;
+import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Ref;
+import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;
+import dev.trimtab.scaler.nodes.health.Readiness;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.trimtab.core.model.Node;
 import java.util.Optional;
-import dev.trimtab.core.coordination.Outcomes;
-import dev.trimtab.scaler.nodes.health.Readiness;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.decision.Scaler;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +34,15 @@ record OpenMove(Expectation expected, Move move, List<Node> remaining) {
     private static final Duration SKEW = Duration.ofSeconds(5);
 
     static void begin(Move move, Outcomes outcomes, Instant now) {
-        outcomes.expect(new Expectation(ATTEMPT, SUBJECT, "that " + move.describe(), "", move.notes(), now,
-                now.plus(TIME_FOR_NODES).plus(TIME_FOR_EACH_DRAIN.multipliedBy(move.removed().size()))));
+        outcomes.expect(new Expectation(
+                ATTEMPT,
+                SUBJECT,
+                "that " + move.describe(),
+                "",
+                move.notes(),
+                now,
+                now.plus(TIME_FOR_NODES)
+                        .plus(TIME_FOR_EACH_DRAIN.multipliedBy(move.removed().size()))));
     }
 
     static Optional<OpenMove> find(Outcomes outcomes, ClusterState cluster) {
@@ -44,17 +51,27 @@ record OpenMove(Expectation expected, Move move, List<Node> remaining) {
             Map<String, Node> present = cluster.nodes().stream()
                     .filter(node -> cluster.groupOf(node) != null && cluster.readiness(node) != Readiness.BEING_DELETED)
                     .collect(Collectors.toMap(Node::name, node -> node));
-            return new OpenMove(expected, move, move.removed().stream().flatMap(name -> Stream.ofNullable(present.get(name))).toList());
+            return new OpenMove(
+                    expected,
+                    move,
+                    move.removed().stream()
+                            .flatMap(name -> Stream.ofNullable(present.get(name)))
+                            .toList());
         });
     }
 
     /** The groups that it has ordered from. */
     List<GroupState> groups(ClusterState cluster) {
-        return cluster.groups().stream().filter(group -> move.added().containsKey(group.id())).toList();
+        return cluster.groups().stream()
+                .filter(group -> move.added().containsKey(group.id()))
+                .toList();
     }
 
     List<Node> newNodes(GroupState group) {
-        return group.nodes().stream().filter(node -> node.created().plus(SKEW).isAfter(expected.since()) && !move.removed().contains(node.name())).toList();
+        return group.nodes().stream()
+                .filter(node -> node.created().plus(SKEW).isAfter(expected.since())
+                        && !move.removed().contains(node.name()))
+                .toList();
     }
 
     void succeed(Outcomes outcomes) {
@@ -70,6 +87,16 @@ record OpenMove(Expectation expected, Move move, List<Node> remaining) {
     /** These nodes and groups take part in no move for a while. */
     void fail(Outcomes outcomes, Stream<Ref> blamed, String happened, Instant now) {
         withdraw(outcomes);
-        blamed.forEach(subject -> outcomes.failed(new Expectation(ConsolidationContext.attempt(subject), subject, expected.outcome(), "", List.of(), expected.since(), now), happened, now));
+        blamed.forEach(subject -> outcomes.failed(
+                new Expectation(
+                        ConsolidationContext.attempt(subject),
+                        subject,
+                        expected.outcome(),
+                        "",
+                        List.of(),
+                        expected.since(),
+                        now),
+                happened,
+                now));
     }
 }

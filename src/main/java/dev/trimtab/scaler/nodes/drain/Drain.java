@@ -136,7 +136,8 @@ public final class Drain {
     private Instant verify(Removal removal, NodeApi api, Instant now) {
         DrainPreconditions.stillMarked(readAfresh(api));
         PodsToDrain podsToDrain = DrainPreconditions.onlyPlannedPods(context, api.podsOn(node), removal.moving(), now);
-        return become(new DrainStage.Evicting(removal, new NodeEvictions(context, removal, batch, podsToDrain, now)), now);
+        return become(
+                new DrainStage.Evicting(removal, new NodeEvictions(context, removal, batch, podsToDrain, now)), now);
     }
 
     private Instant delete(

@@ -1,12 +1,11 @@
 package dev.trimtab.scaler.nodes.drain;
 
-import dev.trimtab.core.coordination.Disruption;
-import dev.trimtab.core.coordination.Surges;
-
 import dev.trimtab.core.coordination.Attempt;
+import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.Expectation;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.Setback;
+import dev.trimtab.core.coordination.Surges;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
@@ -168,7 +167,10 @@ public final class DrainOutcomes {
     private Optional<Setback> failedMove(List<Pod> pods, Instant now) {
         return pods.stream()
                 .flatMap(pod -> moveOf(pod).stream())
-                .flatMap(move -> Stream.of(move, new Attempt(move.kind(), move.subject(), STAYS), Surges.attempt(Disruption.Kind.DRAIN, move.subject())))
+                .flatMap(move -> Stream.of(
+                        move,
+                        new Attempt(move.kind(), move.subject(), STAYS),
+                        Surges.attempt(Disruption.Kind.DRAIN, move.subject())))
                 .flatMap(move -> outcomes.holding(move, "", now).stream())
                 .findFirst();
     }

@@ -73,9 +73,11 @@ final class DrainPreconditions {
     }
 
     /** Asks the API server about each pod, which knows of admission rules and budgets that we do not. A surge will make its own room in a budget. */
-static void evictable(List<Pod> pods, DrainRules rules, NodeApi api) {
+    static void evictable(List<Pod> pods, DrainRules rules, NodeApi api) {
         for (Pod pod : pods) {
-            Optional<String> refusal = api.refusalToEvict(pod).filter(why -> !(why.contains("disruption budget") && rules.eviction(pod).surge()));
+            Optional<String> refusal = api.refusalToEvict(pod)
+                    .filter(why -> !(why.contains("disruption budget")
+                            && rules.eviction(pod).surge()));
             if (refusal.isPresent()) {
                 throw new Abort("the API server would not evict pod " + pod.key() + ": " + refusal.get());
             }

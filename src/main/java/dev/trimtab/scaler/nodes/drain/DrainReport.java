@@ -1,11 +1,9 @@
 package dev.trimtab.scaler.nodes.drain;
 
-import dev.trimtab.core.decision.Reason;
-
-import dev.trimtab.core.decision.CommonReason;
-
 import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
@@ -36,10 +34,17 @@ final class DrainReport {
     }
 
     static Decision surged(Pod pod, Node node, Instant now) {
-return done(pod.ref(), Action.EVICT, CommonReason.SURGE_STARTED, "Its replacement is started, and it leaves node " + node.name() + " once that is Ready", now).about(node.ref()).asEvent();
-}
+        return done(
+                        pod.ref(),
+                        Action.EVICT,
+                        CommonReason.SURGE_STARTED,
+                        "Its replacement is started, and it leaves node " + node.name() + " once that is Ready",
+                        now)
+                .about(node.ref())
+                .asEvent();
+    }
 
-static Decision notEvicted(Pod pod, Node node, String why, Instant now) {
+    static Decision notEvicted(Pod pod, Node node, String why, Instant now) {
         return done(
                         pod.ref(),
                         Action.HOLD,

@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.drain;
 
-import java.util.function.Predicate;
-
 import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.DisruptionGate;
 import dev.trimtab.core.model.ClusterView;
@@ -17,6 +15,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What a drain does with each pod. The first rule that matches decides. */
 public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurge) {
@@ -59,7 +58,12 @@ public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurg
 
     /** Whether evicting the pod would leave something to be scheduled elsewhere. */
     public boolean needsPlace(Pod pod) {
-        return !pod.finished() && !pod.terminating() && !pod.surging() && !pod.mirror() && !daemon(pod) && !expendable(pod);
+        return !pod.finished()
+                && !pod.terminating()
+                && !pod.surging()
+                && !pod.mirror()
+                && !daemon(pod)
+                && !expendable(pod);
     }
 
     /** Whether the pod is terminating, and its controller will create the next one only when it has gone. */
@@ -98,8 +102,8 @@ public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurg
                 blockers.add(new Blocker(
                         pod, Blocker.Rule.RUNS_THE_LEADER, "is the Trimtab process that would drain it", null));
             } else if (pod.surging()) {
-leaving.add(pod);
-} else if (expendable(pod) && !daemon(pod) && !pod.mirror()) {
+                leaving.add(pod);
+            } else if (expendable(pod) && !daemon(pod) && !pod.mirror()) {
                 gate.veto(eviction(pod)).ifPresent(objection -> blockers.add(Blocker.of(pod, objection)));
                 expendable.add(pod);
             } else if (!pod.mirror()) {

@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.nodes.drain;
 
 import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
@@ -33,9 +32,9 @@ public interface NodeApi {
     Optional<String> evict(Pod pod, Duration grace);
 
     /** Has the pod's ReplicaSet start its replacement. Returns the API server's refusal, if there is one. */
-Optional<String> surge(Pod pod, SurgeMark mark);
+    Optional<String> surge(Pod pod, SurgeMark mark);
 
-/** What {@link #evict} would answer. */
+    /** What {@link #evict} would answer. */
     Optional<String> refusalToEvict(Pod pod);
 
     ChangeResult delete(NodeGroup group, List<Instance> instances);

@@ -1,9 +1,8 @@
 package dev.trimtab.scaler.nodes.drain;
 
+import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.coordination.Surges;
-
-import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Durations;
@@ -48,9 +47,9 @@ final class NodeEvictions {
         Instant evicted;
 
         String waitsFor = "";
-boolean tried;
-boolean surged;
-boolean seenSurging;
+        boolean tried;
+        boolean surged;
+        boolean seenSurging;
 
         Evictee(Pod pod, boolean required) {
             this.pod = pod;
@@ -69,21 +68,24 @@ boolean seenSurging;
     /** Those that we evicted, and that need another node. */
     private final List<Pod> moved = new ArrayList<>();
 
-    /** A consolidation packs tightly, and has counted on the scheduler seeing its pods one by one, the largest first. */
-private final boolean oneByOne;
+    /** A consolidation packs tightly, and has counted on the scheduler seeing its pods one by one, in a certain order. */
+    private final boolean oneByOne;
 
-private Instant lastProgress;
+    private Instant lastProgress;
 
-NodeEvictions(DrainContext context, Removal removal, DeletionBatch batch, PodsToDrain podsToDrain, Instant now) {
+    NodeEvictions(DrainContext context, Removal removal, DeletionBatch batch, PodsToDrain podsToDrain, Instant now) {
         this.context = context;
         this.node = removal.node();
-this.oneByOne = removal.cause() == Removal.Cause.CONSOLIDATED;
+        this.oneByOne = removal.cause() == Removal.Cause.CONSOLIDATED;
         this.batch = batch;
         this.lastProgress = now;
         this.planned = podsToDrain.moving().stream().map(Pod::uid).collect(Collectors.toSet());
         DrainConfig config = context.config();
         boolean daemons = podsToDrain.empty() ? config.evictDaemonsOfEmpty() : config.evictDaemonsOfOccupied();
-        (oneByOne ? PodsToDrain.largestFirst(podsToDrain.moving()) : podsToDrain.moving()).forEach(pod -> add(pod, true));
+        List<String> order = oneByOne ? List.copyOf(removal.moving()) : List.of();
+        podsToDrain.moving().stream()
+                .sorted(Comparator.comparingInt(pod -> order.indexOf(pod.uid())))
+                .forEach(pod -> add(pod, true));
         podsToDrain.leaving().forEach(pod -> add(pod, true).evicted = now);
         podsToDrain.expendable().forEach(pod -> add(pod, false));
         podsToDrain.daemons().stream().filter(pod -> evictsDaemon(pod, daemons)).forEach(pod -> add(pod, false));
@@ -93,21 +95,22 @@ this.oneByOne = removal.cause() == Removal.Cause.CONSOLIDATED;
     Optional<Decision> advance(NodeApi api, Instant now, Consumer<Decision> report) {
         checkNoneCameBack(now);
         boolean placing = context.outcomes().awaitingPlace(moved, now).isPresent();
-int movedBefore = moved.size();
-List<Node> doomed = goingFirst();
+        int movedBefore = moved.size();
+        List<Node> doomed = goingFirst();
         while (!bands.isEmpty()) {
             DrainConfig.Band band = bands.firstEntry().getKey();
             List<Evictee> left = bands.firstEntry().getValue();
             left.removeIf(evictee -> gone(evictee.pod, now));
             // The node's agents stay for as long as a pod that is being replaced still serves.
-boolean serving = left.stream().anyMatch(this::servesUntilReplaced);
-for (Evictee evictee : left) {
-checkNotGivenBack(evictee);
-if (evictee.evicted == null && (evictee.required ? oneByOne && (placing || moved.size() > movedBefore) : serving)) {
-evictee.waitsFor = "waits for the pods before it";
-} else if (evictee.evicted == null && !evictee.nextTry.isAfter(now)) {
-evictee.tried = true;
-doomed.stream()
+            boolean serving = left.stream().anyMatch(this::servesUntilReplaced);
+            for (Evictee evictee : left) {
+                checkNotGivenBack(evictee);
+                if (evictee.evicted == null
+                        && (evictee.required ? oneByOne && (placing || moved.size() > movedBefore) : serving)) {
+                    evictee.waitsFor = "waits for the pods before it";
+                } else if (evictee.evicted == null && !evictee.nextTry.isAfter(now)) {
+                    evictee.tried = true;
+                    doomed.stream()
                             .filter(other -> evictee.required && DrainMarks.toleratedBy(evictee.pod, other))
                             .findFirst()
                             .ifPresentOrElse(
@@ -122,9 +125,12 @@ doomed.stream()
             left.forEach(evictee -> checkPatience(evictee, band, now));
             if (!left.isEmpty()) {
                 Evictee slowest = left.stream()
-                        .filter(evictee -> evictee.evicted == null && evictee.required).findFirst()
+                        .filter(evictee -> evictee.evicted == null && evictee.required)
+                        .findFirst()
                         .orElse(left.getFirst());
-                String waitsFor = slowest.evicted == null ? slowest.waitsFor : slowest.seenSurging ? "is being replaced" : "is terminating";
+                String waitsFor = slowest.evicted == null
+                        ? slowest.waitsFor
+                        : slowest.seenSurging ? "is being replaced" : "is terminating";
                 return Optional.of(DrainReport.waiting(node, "Draining: pod " + slowest.pod.key() + " " + waitsFor, now)
                         .with("podsLeft", left.size())
                         .about(slowest.pod.ref()));
@@ -159,40 +165,49 @@ doomed.stream()
     }
 
     private boolean servesUntilReplaced(Evictee evictee) {
-return evictee.required && current(evictee.pod).filter(pod -> pod.live() && (evictee.surged || pod.surging() || context.rules().eviction(pod).surge())).isPresent();
-}
+        return evictee.required
+                && current(evictee.pod)
+                        .filter(pod -> pod.live()
+                                && (evictee.surged
+                                        || pod.surging()
+                                        || context.rules().eviction(pod).surge()))
+                        .isPresent();
+    }
 
-private void checkNotGivenBack(Evictee evictee) {
-boolean surging = current(evictee.pod).map(pod -> pod.surging() || pod.terminating()).orElse(true);
-if (evictee.seenSurging && !surging) {
-throw new Abort("pod " + evictee.pod.key() + " has been given back to its ReplicaSet", Abort.Blame.NOBODY);
-}
-evictee.seenSurging |= current(evictee.pod).filter(Pod::surging).isPresent();
-}
+    private void checkNotGivenBack(Evictee evictee) {
+        boolean surging = current(evictee.pod)
+                .map(pod -> pod.surging() || pod.terminating())
+                .orElse(true);
+        if (evictee.seenSurging && !surging) {
+            throw new Abort("pod " + evictee.pod.key() + " has been given back to its ReplicaSet", Abort.Blame.NOBODY);
+        }
+        evictee.seenSurging |= current(evictee.pod).filter(Pod::surging).isPresent();
+    }
 
-private void evict(Evictee evictee, DrainConfig.Band band, NodeApi api, Instant now, Consumer<Decision> report) {
+    private void evict(Evictee evictee, DrainConfig.Band band, NodeApi api, Instant now, Consumer<Decision> report) {
         Pod pod = current(evictee.pod).orElse(evictee.pod);
-if (pod.surging()) {
-// The answer to our write was lost, or the vertical scaler was first.
-evictee.evicted = now;
-return;
-}
+        if (pod.surging()) {
+            // The answer to our write was lost, or the vertical scaler was first.
+            evictee.evicted = now;
+            return;
+        }
         Abort.ifBraked(context.brakes());
         Disruption eviction = context.rules().eviction(pod);
-Disruption.Objection objection = evictee.required ? context.disruptions().tryCharge(eviction, now)
-                        .orElse(null)
+        Disruption.Objection objection = evictee.required
+                ? context.disruptions().tryCharge(eviction, now).orElse(null)
                 : null;
         if (objection != null && objection.reason() != CommonReason.POD_DISRUPTION_BUDGET) {
             await(evictee, objection, now);
             return;
         }
         int placed = context.outcomes().placedLike(pod);
-        Optional<String> refusal =
-                objection != null ? Optional.of("it " + objection.why()) : tryEviction(eviction, band.graceOf(pod), api, now);
+        Optional<String> refusal = objection != null
+                ? Optional.of("it " + objection.why())
+                : tryEviction(eviction, band.graceOf(pod), api, now);
         if (refusal.isEmpty()) {
             evictee.evicted = now;
             evictee.surged = eviction.surge();
-lastProgress = now;
+            lastProgress = now;
             if (evictee.required) {
                 moved.add(pod);
                 context.outcomes().evicted(pod, placed, now);
@@ -243,11 +258,13 @@ lastProgress = now;
     }
 
     private Optional<String> tryEviction(Disruption eviction, Duration grace, NodeApi api, Instant now) {
-Pod pod = eviction.pod();
-try {
-Optional<String> refusal = eviction.surge()
- ? SurgeMark.begin(context.view(), eviction, grace, now).map(mark -> api.surge(pod, mark)).orElse(Optional.of("its Deployment has gone"))
- : api.evict(pod, grace);
+        Pod pod = eviction.pod();
+        try {
+            Optional<String> refusal = eviction.surge()
+                    ? SurgeMark.begin(context.view(), eviction, grace, now)
+                            .map(mark -> api.surge(pod, mark))
+                            .orElse(Optional.of("its Deployment has gone"))
+                    : api.evict(pod, grace);
             refusal.ifPresent(_ -> context.disruptions().refund(pod));
             return refusal;
         } catch (Failure e) {
@@ -257,7 +274,9 @@ Optional<String> refusal = eviction.surge()
     }
 
     private void checkPatience(Evictee evictee, DrainConfig.Band band, Instant now) {
-        Duration patience = band.patienceWith(evictee.pod).plus(HEADROOM).plus(evictee.seenSurging ? Surges.PATIENCE.multipliedBy(2) : Duration.ZERO);
+        Duration patience = band.patienceWith(evictee.pod)
+                .plus(HEADROOM)
+                .plus(evictee.seenSurging ? Surges.PATIENCE.multipliedBy(2) : Duration.ZERO);
         if (evictee.evicted != null && evictee.evicted.plus(patience).isBefore(now)) {
             throw new Abort(
                     "pod " + evictee.pod.key() + " has not ended within " + Durations.format(patience), blame());

@@ -1,12 +1,5 @@
 package dev.trimtab.scaler.nodes.drain;
 
-import java.util.Comparator;
-import java.util.HashMap;
-import dev.trimtab.core.model.Key;
-import java.util.Map;
-import dev.trimtab.core.cost.Price;
-import dev.trimtab.core.model.Resources;
-
 import dev.trimtab.core.model.Pod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +22,4 @@ public record PodsToDrain(
     public boolean empty() {
         return moving.isEmpty() && leaving.isEmpty();
     }
-
-
-public static List<Pod> largestFirst(List<Pod> pods) {
-Map<Key, Double> sizes = new HashMap<>();
-for (Pod pod : pods) {
-Resources requests = pod.requests();
-sizes.put(pod.key(), Price.worth(requests.cpuMillis(), requests.memoryBytes()));
-}
-return pods.stream().sorted(Comparator.<Pod>comparingDouble(pod -> -sizes.getOrDefault(pod.key(), 0.0)).thenComparing(Pod::key)).toList();
-}
 }

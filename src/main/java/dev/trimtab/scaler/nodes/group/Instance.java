@@ -12,8 +12,9 @@ public record Instance(String id, State state, @Nullable ProviderError error) {
     public enum State {
         CREATING,
         RUNNING,
-/** It runs, and the cloud has given notice that it will take it back. */
-INTERRUPTED, DELETING,
+        /** It runs, and the cloud has given notice that it will take it back. */
+        INTERRUPTED,
+        DELETING,
         /** A state whose meaning we do not know. It counts towards the target, and is never deleted. */
         UNKNOWN
     }

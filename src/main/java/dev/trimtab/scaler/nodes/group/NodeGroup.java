@@ -1,11 +1,10 @@
 package dev.trimtab.scaler.nodes.group;
 
+import com.google.common.collect.Maps;
+import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.cost.GroupPrices;
 import dev.trimtab.core.cost.Price;
 import dev.trimtab.core.cost.PriceList;
-
-import com.google.common.collect.Maps;
-import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.model.Node;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,9 @@ public record NodeGroup(
         List<Instance> instances,
         Map<String, Instance> members,
         @Nullable Node template,
-        GroupOptions options, GroupPrices prices, String gpuLabel,
+        GroupOptions options,
+        GroupPrices prices,
+        String gpuLabel,
         @Nullable String shrinkHold,
         @Nullable String problem) {
     public NodeGroup {
@@ -45,7 +46,8 @@ public record NodeGroup(
 
     /** A readable group with no instances, template or overrides. */
     public static NodeGroup of(String id, int min, int max, int target) {
-        return new NodeGroup(id, min, max, target, List.of(), Map.of(), null, GroupOptions.NONE, GroupPrices.NONE, "", null, null);
+        return new NodeGroup(
+                id, min, max, target, List.of(), Map.of(), null, GroupOptions.NONE, GroupPrices.NONE, "", null, null);
     }
 
     /** The instances that stand behind no Node, whatever their state. */
@@ -69,18 +71,29 @@ public record NodeGroup(
     }
 
     /** Of one of its nodes, or of its template. */
-public Price priceOf(Node node, PriceList list) {
-return list.of(node, prices, Gpus.of(node.capacity()));
-}
+    public Price priceOf(Node node, PriceList list) {
+        return list.of(node, prices, Gpus.of(node.capacity()));
+    }
 
-public NodeGroup withTarget(int newTarget) {
+    public NodeGroup withTarget(int newTarget) {
         return new NodeGroup(
                 id, min, max, newTarget, instances, members, template, options, prices, gpuLabel, shrinkHold, problem);
     }
 
     public NodeGroup withInstances(List<Instance> newInstances, Map<String, Instance> newMembers) {
         return new NodeGroup(
-                id, min, max, target, newInstances, newMembers, template, options, prices, gpuLabel, shrinkHold, problem);
+                id,
+                min,
+                max,
+                target,
+                newInstances,
+                newMembers,
+                template,
+                options,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withTemplate(@Nullable Node newTemplate) {
@@ -94,18 +107,22 @@ public NodeGroup withTarget(int newTarget) {
     }
 
     public NodeGroup withPrices(GroupPrices newPrices) {
-return new NodeGroup(id, min, max, target, instances, members, template, options, newPrices, gpuLabel, shrinkHold, problem);
-}
+        return new NodeGroup(
+                id, min, max, target, instances, members, template, options, newPrices, gpuLabel, shrinkHold, problem);
+    }
 
-public NodeGroup withGpuLabel(String label) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, label, shrinkHold, problem);
+    public NodeGroup withGpuLabel(String label) {
+        return new NodeGroup(
+                id, min, max, target, instances, members, template, options, prices, label, shrinkHold, problem);
     }
 
     public NodeGroup withShrinkHold(@Nullable String why) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, gpuLabel, why, problem);
+        return new NodeGroup(
+                id, min, max, target, instances, members, template, options, prices, gpuLabel, why, problem);
     }
 
     public NodeGroup withProblem(@Nullable String why) {
-        return new NodeGroup(id, min, max, target, instances, members, template, options, prices, gpuLabel, shrinkHold, why);
+        return new NodeGroup(
+                id, min, max, target, instances, members, template, options, prices, gpuLabel, shrinkHold, why);
     }
 }

@@ -15,7 +15,13 @@ import java.util.List;
  * @param replacement whether the nodes take the place of others, so that the cluster does not grow
  */
 public record ScaleUpOrder(
-        NodeGroup group, int nodes, String why, List<Pod> pods, List<Decision> decisions, boolean replacement, Instant placed)
+        NodeGroup group,
+        int nodes,
+        String why,
+        List<Pod> pods,
+        List<Decision> decisions,
+        boolean replacement,
+        Instant placed)
         implements GroupChange {
     public int newTarget() {
         return group.target() + nodes;

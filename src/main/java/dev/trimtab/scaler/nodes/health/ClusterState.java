@@ -55,11 +55,13 @@ public record ClusterState(
     }
 
     /** Whether pods can be moved to it. */
-public boolean lasts(Node node) {
-return readiness(node) == Readiness.READY && node.deletion() == null && !Interruptions.affect(node, groupOf(node));
-}
+    public boolean lasts(Node node) {
+        return readiness(node) == Readiness.READY
+                && node.deletion() == null
+                && !Interruptions.affect(node, groupOf(node));
+    }
 
-public @Nullable GroupState groupOf(Node node) {
+    public @Nullable GroupState groupOf(Node node) {
         return groupsByNode.get(node.name());
     }
 }

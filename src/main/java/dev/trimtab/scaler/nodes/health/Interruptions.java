@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes.health;
 
-import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.core.model.Node;
-import org.jspecify.annotations.Nullable;
+import dev.trimtab.scaler.nodes.group.Instance;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Knows the nodes that the cloud is about to take back. Their pods need room elsewhere now, not when they have died. */
 public final class Interruptions {

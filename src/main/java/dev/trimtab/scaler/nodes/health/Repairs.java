@@ -112,7 +112,8 @@ public record Repairs(HealthConfig config) {
                 group.instances(),
                 group.members(),
                 group.template(),
-                group.options(), group.prices(),
+                group.options(),
+                group.prices(),
                 group.gpuLabel(),
                 group.shrinkHold(),
                 group.problem());

@@ -1,10 +1,9 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.core.decision.CommonReason;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.platform.reporting.Gauges;
 import dev.trimtab.scaler.nodes.NodesPlan;

@@ -53,7 +53,7 @@ public final class NodePasses {
     private final Broadcast<String> readingDue = new Broadcast<>();
     private final Broadcast<String> planDue = new Broadcast<>();
     private final Broadcast<String> consolidationDue = new Broadcast<>();
-private final Broadcast<String> drainsDue = new Broadcast<>();
+    private final Broadcast<String> drainsDue = new Broadcast<>();
 
     /** Set when a change has been answered, so that the reading after it starts a pass even if it shows nothing new. */
     private final AtomicBoolean answered = new AtomicBoolean();
@@ -103,10 +103,10 @@ private final Broadcast<String> drainsDue = new Broadcast<>();
     }
 
     public Multi<String> consolidationDue() {
-return consolidationDue.stream();
-}
+        return consolidationDue.stream();
+    }
 
-/** By the name of the node. */
+    /** By the name of the node. */
     public Multi<String> drainsDue() {
         return drainsDue.stream();
     }
@@ -160,22 +160,22 @@ return consolidationDue.stream();
                 .forEach(change -> softTaints.submit(
                         "The soft taint of Node " + change.node().name(), () -> change.apply(api, now)));
         if (scaler.consolidationDue(now)) {
-consolidationDue.send(CLUSTER);
-}
-reports.pass(plan, name -> scaler.drains().of(name).isPresent(), now);
+            consolidationDue.send(CLUSTER);
+        }
+        reports.pass(plan, name -> scaler.drains().of(name).isPresent(), now);
         return Pass.Result.of(plan.decisions().stream()
                 .filter(decision -> decision.action() != Action.DRAIN)
                 .toList());
     }
 
     public Pass.Result consolidate(String key, Instant now) {
-if (metrics.time("consolidation", () -> scaler.planConsolidation(now))) {
-planDue.send(key);
-}
-return Pass.Result.NOTHING;
-}
+        if (metrics.time("consolidation", () -> scaler.planConsolidation(now))) {
+            planDue.send(key);
+        }
+        return Pass.Result.NOTHING;
+    }
 
-public Pass.Result drain(String node, Instant now) {
+    public Pass.Result drain(String node, Instant now) {
         Optional<Instant> next = runner.advance(node);
         if (next.isEmpty()) {
             planDue.send(CLUSTER);

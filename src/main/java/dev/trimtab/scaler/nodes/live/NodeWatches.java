@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.scaler.nodes.health.Interruptions;
-
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -16,6 +14,7 @@ import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Source;
 import dev.trimtab.platform.cluster.StorageWatch;
 import dev.trimtab.platform.incumbent.Incumbents;
+import dev.trimtab.scaler.nodes.health.Interruptions;
 import dev.trimtab.scaler.nodes.scaleup.Expander;
 import dev.trimtab.scaler.nodes.scaleup.Priorities;
 import io.smallrye.mutiny.Multi;
@@ -103,7 +102,9 @@ public final class NodeWatches implements Source {
     }
 
     public Multi<Change<Node>> readiness() {
-        return cluster.nodes().changes().filter(change -> change.alters(node -> node.has("Ready") && !Interruptions.tainted(node)));
+        return cluster.nodes()
+                .changes()
+                .filter(change -> change.alters(node -> node.has("Ready") && !Interruptions.tainted(node)));
     }
 
     private boolean waits(@Nullable Pod pod) {

@@ -1,8 +1,7 @@
 package dev.trimtab.scaler.nodes.live;
 
-import dev.trimtab.core.coordination.SurgeMark;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
@@ -75,11 +74,11 @@ public record NodeWrites(ApiServer api, Writes writes, BiFunction<NodeGroup, Lis
     }
 
     @Override
-public Optional<String> surge(Pod pod, SurgeMark mark) {
-return refusal(pod, writes.surge(pod, mark));
-}
+    public Optional<String> surge(Pod pod, SurgeMark mark) {
+        return refusal(pod, writes.surge(pod, mark));
+    }
 
-@Override
+    @Override
     public Optional<String> refusalToEvict(Pod pod) {
         return refusal(pod, writes.dryRunEviction(pod));
     }

@@ -21,7 +21,8 @@ public enum KeepReason implements Reason {
     SCALE_DOWN_IN_COOLDOWN(12),
     CLUSTER_UNHEALTHY(12),
     NODE_GROUP_UNAVAILABLE(12),
-    NODE_NOT_STARTED(12), REPLACES_OTHERS(12),
+    NODE_NOT_STARTED(12),
+    REPLACES_OTHERS(12),
     RUNS_THE_LEADER(15);
 
     private final int number;

@@ -16,15 +16,21 @@ record NotRuledOut(DownConfig config, DrainRules rules) implements Gate {
     @Override
     public GateResult check(NodeCandidate candidate) {
         if (DrainMarks.scaleDownDisabled(candidate.node)) {
-            return GateResult.blocked(KeepReason.SCALE_DOWN_DISABLED_ANNOTATION, "unremovable: it is annotated " + DrainMarks.keptBy(candidate.node));
+            return GateResult.blocked(
+                    KeepReason.SCALE_DOWN_DISABLED_ANNOTATION,
+                    "unremovable: it is annotated " + DrainMarks.keptBy(candidate.node));
         }
         if (rules.runsOn(candidate.node)) {
-            return GateResult.blocked(KeepReason.RUNS_THE_LEADER, "unremovable: it runs the Trimtab process that would drain it");
+            return GateResult.blocked(
+                    KeepReason.RUNS_THE_LEADER, "unremovable: it runs the Trimtab process that would drain it");
         }
         if (candidate.readiness == Readiness.NOT_STARTED) {
             return GateResult.blocked(KeepReason.NODE_NOT_STARTED, "unremovable: it is still starting");
         }
-        return candidate.ready() || config.unreadyEnabled() ? GateResult.PASS
-                : GateResult.blocked(KeepReason.SCALE_DOWN_UNREADY_DISABLED, "unremovable: it is not ready, and --scale-down-unready-enabled is false");
+        return candidate.ready() || config.unreadyEnabled()
+                ? GateResult.PASS
+                : GateResult.blocked(
+                        KeepReason.SCALE_DOWN_UNREADY_DISABLED,
+                        "unremovable: it is not ready, and --scale-down-unready-enabled is false");
     }
 }

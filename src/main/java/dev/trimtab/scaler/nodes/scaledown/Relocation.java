@@ -12,7 +12,6 @@ import dev.trimtab.scaler.nodes.drain.DrainContext;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.drain.Drains;
 import dev.trimtab.scaler.nodes.health.ClusterState;
-import dev.trimtab.scaler.nodes.health.Readiness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

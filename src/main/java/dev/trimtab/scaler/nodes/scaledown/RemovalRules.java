@@ -1,16 +1,17 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
-import dev.trimtab.scaler.nodes.health.ClusterState;
+import static java.util.Objects.requireNonNull;
+
 import dev.trimtab.core.coordination.DisruptionGate;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.drain.DrainContext;
 import dev.trimtab.scaler.nodes.drain.Drains;
+import dev.trimtab.scaler.nodes.drain.PodsToDrain;
+import dev.trimtab.scaler.nodes.health.ClusterState;
 import java.time.Instant;
 import java.util.List;
-import dev.trimtab.core.model.Node;
 import java.util.Optional;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.scaler.nodes.drain.PodsToDrain;
-import static java.util.Objects.requireNonNull;
 
 /** The gates that hold however full a node is, for those who find places for its pods themselves. For one look at the cluster. */
 public final class RemovalRules {
@@ -22,7 +23,8 @@ public final class RemovalRules {
     private final Cooldown cooldown;
     private final Instant now;
 
-    public RemovalRules(DownConfig config, DrainContext shared, ClusterState cluster, Drains.UnderWay underWay, Instant now) {
+    public RemovalRules(
+            DownConfig config, DrainContext shared, ClusterState cluster, Drains.UnderWay underWay, Instant now) {
         this.config = config;
         this.shared = shared;
         this.cluster = cluster;
@@ -42,21 +44,27 @@ public final class RemovalRules {
         NodeCandidate candidate = candidate(node);
         return refusal(new GroupAboveMinimum(), candidate)
                 .or(() -> refusal(new NotRuledOut(config, shared.rules()), candidate))
-                .or(() -> Optional.of("is in a group that loses all nodes or none").filter(_ -> candidate.options().zeroOrMaxNodeScaling()))
-                .or(() -> Optional.of("is not ready, or is about to be taken back").filter(_ -> !cluster.lasts(node)));
+                .or(() -> Optional.of("is in a group that loses all nodes or none")
+                        .filter(_ -> candidate.options().zeroOrMaxNodeScaling()))
+                .or(() -> Optional.of("is not ready, or is about to be taken back")
+                        .filter(_ -> !cluster.lasts(node)));
     }
 
     /** What its pods say. */
     public Optional<String> keptByPod(Node node) {
         PodsToDrain pods = sort(node);
-        return shared.view().unreadablePodOn(node.name())
+        return shared.view()
+                .unreadablePodOn(node.name())
                 .map(pod -> "cannot be removed: pod " + pod.object().key() + " cannot be read")
-                .or(() -> Optional.ofNullable(pods.blocker()).map(blocker -> "cannot be removed: " + blocker.describe()))
+                .or(() ->
+                        Optional.ofNullable(pods.blocker()).map(blocker -> "cannot be removed: " + blocker.describe()))
                 .or(() -> failedBefore(node, pods.moving()));
     }
 
     public Optional<String> failedBefore(Node node, List<Pod> moving) {
-        return shared.outcomes().holding(node, candidate(node).group.id(), moving, now).map(setback -> "stays, since an earlier drain " + setback.describe());
+        return shared.outcomes()
+                .holding(node, candidate(node).group.id(), moving, now)
+                .map(setback -> "stays, since an earlier drain " + setback.describe());
     }
 
     public List<Pod> moving(Node node) {

@@ -59,7 +59,9 @@ public final class ScaleDown {
     public Result evaluate(
             ClusterState cluster,
             Drains.UnderWay underWay,
-            Relocation relocation, Set<String> reserved, boolean resizing,
+            Relocation relocation,
+            Set<String> reserved,
+            boolean resizing,
             boolean acting,
             Instant now) {
         Brakes.Brake brake = shared.brakes().engaged().orElse(null);
@@ -77,7 +79,8 @@ public final class ScaleDown {
         List<Gate> gates = List.of(
                 cooldown,
                 new GroupAboveMinimum(),
-                new NotRuledOut(config, shared.rules()), new Underused(config, utilization, shared.rules(), reserved, now),
+                new NotRuledOut(config, shared.rules()),
+                new Underused(config, utilization, shared.rules(), reserved, now),
                 new PodsFitElsewhere(shared, new DisruptionGate(shared.view(), now), relocation, rechecks, now),
                 clock,
                 floors);

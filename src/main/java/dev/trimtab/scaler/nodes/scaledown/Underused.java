@@ -1,22 +1,20 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
-import java.util.Set;
-
-import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
-import dev.trimtab.scaler.nodes.health.Readiness;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * The rest of gate 3: the node's pods request little of it.
  *
  * @param reserved the nodes, by name, that a consolidation has bought and is about to fill
  */
-record Underused(DownConfig config, Utilization utilization, DrainRules rules, Set<String> reserved, Instant now) implements Gate {
+record Underused(DownConfig config, Utilization utilization, DrainRules rules, Set<String> reserved, Instant now)
+        implements Gate {
     private static final MathContext SIX_DIGITS = new MathContext(6);
 
     @Override
@@ -27,9 +25,10 @@ record Underused(DownConfig config, Utilization utilization, DrainRules rules, S
     @Override
     public GateResult check(NodeCandidate candidate) {
         if (reserved.contains(candidate.name())) {
-return GateResult.blocked(KeepReason.REPLACES_OTHERS, "unremovable: it was added to take the pods of dearer nodes");
-}
-Utilization.Share share = utilization.of(candidate, rules, now);
+            return GateResult.blocked(
+                    KeepReason.REPLACES_OTHERS, "unremovable: it was added to take the pods of dearer nodes");
+        }
+        Utilization.Share share = utilization.of(candidate, rules, now);
         GroupOptions options = candidate.options();
         double threshold = share.gpu()
                 ? Objects.requireNonNullElse(options.scaleDownGpuUtilizationThreshold(), config.gpuThreshold())

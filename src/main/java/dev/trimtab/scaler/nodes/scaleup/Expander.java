@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 
 /** A way to choose among groups that could all serve some pods. */
 public enum Expander {
-    LEAST_WASTE, PRICE,
+    LEAST_WASTE,
+    PRICE,
     PRIORITY,
     MOST_PODS,
     LEAST_NODES,

@@ -2,7 +2,6 @@ package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.cost.Price;
 import dev.trimtab.core.cost.PriceList;
-
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
@@ -16,10 +15,10 @@ final class GroupCandidate {
     private final GroupAvailability state;
     private final NodeTemplate template;
     private final Price price;
-private int ordered;
+    private int ordered;
 
-GroupCandidate(GroupAvailability state, NodeTemplate template, PriceList prices) {
-this.price = state.group().priceOf(template.node(), prices);
+    GroupCandidate(GroupAvailability state, NodeTemplate template, PriceList prices) {
+        this.price = state.group().priceOf(template.node(), prices);
         this.state = state;
         this.template = template;
     }
@@ -37,15 +36,15 @@ this.price = state.group().priceOf(template.node(), prices);
     }
 
     Price price() {
-return price;
-}
+        return price;
+    }
 
-NodeOffer offer(Headroom headroom, long priority) {
-int most = headroom.refusal(this) == null && !allOrNothing() ? Math.min(room(), headroom.allows(template)) : 0;
-return new NodeOffer(id(), template, price, most, priority);
-}
+    NodeOffer offer(Headroom headroom, long priority) {
+        int most = headroom.refusal(this) == null && !allOrNothing() ? Math.min(room(), headroom.allows(template)) : 0;
+        return new NodeOffer(id(), template, price, most, priority);
+    }
 
-int upcoming() {
+    int upcoming() {
         return Math.max(0, state.upcoming());
     }
 

@@ -1,12 +1,11 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.core.cost.CheapestMix;
-import dev.trimtab.core.scheduling.NodeInfo;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.core.cost.CheapestMix;
 import dev.trimtab.core.scheduling.FilterName;
 import dev.trimtab.core.scheduling.FitError;
+import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,63 +51,77 @@ final class GroupExpansion {
         while (!classes.isEmpty() && assignments.assigned().size() > before) {
             before = assignments.assigned().size();
             if (!(choice.expanders().contains(Expander.PRICE) && orderCheapestMix(classes))) {
-round(classes);
-}
-assignments.settle(classes);
+                round(classes);
+            }
+            assignments.settle(classes);
         }
     }
 
     /**
- * Returns whether it has placed a pod. Where the next pod may go depends on the last for pods that spread or attract,
- * so those are first served in ordinary rounds, and the others fill up their nodes.
- */
-private boolean orderCheapestMix(List<PodClass> all) {
-int before = assignments.assigned().size();
-round(all.stream().filter(PodClass::dependsOnTopology).toList());
-if (assignments.assigned().size() > before) {
-return true;
-}
-List<PodClass> classes = all.stream().filter(pods -> !pods.dependsOnTopology()).toList();
-Map<GroupCandidate, List<PodClass>> suited = suited(classes);
-List<GroupCandidate> groups = choice.comparedByPrice(List.copyOf(suited.keySet()));
-for (CheapestMix.Filled node : NodeOffer.cheapestMix(groups.stream().map(group -> group.offer(headroom, 0)).toList(), classes.stream().map(PodClass::waiting).toList(), 1, snapshot)) {
-GroupCandidate chosen = groups.get(node.type());
-withPeers(chosen, suited).stream().filter(this::canGrow).min(Comparator.comparingInt(GroupCandidate::size))
-  .ifPresent(group -> orderFilled(group, classes, node));
-}
-return assignments.assigned().size() > before;
-}
+     * Returns whether it has placed a pod. Where the next pod may go depends on the last for pods that spread or attract,
+     * so those are first served in ordinary rounds, and the others fill up their nodes.
+     */
+    private boolean orderCheapestMix(List<PodClass> all) {
+        int before = assignments.assigned().size();
+        round(all.stream().filter(PodClass::dependsOnTopology).toList());
+        if (assignments.assigned().size() > before) {
+            return true;
+        }
+        List<PodClass> classes =
+                all.stream().filter(pods -> !pods.dependsOnTopology()).toList();
+        Map<GroupCandidate, List<PodClass>> suited = suited(classes);
+        List<GroupCandidate> groups = choice.comparedByPrice(List.copyOf(suited.keySet()));
+        for (CheapestMix.Filled node : NodeOffer.cheapestMix(
+                groups.stream().map(group -> group.offer(headroom, 0)).toList(),
+                classes.stream().map(PodClass::waiting).toList(),
+                1,
+                Double.MAX_VALUE,
+                snapshot)) {
+            GroupCandidate chosen = groups.get(node.type());
+            withPeers(chosen, suited).stream()
+                    .filter(this::canGrow)
+                    .min(Comparator.comparingInt(GroupCandidate::size))
+                    .ifPresent(group -> orderFilled(group, classes, node));
+        }
+        return assignments.assigned().size() > before;
+    }
 
-/** The mix was made for CPU and memory. A pod that another rule keeps off this node is left for the next round. */
-private void orderFilled(GroupCandidate group, List<PodClass> classes, CheapestMix.Filled planned) {
-NodeInfo node = null;
-for (int each = 0; each < classes.size(); each++) {
-PodClass pods = classes.get(each);
-for (int count = planned.pods().get(each); count > 0; count--) {
-if (node == null && fitError(pods, group).isEmpty()) {
-node = assignments.order(group);
-}
-if (node != null && pods.fit().on(node) == null) {
-assignments.assignment(pods.waiting().removeFirst(), node);
-}
-}
-}
-}
+    /** The mix was made for CPU and memory. A pod that another rule keeps off this node is left for the next round. */
+    private void orderFilled(GroupCandidate group, List<PodClass> classes, CheapestMix.Filled planned) {
+        NodeInfo node = null;
+        for (int each = 0; each < classes.size(); each++) {
+            PodClass pods = classes.get(each);
+            for (int count = planned.pods().get(each); count > 0; count--) {
+                if (node == null && fitError(pods, group).isEmpty()) {
+                    node = assignments.order(group);
+                }
+                if (node != null && pods.fit().on(node) == null) {
+                    assignments.assignment(pods.waiting().removeFirst(), node);
+                }
+            }
+        }
+    }
 
-/** The groups that can grow for some of these pods, each with the pods that it suits. */
-private Map<GroupCandidate, List<PodClass>> suited(List<PodClass> classes) {
-Map<GroupCandidate, List<PodClass>> suited = new LinkedHashMap<>();
-for (GroupCandidate candidate : candidates) {
-if (!classes.isEmpty() && canGrow(candidate)) {
-suited.put(candidate, candidate.probe(snapshot, node -> classes.stream().filter(pods -> pods.fit().on(node) == null).toList()));
-}
-}
-suited.values().removeIf(List::isEmpty);
-return suited;
-}
+    /** The groups that can grow for some of these pods, each with the pods that it suits. */
+    private Map<GroupCandidate, List<PodClass>> suited(List<PodClass> classes) {
+        Map<GroupCandidate, List<PodClass>> suited = new LinkedHashMap<>();
+        for (GroupCandidate candidate : candidates) {
+            if (!classes.isEmpty() && canGrow(candidate)) {
+                suited.put(
+                        candidate,
+                        candidate.probe(
+                                snapshot,
+                                node -> classes.stream()
+                                        .filter(pods -> pods.fit().on(node) == null)
+                                        .toList()));
+            }
+        }
+        suited.values().removeIf(List::isEmpty);
+        return suited;
+    }
 
-private void round(List<PodClass> classes) {
-Map<GroupCandidate, List<PodClass>> suited = suited(classes);
+    private void round(List<PodClass> classes) {
+        Map<GroupCandidate, List<PodClass>> suited = suited(classes);
         if (suited.isEmpty()) {
             return;
         }
@@ -197,7 +210,7 @@ Map<GroupCandidate, List<PodClass>> suited = suited(classes);
                 best = switch (expander) {
                     case LEAST_WASTE -> lowest(best, option -> Math.round(option.waste() / SAME_WASTE));
                     case PRICE -> lowest(best, option -> Math.round(option.priceForWorth() / SAME_WASTE));
-case PRIORITY ->
+                    case PRIORITY ->
                         lowest(best, option -> -ranking.of(option.group().id()));
                     case MOST_PODS -> lowest(best, option -> -option.pods());
                     case LEAST_NODES -> lowest(best, ExpansionOption::nodes);
@@ -208,17 +221,20 @@ case PRIORITY ->
         }
 
         /** Those that have not failed lately, and have the best priority if that comes before price. */
-List<GroupCandidate> comparedByPrice(List<GroupCandidate> groups) {
-List<GroupCandidate> best = lowest(groups, GroupCandidate::failedLately);
-return expanders.subList(0, expanders.indexOf(Expander.PRICE)).contains(Expander.PRIORITY) ? lowest(best, group -> -ranking.of(group.id())) : best;
-}
+        List<GroupCandidate> comparedByPrice(List<GroupCandidate> groups) {
+            List<GroupCandidate> best = lowest(groups, GroupCandidate::failedLately);
+            return expanders.subList(0, expanders.indexOf(Expander.PRICE)).contains(Expander.PRIORITY)
+                    ? lowest(best, group -> -ranking.of(group.id()))
+                    : best;
+        }
 
-private ExpansionOption draw(List<ExpansionOption> options) {
+        private ExpansionOption draw(List<ExpansionOption> options) {
             return options.get(options.size() == 1 ? 0 : random.nextInt(options.size()));
         }
 
         private static <O, T extends Comparable<T>> List<O> lowest(List<O> options, Function<O, T> score) {
-T lowest = options.stream().map(score).min(Comparator.naturalOrder()).orElse(null);
+            T lowest =
+                    options.stream().map(score).min(Comparator.naturalOrder()).orElse(null);
             return options.stream()
                     .filter(option -> score.apply(option).equals(lowest))
                     .toList();

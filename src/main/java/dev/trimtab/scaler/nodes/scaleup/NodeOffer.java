@@ -1,20 +1,20 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import com.google.common.primitives.ImmutableIntArray;
 import dev.trimtab.core.cost.CheapestMix;
-import dev.trimtab.core.scheduling.FitError;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.trimtab.core.scheduling.NodeInfo;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
-import java.util.SequencedCollection;
+import dev.trimtab.core.scheduling.FitError;
+import dev.trimtab.core.scheduling.NodeInfo;
+import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedCollection;
+import java.util.stream.IntStream;
 
-import com.google.common.primitives.ImmutableIntArray;
 /**
  * New nodes that one group could add.
  *
@@ -30,29 +30,51 @@ public record NodeOffer(String group, NodeTemplate template, Price price, int mo
      *
      * @param classes each of pods that are alike
      * @param fill the share of each node's CPU and memory that may be used
+     * @param ceiling as for {@link CheapestMix#of}
      */
-    public static List<CheapestMix.Filled> cheapestMix(List<NodeOffer> offers, List<? extends SequencedCollection<Pod>> classes, double fill, Snapshot snapshot) {
+    public static List<CheapestMix.Filled> cheapestMix(
+            List<NodeOffer> offers,
+            List<? extends SequencedCollection<Pod>> classes,
+            double fill,
+            double ceiling,
+            Snapshot snapshot) {
         List<Pod> samples = classes.stream().map(SequencedCollection::getFirst).toList();
         List<Resources> requests = samples.stream().map(Pod::requests).toList();
         List<PodFit> fits = samples.stream().map(snapshot::fit).toList();
         return CheapestMix.of(
                 IntStream.range(0, classes.size())
-                        .mapToObj(each -> new CheapestMix.Pods(requests.get(each).cpuMillis(), requests.get(each).memoryBytes(), classes.get(each).size()))
+                        .mapToObj(each -> new CheapestMix.Pods(
+                                requests.get(each).cpuMillis(),
+                                requests.get(each).memoryBytes(),
+                                classes.get(each).size()))
                         .toList(),
-                offers.stream().map(offer -> {
-                    snapshot.fork();
-                    NodeInfo node = offer.addTo(snapshot, PROBE);
-                    Resources room = node.node().allocatable();
-                    CheapestMix.NodeType type = new CheapestMix.NodeType(
-                            offer.price.perHour(),
-                            (long) (fill * (double) (room.cpuMillis() - node.requestedCpuMillis())),
-                            (long) (fill * (double) (room.memoryBytes() - node.requestedMemoryBytes())),
-                            Math.clamp(room.orZero(Resources.PODS).units() - offer.template.overhead().size(), 0, Integer.MAX_VALUE),
-                            offer.most,
-                            ImmutableIntArray.copyOf(IntStream.range(0, samples.size()).map(each -> takes(node, samples.get(each), requests.get(each), fits.get(each), snapshot))));
-                    snapshot.revert();
-                    return type;
-                }).toList());
+                offers.stream()
+                        .map(offer -> {
+                            snapshot.fork();
+                            NodeInfo node = offer.addTo(snapshot, PROBE);
+                            Resources room = node.node().allocatable();
+                            CheapestMix.NodeType type = new CheapestMix.NodeType(
+                                    offer.price.perHour(),
+                                    (long) (fill * (double) (room.cpuMillis() - node.requestedCpuMillis())),
+                                    (long) (fill * (double) (room.memoryBytes() - node.requestedMemoryBytes())),
+                                    Math.clamp(
+                                            room.orZero(Resources.PODS).units()
+                                                    - offer.template.overhead().size(),
+                                            0,
+                                            Integer.MAX_VALUE),
+                                    offer.most,
+                                    ImmutableIntArray.copyOf(IntStream.range(0, samples.size())
+                                            .map(each -> takes(
+                                                    node,
+                                                    samples.get(each),
+                                                    requests.get(each),
+                                                    fits.get(each),
+                                                    snapshot))));
+                            snapshot.revert();
+                            return type;
+                        })
+                        .toList(),
+                ceiling);
     }
 
     public NodeInfo addTo(Snapshot snapshot, int ordinal) {
@@ -74,8 +96,13 @@ public record NodeOffer(String group, NodeTemplate template, Price price, int mo
         long most = Integer.MAX_VALUE;
         for (Map.Entry<String, Quantity> request : requests.amounts().entrySet()) {
             String name = request.getKey();
-            if (!name.equals(Resources.CPU) && !name.equals(Resources.MEMORY) && request.getValue().signum() > 0) {
-                most = Math.min(most, node.node().allocatable().orZero(name).units() / request.getValue().units());
+            if (!name.equals(Resources.CPU)
+                    && !name.equals(Resources.MEMORY)
+                    && request.getValue().signum() > 0) {
+                most = Math.min(
+                        most,
+                        node.node().allocatable().orZero(name).units()
+                                / request.getValue().units());
             }
         }
         return (int) Math.max(1, most);

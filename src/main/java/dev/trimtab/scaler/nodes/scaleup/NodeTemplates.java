@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.scaler.nodes.health.Interruptions;
-
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Placement;
@@ -16,6 +14,7 @@ import dev.trimtab.core.scheduling.Taints;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.health.Interruptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -186,7 +185,8 @@ final class NodeTemplates {
     }
 
     private boolean lasts(Taint taint) {
-        return !PASSING_TAINTS.contains(taint.key()) && !Interruptions.TAINTS.contains(taint.key())
+        return !PASSING_TAINTS.contains(taint.key())
+                && !Interruptions.TAINTS.contains(taint.key())
                 && !config.statusTaints().contains(taint.key())
                 && !config.startupTaints().include(taint)
                 && !taint.key().startsWith(STATUS_PREFIX);

@@ -72,13 +72,13 @@ final class PodAssignments {
     }
 
     /** Returns the last of the new nodes. */
-NodeInfo order(GroupCandidate candidate) {
+    NodeInfo order(GroupCandidate candidate) {
         for (int count = candidate.step(); count > 0; count--) {
             add(candidate.addNext(snapshot, 0), new FutureNode(candidate, true));
             candidate.order();
             headroom.spend(candidate.template().node(), 1);
         }
-return nodes.getLast();
+        return nodes.getLast();
     }
 
     void assignment(Pod pod, NodeInfo node) {

@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.model.Placement;
-
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.scheduling.NodeInfo;
@@ -54,11 +53,11 @@ final class PodClass {
     }
 
     boolean dependsOnTopology() {
-Placement placement = sample.spec().placement();
-return !placement.spread().isEmpty() || !placement.affinity().isEmpty() || placement.shunsBeyondNode();
-}
+        Placement placement = sample.spec().placement();
+        return !placement.spread().isEmpty() || !placement.affinity().isEmpty() || placement.shunsBeyondNode();
+    }
 
-int priority() {
+    int priority() {
         return sample.spec().priority();
     }
 

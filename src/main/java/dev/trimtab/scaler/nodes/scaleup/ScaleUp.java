@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import java.util.Optional;
-
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.Snapshot;
@@ -11,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
@@ -48,11 +47,11 @@ public final class ScaleUp {
     }
 
     /** Why these nodes, by group, cannot all be added. Empty if they can. */
-public Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
-return simulation(input, _ -> false, now).refusal(nodes);
-}
+    public Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
+        return simulation(input, _ -> false, now).refusal(nodes);
+    }
 
-private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
+    private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
         Map<String, NodeTemplate> found = templates.of(input, now);
         List<GroupCandidate> candidates = input.groups().stream()
                 .sorted(Comparator.comparing(state -> state.group().id()))

@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.cost.PriceList;
-
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.group.StartupTaints;
 import java.time.Duration;
@@ -16,7 +15,8 @@ import java.util.Set;
  * @param statusTaints the keys of {@code --status-taint}
  */
 public record ScaleUpConfig(
-        List<Expander> expanders, PriceList prices,
+        List<Expander> expanders,
+        PriceList prices,
         Balancing balancing,
         ScaleUpConfig.ClusterLimits limits,
         int maxNodesPerScaleUp,

@@ -21,5 +21,6 @@ public record ScaleUpPlan(
         List<ScaleUpOrder> orders,
         List<Decision> decisions,
         Snapshot snapshot,
-        List<NodeShapes.Shape> shapes, List<NodeOffer> offers,
+        List<NodeShapes.Shape> shapes,
+        List<NodeOffer> offers,
         boolean maxNodesTotalReached) {}

@@ -146,7 +146,8 @@ final class ScaleUpReport {
                 candidate.ordered(),
                 String.join(" and ", why),
                 List.copyOf(order.pods),
-                List.copyOf(order.decisions), false,
+                List.copyOf(order.decisions),
+                false,
                 now);
     }
 

@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import java.util.Comparator;
-
 import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
@@ -9,6 +7,7 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.nodes.scaleup.GroupExpansion.ExpanderChain;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,7 @@ final class ScaleUpSimulation {
     /** Of the groups that could grow before this plan. */
     private final List<NodeShapes.Shape> shapes;
 
-private final List<NodeOffer> offers;
+    private final List<NodeOffer> offers;
 
     ScaleUpSimulation(
             ScaleUpConfig config,
@@ -69,8 +68,11 @@ private final List<NodeOffer> offers;
                         .map(state -> state.group().id())
                         .sorted()
                         .toList());
-        offers = candidates.stream().sorted(Comparator.comparingInt(GroupCandidate::size)).map(candidate -> candidate.offer(assignments.headroom(), ranking.of(candidate.id()))).toList();
-if (config.expanders().contains(Expander.PRIORITY)) {
+        offers = candidates.stream()
+                .sorted(Comparator.comparingInt(GroupCandidate::size))
+                .map(candidate -> candidate.offer(assignments.headroom(), ranking.of(candidate.id())))
+                .toList();
+        if (config.expanders().contains(Expander.PRIORITY)) {
             report.add(input.priorities().verdict(ranking, now));
         }
         expansion = new GroupExpansion(
@@ -78,19 +80,19 @@ if (config.expanders().contains(Expander.PRIORITY)) {
     }
 
     Optional<String> refusal(Map<String, Integer> nodes) {
-for (GroupCandidate candidate : candidates) {
-for (int count = nodes.getOrDefault(candidate.id(), 0); count > 0; count--) {
-String refusal = assignments.headroom().refusal(candidate);
-if (refusal != null) {
-return Optional.of("group " + candidate.id() + " cannot grow: " + refusal);
-}
-assignments.order(candidate);
-}
-}
-return Optional.empty();
-}
+        for (GroupCandidate candidate : candidates) {
+            for (int count = nodes.getOrDefault(candidate.id(), 0); count > 0; count--) {
+                String refusal = assignments.headroom().refusal(candidate);
+                if (refusal != null) {
+                    return Optional.of("group " + candidate.id() + " cannot grow: " + refusal);
+                }
+                assignments.order(candidate);
+            }
+        }
+        return Optional.empty();
+    }
 
-void growToMinimumSizes() {
+    void growToMinimumSizes() {
         if (config.enforceMinSize()) {
             expansion.toMinimumSizes();
         }
@@ -148,7 +150,8 @@ void growToMinimumSizes() {
                         .toList(),
                 report.decisions(),
                 assignments.snapshot(),
-                shapes, offers,
+                shapes,
+                offers,
                 waiting.unserved().values().stream()
                         .anyMatch(rejections -> rejections.causeByGroup().containsValue(Headroom.MAX_NODES_TOTAL)));
     }

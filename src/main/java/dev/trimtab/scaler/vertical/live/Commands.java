@@ -1,14 +1,13 @@
 package dev.trimtab.scaler.vertical.live;
 
-import dev.trimtab.core.model.PodSpec;
-import dev.trimtab.core.coordination.SurgeMark;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
@@ -32,7 +31,8 @@ record Commands(Writes writes, Brakes brakes, ClusterView view) {
             return new Command.Result.Failed(brake.get().message(), brake.get().reason());
         }
         return switch (command) {
-            case Command.Evict(Pod pod, PodSpec _, String _, SurgeMark surge) -> resultOf(surge == null ? writes.evict(pod, null) : writes.surge(pod, surge), true);
+            case Command.Evict(Pod pod, PodSpec _, String _, SurgeMark surge) ->
+                resultOf(surge == null ? writes.evict(pod, null) : writes.surge(pod, surge), true);
             case Command.Resize resize -> resize(resize);
         };
     }

@@ -1,11 +1,10 @@
 package dev.trimtab.scaler.vertical.updater;
 
-import org.jspecify.annotations.Nullable;
 import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
+import org.jspecify.annotations.Nullable;
 
 /** A change to one pod. Its budgets are already charged, so whoever carries it out must report back. */
 public sealed interface Command extends PodStep {
@@ -25,7 +24,8 @@ public sealed interface Command extends PodStep {
     }
 
     /** With a mark, only the replacement is started now, and the pod is evicted once that is Ready. */
-record Evict(Pod pod, PodSpec spec, String cause, @Nullable SurgeMark surge) implements Command {}
+    record Evict(
+            Pod pod, PodSpec spec, String cause, @Nullable SurgeMark surge) implements Command {}
 
     /** With {@code endsBoost}, the pod's boost annotations go too. The spec may then be the pod's own. */
     record Resize(Pod pod, PodSpec spec, String cause, boolean endsBoost) implements Command {}

@@ -170,7 +170,9 @@ final class InPlace {
                         ? tolerance.enoughReplicas(vpa, pod)
                         : Optional.empty())
                 .or(() -> budgeted ? tolerance.allows(pod) : Optional.empty())
-                .or(() -> restarts ? around.charge(around.disruption(pod, Disruption.Kind.RESTART), now) : Optional.empty());
+                .or(() -> restarts
+                        ? around.charge(around.disruption(pod, Disruption.Kind.RESTART), now)
+                        : Optional.empty());
         if (wait.isPresent()) {
             return wait.get();
         }

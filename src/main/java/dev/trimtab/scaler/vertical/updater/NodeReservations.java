@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.vertical.updater;
 
 import dev.trimtab.core.coordination.Disruption;
-
 import dev.trimtab.core.coordination.Placements;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
@@ -47,13 +46,14 @@ final class NodeReservations {
     /** Promises the room if there is any; otherwise says why there is none, which a sibling may know already. */
     synchronized Optional<String> reserve(
             Key vpa, Disruption eviction, Pod replacement, @Nullable String nowhereElse, Instant now) {
-Pod pod = eviction.pod();
+        Pod pod = eviction.pod();
         byEvicted.values().removeIf(promise -> promise.expires().isBefore(now));
         Placements.Place place = !eviction.surge() && fitsOwnNode(pod, replacement)
                 ? new Placements.Place.On(pod.nodeName())
                 : nowhereElse != null
                         ? new Placements.Place.Nowhere(nowhereElse)
-                        : placements.find(eviction.surge() ? replacement : pod,
+                        : placements.find(
+                                eviction.surge() ? replacement : pod,
                                 replacement,
                                 byEvicted.values().stream()
                                         .map(Promise::replacement)

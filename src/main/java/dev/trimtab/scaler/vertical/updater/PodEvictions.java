@@ -1,9 +1,5 @@
 package dev.trimtab.scaler.vertical.updater;
 
-import dev.trimtab.core.decision.CommonReason;
-import dev.trimtab.core.coordination.SurgeMark;
-import dev.trimtab.core.coordination.Surges;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -11,6 +7,9 @@ import dev.trimtab.core.coordination.Disruption;
 import dev.trimtab.core.coordination.DisruptionGate;
 import dev.trimtab.core.coordination.Expectations;
 import dev.trimtab.core.coordination.ExpectedPods;
+import dev.trimtab.core.coordination.SurgeMark;
+import dev.trimtab.core.coordination.Surges;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Ref;
@@ -34,9 +33,9 @@ final class PodEvictions {
     private static final Duration SHORTEST_EXPECTATION = Duration.ofMinutes(2);
 
     /** Room for a pod of this spec, beside the old one or in its place. */
-private record Sought(PodSpec spec, boolean beside) {}
+    private record Sought(PodSpec spec, boolean beside) {}
 
-private final UpdaterContext around;
+    private final UpdaterContext around;
     private final Vpa vpa;
     private final List<Pod> pods;
     private final EvictionTolerance tolerance;
@@ -77,20 +76,24 @@ private final UpdaterContext around;
     }
 
     /** Where no node has room for one pod more, a workload that can spare a pod goes without a surge. */
-PodStep consider(Pod pod, Sized sized, String cause) {
-if (around.coordination.maySurge(pod)) {
-Pod needed = needsNode;
-PodStep step = consider(new Disruption(pod, Disruption.Kind.RECREATE, around.config.evictionTolerance(), true), sized, cause);
-if (!(step instanceof PodStep.Wait wait && wait.reason() == VerticalReason.NO_ROOM) || pods.stream().filter(Pod::serves).count() < 2) {
-return step;
-}
-needsNode = needed;
-}
-return consider(around.disruption(pod, Disruption.Kind.RECREATE), sized, cause);
-}
+    PodStep consider(Pod pod, Sized sized, String cause) {
+        if (around.coordination.maySurge(pod)) {
+            Pod needed = needsNode;
+            PodStep step = consider(
+                    new Disruption(pod, Disruption.Kind.RECREATE, around.config.evictionTolerance(), true),
+                    sized,
+                    cause);
+            if (!(step instanceof PodStep.Wait wait && wait.reason() == VerticalReason.NO_ROOM)
+                    || pods.stream().filter(Pod::serves).count() < 2) {
+                return step;
+            }
+            needsNode = needed;
+        }
+        return consider(around.disruption(pod, Disruption.Kind.RECREATE), sized, cause);
+    }
 
-private PodStep consider(Disruption eviction, Sized sized, String cause) {
-Pod pod = eviction.pod();
+    private PodStep consider(Disruption eviction, Sized sized, String cause) {
+        Pod pod = eviction.pod();
         Pod template = around.sizer.replacementOf(pod);
         Optional<PodStep.Wait> wait = differs(pod, sized)
                 .or(() -> around.brakes(pod, now))
@@ -101,20 +104,30 @@ Pod pod = eviction.pod();
                 .or(() -> replacements.failure(vpa, now))
                 .or(() -> recovery.holds(pod))
                 .or(() -> failedSurge(pod))
-.or(() -> eviction.surge() && vpa.update().minReplicas() == null ? Optional.empty() : tolerance.enoughReplicas(vpa, pod))
+                .or(() -> eviction.surge() && vpa.update().minReplicas() == null
+                        ? Optional.empty()
+                        : tolerance.enoughReplicas(vpa, pod))
                 .or(() -> admissions.computeIfAbsent(pod.spec(), _ -> admitted(pod, template, sized)))
                 .or(() -> replacements.awaitingProof(
                         !around.view.quotasIn(vpa.key().namespace()).isEmpty()))
                 .or(() -> tolerance.allows(pod))
                 .or(() -> gate.get().budget(eviction).map(PodStep.Wait::of))
                 .or(() -> spared(eviction))
-                .or(() -> reserveRoom(eviction, template)).or(() -> charge(eviction));
+                .or(() -> reserveRoom(eviction, template))
+                .or(() -> charge(eviction));
         if (wait.isPresent()) {
             around.rooms.release(pod);
             return wait.get();
         }
-        Command command = new Command.Evict(pod, sized.spec(), cause, eviction.surge() ? SurgeMark.begin(around.view, eviction, pod.spec().terminationGrace(), now).orElse(null) : null);
-if (around.observing) {
+        Command command = new Command.Evict(
+                pod,
+                sized.spec(),
+                cause,
+                eviction.surge()
+                        ? SurgeMark.begin(around.view, eviction, pod.spec().terminationGrace(), now)
+                                .orElse(null)
+                        : null);
+        if (around.observing) {
             around.rooms.release(pod);
             return command;
         }
@@ -138,11 +151,16 @@ if (around.observing) {
     }
 
     private Optional<PodStep.Wait> failedSurge(Pod pod) {
-return around.view.workloadOf(pod).flatMap(workload -> around.coordination.outcomes().holding(Surges.attempt(Disruption.Kind.RECREATE, workload.id()), "", now))
- .map(setback -> new PodStep.Wait(CommonReason.FAILED_BEFORE, "an earlier update " + setback.describe(), setback.until()));
-}
+        return around.view
+                .workloadOf(pod)
+                .flatMap(workload -> around.coordination
+                        .outcomes()
+                        .holding(Surges.attempt(Disruption.Kind.RECREATE, workload.id()), "", now))
+                .map(setback -> new PodStep.Wait(
+                        CommonReason.FAILED_BEFORE, "an earlier update " + setback.describe(), setback.until()));
+    }
 
-private static Optional<PodStep.Wait> differs(Pod pod, Sized sized) {
+    private static Optional<PodStep.Wait> differs(Pod pod, Sized sized) {
         boolean same = PodCandidate.observed(pod).stream()
                 .allMatch(container -> sized.spec()
                         .container(container.name())
@@ -188,9 +206,9 @@ private static Optional<PodStep.Wait> differs(Pod pod, Sized sized) {
 
     /** Counting Ready pods once for each pod that waits would take the square of their number. */
     private Optional<PodStep.Wait> spared(Disruption eviction) {
-if (eviction.surge()) {
-return gate.get().tooFewReady(eviction).map(PodStep.Wait::of);
-}
+        if (eviction.surge()) {
+            return gate.get().tooFewReady(eviction).map(PodStep.Wait::of);
+        }
         return eviction.pod().serves()
                 ? shortOfPods.computeIfAbsent(
                         requireNonNull(eviction.pod().owner()),
@@ -199,7 +217,7 @@ return gate.get().tooFewReady(eviction).map(PodStep.Wait::of);
     }
 
     private Optional<PodStep.Wait> reserveRoom(Disruption eviction, Pod template) {
-Pod pod = eviction.pod();
+        Pod pod = eviction.pod();
         if (!around.sizer.config().fitNodes()) {
             return Optional.empty();
         }
@@ -212,8 +230,7 @@ Pod pod = eviction.pod();
             return Optional.empty();
         }
         Sought size = new Sought(replacement.spec(), eviction.surge());
-Optional<String> why =
-                around.rooms.reserve(vpa.key(), eviction, replacement, withoutRoom.get(size), now);
+        Optional<String> why = around.rooms.reserve(vpa.key(), eviction, replacement, withoutRoom.get(size), now);
         if (why.isEmpty()) {
             return Optional.empty();
         }

@@ -1,10 +1,9 @@
 package dev.trimtab.scaler.vertical.updater;
 
-import dev.trimtab.core.decision.CommonReason;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
@@ -191,11 +190,17 @@ public final class Updater {
         Pod pod = command.pod();
         boolean evicted = command instanceof Command.Evict;
         Action action = evicted ? Action.EVICT : Action.RESIZE;
-if (command instanceof Command.Evict evict && evict.surge() != null) {
-String message = "Started a pod with " + command.spec().requests() + ", which replaces " + pod.key().name() + " once it is Ready: " + command.cause();
-return Stream.of(Decision.of(now, Scaler.VERTICAL, pod.ref(), action, CommonReason.SURGE_STARTED, message), vpa.decision(now, ACTION_TOPIC, action, CommonReason.SURGE_STARTED, message))
-  .map(decision -> decision.with("from", pod.spec().requests()).with("to", command.spec().requests()).asEvent()).toList();
-}
+        if (command instanceof Command.Evict evict && evict.surge() != null) {
+            String message = "Started a pod with " + command.spec().requests() + ", which replaces "
+                    + pod.key().name() + " once it is Ready: " + command.cause();
+            return Stream.of(
+                            Decision.of(now, Scaler.VERTICAL, pod.ref(), action, CommonReason.SURGE_STARTED, message),
+                            vpa.decision(now, ACTION_TOPIC, action, CommonReason.SURGE_STARTED, message))
+                    .map(decision -> decision.with("from", pod.spec().requests())
+                            .with("to", command.spec().requests())
+                            .asEvent())
+                    .toList();
+        }
         Decision onPod = Decision.of(
                 now,
                 Scaler.VERTICAL,

@@ -79,9 +79,7 @@ public final class UpdaterContext {
 
     Optional<PodStep.Wait> charge(Disruption disruption, Instant now) {
         Disruptions disruptions = coordination.disruptions();
-        return (observing
-                        ? disruptions.gate(now).objection(disruption)
-                        : disruptions.tryCharge(disruption, now))
+        return (observing ? disruptions.gate(now).objection(disruption) : disruptions.tryCharge(disruption, now))
                 .map(PodStep.Wait::of);
     }
 

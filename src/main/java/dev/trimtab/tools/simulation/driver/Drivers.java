@@ -1,14 +1,13 @@
 package dev.trimtab.tools.simulation.driver;
 
-import dev.trimtab.core.scheduling.storage.Claim;
-import dev.trimtab.core.coordination.SurgeRules;
-import dev.trimtab.core.coordination.Surges;
-
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.coordination.SurgeRules;
+import dev.trimtab.core.coordination.Surges;
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.scheduling.storage.Claim;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.vertical.VerticalConfig;
@@ -31,13 +30,22 @@ public final class Drivers {
         Coordination shared =
                 new Coordination(new Disruptions(world.view(), settings.maxDisruptions()), Brakes.RELEASED, outcomes);
         Supplier<Coordination> coordination = () -> {
-Coordination own = variant.coordinated() ? shared : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED, outcomes);
-if (settings.surge()) {
-own.provideSurge(new SurgeRules(world.view(), own.replacementSizes(), claim -> world.storage().claims().get(claim).filter(Claim::shared).isPresent()));
-}
-return own;
-};
-Driver surges = new SurgeDriver(world, new Surges(world.view(), Brakes.RELEASED, outcomes));
+            Coordination own = variant.coordinated()
+                    ? shared
+                    : new Coordination(new Disruptions(world.view(), Integer.MAX_VALUE), Brakes.RELEASED, outcomes);
+            if (settings.surge()) {
+                own.provideSurge(new SurgeRules(
+                        world.view(),
+                        own.replacementSizes(),
+                        claim -> world.storage()
+                                .claims()
+                                .get(claim)
+                                .filter(Claim::shared)
+                                .isPresent()));
+            }
+            return own;
+        };
+        Driver surges = new SurgeDriver(world, new Surges(world.view(), Brakes.RELEASED, outcomes));
         HorizontalDriver horizontal = new HorizontalDriver(world, variant, outcomes);
         shared.provideReplicaTargets(horizontal);
 
@@ -63,7 +71,7 @@ Driver surges = new SurgeDriver(world, new Surges(world.view(), Brakes.RELEASED,
                             config.recommenderInterval(), config.updater().interval()))));
         }
         drivers.add(surges);
-if (settings.scalers().contains(Scaler.NODES)) {
+        if (settings.scalers().contains(Scaler.NODES)) {
             drivers.add(new NodesDriver(world, settings.nodes(), scenario, coordination.get(), surges));
         }
         return drivers;

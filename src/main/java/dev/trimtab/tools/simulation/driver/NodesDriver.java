@@ -1,8 +1,7 @@
 package dev.trimtab.tools.simulation.driver;
 
-import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.coordination.Coordination;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
@@ -33,10 +32,10 @@ final class NodesDriver implements Driver, NodeApi {
     private final World world;
     private final Duration step;
     private final NodeScaler scaler;
-private final Driver surges;
+    private final Driver surges;
 
     NodesDriver(World world, NodesConfig config, Scenario scenario, Coordination coordination, Driver surges) {
-this.surges = surges;
+        this.surges = surges;
         this.world = world;
         this.step = scenario.time().step();
         this.scaler = new NodeScaler(config, world.view(), world.storage(), coordination, new Random(scenario.seed()));
@@ -48,13 +47,13 @@ this.surges = surges;
 
     @Override
     public void step(Instant now, Consumer<Decision> journal) {
-pass(now, journal);
-if (scaler.consolidationDue(now) && scaler.planConsolidation(now)) {
-pass(now, journal);
-}
-}
+        pass(now, journal);
+        if (scaler.consolidationDue(now) && scaler.planConsolidation(now)) {
+            pass(now, journal);
+        }
+    }
 
-private void pass(Instant now, Consumer<Decision> journal) {
+    private void pass(Instant now, Consumer<Decision> journal) {
         NodesPlan plan = scaler.pass(world.cloud().fleet(now), Priorities.ABSENT, true, now);
         plan.decisions().forEach(journal);
         for (GroupChange change : plan.changes()) {
@@ -81,9 +80,9 @@ private void pass(Instant now, Consumer<Decision> journal) {
             Drain.Progress progress = drain.step(this, () -> world.cloud().fleet(time), time);
             progress.decisions().forEach(journal);
             world.settle();
-surges.step(time, journal);
-world.settle();
-next = progress.next();
+            surges.step(time, journal);
+            world.settle();
+            next = progress.next();
         }
     }
 
@@ -111,12 +110,12 @@ next = progress.next();
     }
 
     @Override
-public Optional<String> surge(Pod pod, SurgeMark mark) {
-world.surge(pod, mark, true);
-return Optional.empty();
-}
+    public Optional<String> surge(Pod pod, SurgeMark mark) {
+        world.surge(pod, mark, true);
+        return Optional.empty();
+    }
 
-@Override
+    @Override
     public Optional<String> refusalToEvict(Pod pod) {
         return world.refusalToEvict(pod);
     }

@@ -1,14 +1,14 @@
 package dev.trimtab.tools.simulation.driver;
 
-import java.util.function.Consumer;
+import dev.trimtab.core.coordination.SurgeMark;
+import dev.trimtab.core.coordination.Surges;
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.tools.simulation.world.World;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.coordination.SurgeMark;
-import dev.trimtab.core.coordination.Surges;
-import dev.trimtab.tools.simulation.world.World;
+import java.util.function.Consumer;
 
 /** Ends the surges that drains and VPAs have begun. */
 record SurgeDriver(World world, Surges surges) implements Driver, Surges.Api {

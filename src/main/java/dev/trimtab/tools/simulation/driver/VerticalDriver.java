@@ -1,14 +1,13 @@
 package dev.trimtab.tools.simulation.driver;
 
-import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.PodSpec;
-import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Placements;
+import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.scheduling.SchedulerPlacements;
 import dev.trimtab.scaler.vertical.Findings;
@@ -77,10 +76,10 @@ final class VerticalDriver implements Driver {
             return Command.Result.DONE;
         }
         if (command instanceof Command.Evict(Pod pod, PodSpec _, String _, SurgeMark surge) && surge != null) {
-world.surge(pod, surge, true);
-return Command.Result.DONE;
-}
-return world.evict(command.pod())
+            world.surge(pod, surge, true);
+            return Command.Result.DONE;
+        }
+        return world.evict(command.pod())
                 .<Command.Result>map(refusal -> new Command.Result.Failed(refusal, CommonReason.POD_DISRUPTION_BUDGET))
                 .orElse(Command.Result.DONE);
     }

@@ -12,7 +12,8 @@ import java.util.Set;
 /** What the flags of {@code run} come to. */
 public record Settings(
         Set<Scaler> scalers,
-        int maxDisruptions, boolean surge,
+        int maxDisruptions,
+        boolean surge,
         HorizontalConfig horizontal,
         VerticalConfig vertical,
         FeatureGates gates,

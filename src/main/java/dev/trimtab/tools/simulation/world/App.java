@@ -1,9 +1,7 @@
 package dev.trimtab.tools.simulation.world;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.Map;
 import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
@@ -16,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -110,15 +109,17 @@ public final class App {
     }
 
     /** Without those that have been taken from their ReplicaSet. */
-List<Replica> owned() {
-return pods.stream().anyMatch(replica -> replica.pod.surging()) ? pods.stream().filter(replica -> !replica.pod.surging()).toList() : pods;
-}
+    List<Replica> owned() {
+        return pods.stream().anyMatch(replica -> replica.pod.surging())
+                ? pods.stream().filter(replica -> !replica.pod.surging()).toList()
+                : pods;
+    }
 
-int ownedAndReady() {
-return (int) owned().stream().filter(replica -> replica.pod.ready()).count();
-}
+    int ownedAndReady() {
+        return (int) owned().stream().filter(replica -> replica.pod.ready()).count();
+    }
 
-int ready() {
+    int ready() {
         int ready = 0;
         for (Replica replica : pods) {
             ready += replica.pod.ready() ? 1 : 0;
@@ -126,9 +127,13 @@ int ready() {
         return ready;
     }
 
-
-/** Of its next pod. */
-Map<String, String> labels() {
-return is(WorkloadKind.DEPLOYMENT) ? ImmutableMap.<String, String>builder().putAll(template.labels()).put(SurgeMark.LABEL, "r" + revision).buildKeepingLast() : template.labels();
-}
+    /** Of its next pod. */
+    Map<String, String> labels() {
+        return is(WorkloadKind.DEPLOYMENT)
+                ? ImmutableMap.<String, String>builder()
+                        .putAll(template.labels())
+                        .put(SurgeMark.LABEL, "r" + revision)
+                        .buildKeepingLast()
+                : template.labels();
+    }
 }

@@ -75,6 +75,7 @@ final class Budgets {
         return covering.stream()
                 .filter(guard -> guard.spare() < 1 && (replica.pod.ready() || !guard.evictsUnready()))
                 .findFirst()
-                .map(guard -> "it would violate the disruption budget " + guard.budget().key());
+                .map(guard -> "it would violate the disruption budget "
+                        + guard.budget().key());
     }
 }

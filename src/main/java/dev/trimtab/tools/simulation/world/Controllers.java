@@ -1,7 +1,5 @@
 package dev.trimtab.tools.simulation.world;
 
-import java.time.Duration;
-
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Placement;
@@ -9,6 +7,7 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +37,9 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
         }
         int surge = app.deployed.surge().roundedUp(app.replicas);
         retireOld(app, Math.max(surge == 0 ? 1 : 0, app.deployed.unavailable().roundedDown(app.replicas)));
-        int missing = Math.min(app.replicas - current.size(), app.replicas + surge - app.owned().size());
+        int missing = Math.min(
+                app.replicas - current.size(),
+                app.replicas + surge - app.owned().size());
         if (missing > 0) {
             Workload owner = publish(app);
             IntStream.range(0, missing).forEach(_ -> store.create(app, owner, ""));
@@ -72,7 +73,8 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
         }
     }
 
-    private static List<Replica> select(App app, boolean current) { return app.owned().stream()
+    private static List<Replica> select(App app, boolean current) {
+        return app.owned().stream()
                 .filter(replica -> (replica.revision == app.revision) == current)
                 .toList();
     }
@@ -101,8 +103,12 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
                 given.annotations(),
                 given.selector(),
                 app.replicas,
-                app.owned().size(), app.ownedAndReady(),
-app.is(WorkloadKind.DEPLOYMENT) ? new Workload.Rollout(app.deployed.surge().roundedUp(app.replicas), Duration.ZERO) : Workload.Rollout.WITHOUT_SURGE, app.template);
+                app.owned().size(),
+                app.ownedAndReady(),
+                app.is(WorkloadKind.DEPLOYMENT)
+                        ? new Workload.Rollout(app.deployed.surge().roundedUp(app.replicas), Duration.ZERO)
+                        : Workload.Rollout.WITHOUT_SURGE,
+                app.template);
         store.view
                 .workloads(WorkloadKind.named(app.ref().kind()).orElseThrow())
                 .put(app.ref().key(), workload);
@@ -115,7 +121,8 @@ app.is(WorkloadKind.DEPLOYMENT) ? new Workload.Rollout(app.deployed.surge().roun
             Key key = new Key(app.ref().key().namespace(), app.ref().key().name() + "-r" + revision);
             int pods = 0;
             int ready = 0;
-            for (Replica replica : app.owned()) { pods += replica.revision == revision ? 1 : 0;
+            for (Replica replica : app.owned()) {
+                pods += replica.revision == revision ? 1 : 0;
                 ready += replica.revision == revision && replica.pod.ready() ? 1 : 0;
             }
             boolean current = revision == app.revision;
@@ -125,7 +132,10 @@ app.is(WorkloadKind.DEPLOYMENT) ? new Workload.Rollout(app.deployed.surge().roun
                     app.ref(),
                     Map.of(),
                     given.selector(),
-                    current && pods == app.owned().size() ? app.replicas : pods, pods, ready, Workload.Rollout.WITHOUT_SURGE,
+                    current && pods == app.owned().size() ? app.replicas : pods,
+                    pods,
+                    ready,
+                    Workload.Rollout.WITHOUT_SURGE,
                     sets.get(key).map(Workload::template).orElse(app.template));
             sets.put(key, current || pods > 0 ? newest : null);
         }

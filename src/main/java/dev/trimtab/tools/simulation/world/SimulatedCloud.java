@@ -1,9 +1,8 @@
 package dev.trimtab.tools.simulation.world;
 
-import dev.trimtab.core.cost.GroupPrices;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.core.cost.GroupPrices;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.Instance;
@@ -58,7 +57,8 @@ public final class SimulatedCloud {
             }
             ScenarioGroup pool = group.pool;
             read.add(NodeGroup.of(pool.name(), pool.min(), pool.max(), instances.size())
-                    .withTemplate(pool.template()).withPrices(new GroupPrices(null, Map.of(GroupPrices.ANY_TYPE, pool.price()), ""))
+                    .withTemplate(pool.template())
+                    .withPrices(new GroupPrices(null, Map.of(GroupPrices.ANY_TYPE, pool.price()), ""))
                     .withInstances(instances, members));
         }
         return new ProviderReading(read, asked);

@@ -1,9 +1,6 @@
 package dev.trimtab.tools.simulation.world;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.trimtab.core.coordination.SurgeMark;
-
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -16,6 +13,8 @@ import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
 import dev.trimtab.tools.simulation.scenario.ScenarioObjects;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -138,19 +137,30 @@ public final class World {
     }
 
     /** Takes a pod from its ReplicaSet, or gives it back. */
-public void surge(Pod given, SurgeMark mark, boolean begin) {
-Replica replica = store.of(given);
-Pod pod = replica.pod;
-Map<String, String> labels = new HashMap<>(pod.labels());
-Map<String, String> annotations = new HashMap<>(pod.annotations());
-labels.compute(SurgeMark.LABEL, (_, _) -> begin ? null : mark.hash());
-annotations.compute(Pod.SURGE, (_, _) -> begin ? mark.toString() : null);
-Key set = new Key(pod.key().namespace(), mark.replicaSet());
-store.update(replica, new Pod(pod.key(), pod.uid(), pod.created(), null, Map.copyOf(labels), Map.copyOf(annotations),
-  begin ? null : new Ref("apps/v1", "ReplicaSet", set, set.toString()), pod.nodeName(), pod.spec(), pod.status()));
-}
+    public void surge(Pod given, SurgeMark mark, boolean begin) {
+        Replica replica = store.of(given);
+        Pod pod = replica.pod;
+        Map<String, String> labels = new HashMap<>(pod.labels());
+        Map<String, String> annotations = new HashMap<>(pod.annotations());
+        labels.compute(SurgeMark.LABEL, (_, _) -> begin ? null : mark.hash());
+        annotations.compute(Pod.SURGE, (_, _) -> begin ? mark.toString() : null);
+        Key set = new Key(pod.key().namespace(), mark.replicaSet());
+        store.update(
+                replica,
+                new Pod(
+                        pod.key(),
+                        pod.uid(),
+                        pod.created(),
+                        null,
+                        Map.copyOf(labels),
+                        Map.copyOf(annotations),
+                        begin ? null : new Ref("apps/v1", "ReplicaSet", set, set.toString()),
+                        pod.nodeName(),
+                        pod.spec(),
+                        pod.status()));
+    }
 
-public void resize(Pod pod, PodSpec spec) {
+    public void resize(Pod pod, PodSpec spec) {
         kubelets.resize(store.of(pod), spec);
     }
 

@@ -201,7 +201,18 @@ class NodeControllerTest {
         var _ = timer.scheduleWithFixedDelay(incumbents::refresh, 0, 50, TimeUnit.MILLISECONDS);
         cleanUps.add(timer::shutdownNow);
         CoreConfig core = new CoreConfig(
-                "kube-system", Set.of(Scaler.NODES), false, Set.of(), null, null, null, Duration.ZERO, 50, 100, 50, false);
+                "kube-system",
+                Set.of(Scaler.NODES),
+                false,
+                Set.of(),
+                null,
+                null,
+                null,
+                Duration.ZERO,
+                50,
+                100,
+                50,
+                false);
         NodeController controller = new NodeController(
                 new ScalerContext(
                         core,

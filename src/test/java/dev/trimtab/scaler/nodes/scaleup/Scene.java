@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
-import dev.trimtab.core.cost.PriceList;
-
 import static dev.trimtab.testing.Builders.labels;
 import static dev.trimtab.testing.Builders.newNode;
 import static dev.trimtab.testing.Builders.newPod;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.core.coordination.ExpectedPods;
 import dev.trimtab.core.coordination.ReplacementSizes;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
@@ -43,7 +42,7 @@ final class Scene extends MiniCluster {
     Instant now = START;
     List<Expander> expanders = List.of(Expander.LEAST_WASTE);
     PriceList prices = PriceList.EMPTY;
-Balancing balancing = DEFAULTS.balancing();
+    Balancing balancing = DEFAULTS.balancing();
     ClusterLimits limits = DEFAULTS.limits();
     int maxNodesPerScaleUp = 1000;
     boolean enforceMinSize;
@@ -124,7 +123,8 @@ Balancing balancing = DEFAULTS.balancing();
         if (scaleUp == null) {
             scaleUp = new ScaleUp(
                     new ScaleUpConfig(
-                            expanders, prices,
+                            expanders,
+                            prices,
                             balancing,
                             limits,
                             maxNodesPerScaleUp,

@@ -2,7 +2,6 @@ package dev.trimtab.scaler.nodes.provider.clusterapi;
 
 import dev.trimtab.core.cost.GroupPrices;
 import dev.trimtab.core.cost.Price;
-
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.Instance;
@@ -57,7 +56,8 @@ record ClusterApiGroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrast
     private NodeGroup described(Scalable scalable, @Nullable Node member) {
         GroupAnnotations annotations = new GroupAnnotations(scalable, config);
         NodeGroup group = NodeGroup.of(scalable.id(), annotations.min(), annotations.max(), own.target(scalable))
-                .withOptions(annotations.options()).withPrices(GroupPrices.NONE.stating(scalable.annotations().get(Price.ANNOTATION)))
+                .withOptions(annotations.options())
+                .withPrices(GroupPrices.NONE.stating(scalable.annotations().get(Price.ANNOTATION)))
                 .withGpuLabel(GPU_LABEL);
         return group.withTemplate(
                 ClusterApiTemplates.of(annotations, infrastructure.shapeOf(scalable.infrastructure()), member));
