@@ -91,6 +91,12 @@ rules:
   verbs:
   - "create"
 - apiGroups:
+  - ""
+  resources:
+  - "pods"
+  verbs:
+  - "patch"
+- apiGroups:
   - "apiextensions.k8s.io"
   resourceNames:
   - "horizontalscalers.trimtab.dev"
@@ -536,7 +542,6 @@ rules:
 - apiGroups:
   - ""
   resources:
-  - "pods"
   - "pods/resize"
   verbs:
   - "patch"

@@ -228,6 +228,12 @@ rules:
     verbs:
       - create
   - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - patch
+  - apiGroups:
       - policy
     resources:
       - poddisruptionbudgets
@@ -337,7 +343,6 @@ rules:
   - apiGroups:
       - ""
     resources:
-      - pods
       - pods/resize
     verbs:
       - patch

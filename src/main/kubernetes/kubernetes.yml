@@ -166,6 +166,7 @@ metadata:
   labels: {trimtab.dev/scalers: vertical.nodes}
 rules:
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
@@ -191,7 +192,7 @@ rules:
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch, patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]

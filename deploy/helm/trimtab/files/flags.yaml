@@ -37,6 +37,7 @@
 "concurrent-horizontal-pod-autoscaler-syncs": {"pattern":"^[+-]?[0-9]+$","otherwise":"must be a whole number","boolean":false}
 "confidence-interval-cpu": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "confidence-interval-memory": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
+"consolidate": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "container-name-label": {"boolean":false}
 "container-namespace-label": {"boolean":false}
 "container-pod-name-label": {"boolean":false}
@@ -69,7 +70,7 @@
 "eviction-rate-burst": {"pattern":"^[+-]?[0-9]+$","otherwise":"must be a whole number","boolean":false}
 "eviction-rate-limit": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
 "eviction-tolerance": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
-"expander": {"pattern":"^(?i)((least-waste|priority|most-pods|least-nodes|random),?)+$","otherwise":"must be of least-waste, priority, most-pods, least-nodes, random","boolean":false}
+"expander": {"pattern":"^(?i)((least-waste|price|priority|most-pods|least-nodes|random),?)+$","otherwise":"must be of least-waste, price, priority, most-pods, least-nodes, random","boolean":false}
 "expendable-pods-priority-cutoff": {"pattern":"^[+-]?[0-9]+$","otherwise":"must be a whole number","boolean":false}
 "external-host": {"boolean":false}
 "external-metrics": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
@@ -186,6 +187,7 @@
 "node-group-auto-discovery": {"boolean":false}
 "node-group-backoff-reset-timeout": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "node-info-cache-expire-time": {"ignored":true}
+"node-prices": {"boolean":false}
 "node-removal-latency-tracking-enabled": {"ignored":true}
 "nodes": {"boolean":false}
 "observe": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
@@ -274,6 +276,7 @@
 "status-taint": {"boolean":false}
 "stderrthreshold": {"ignored":true}
 "storage": {"boolean":false}
+"surge": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "target-cpu-percentile": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
 "target-memory-percentile": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
 "tls-cert-file": {"ignored":true}

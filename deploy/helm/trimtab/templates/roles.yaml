@@ -25,6 +25,7 @@ rules:
 {{- end }}
 {{- if or (has "vertical" $acting) (has "nodes" $acting) }}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
 {{- end }}
 {{- if has "horizontal" $running }}
   - {apiGroups: [apiextensions.k8s.io], resourceNames: [horizontalscalers.trimtab.dev], resources: [customresourcedefinitions], verbs: [get]}
@@ -112,7 +113,7 @@ rules:
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [create, patch, delete]}
-  - {apiGroups: [""], resources: [pods, pods/resize], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
   - {apiGroups: [apiextensions.k8s.io], resourceNames: [verticalpodautoscalercheckpoints.autoscaling.k8s.io, verticalpodautoscalers.autoscaling.k8s.io], resources: [customresourcedefinitions], verbs: [create, patch]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [create]}
   - {apiGroups: [admissionregistration.k8s.io], resourceNames: [trimtab], resources: [mutatingwebhookconfigurations], verbs: [patch]}

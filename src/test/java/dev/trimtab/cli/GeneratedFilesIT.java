@@ -50,13 +50,12 @@ class GeneratedFilesIT {
     @BeforeAll
     static void writeWhatTheProgramReads() throws IOException {
         if (WRITE) {
-            new GeneratedFilesIT().theCrdsAreThoseOfTheClasses();
-            new GeneratedFilesIT().theManifestsAreWhatQuarkusGenerates();
+            shipCrds();
+            shipManifests();
         }
     }
 
-    @Test
-    void theCrdsAreThoseOfTheClasses() throws IOException {
+    private static void shipCrds() throws IOException {
         for (Path crd : crdsIn(QUARKUS_OUTPUT)) {
             String generated = Files.readString(QUARKUS_OUTPUT.resolve(crd));
             shipped(
@@ -64,12 +63,21 @@ class GeneratedFilesIT {
                     withClassDescription(PrinterColumns.inDeclaredOrder(
                             generated, classOf(Json.documents(generated).getFirst()))));
         }
+    }
+
+    private static void shipManifests() throws IOException {
+        shipped(Installation.GENERATED, Files.readString(QUARKUS_OUTPUT.resolve("kubernetes.yml")));
+    }
+
+    @Test
+    void theCrdsAreThoseOfTheClasses() throws IOException {
+        shipCrds();
         assertThat(crdsIn(Path.of("deploy/crds"))).isNotEmpty().isEqualTo(crdsIn(QUARKUS_OUTPUT));
     }
 
     @Test
     void theManifestsAreWhatQuarkusGenerates() throws IOException {
-        shipped(Installation.GENERATED, Files.readString(QUARKUS_OUTPUT.resolve("kubernetes.yml")));
+        shipManifests();
     }
 
     @Test

@@ -18,8 +18,8 @@ import dev.trimtab.scaler.nodes.scaleup.NodeOffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,17 +60,17 @@ final class MoveSimulation {
                         && view.unreadablePodOn(node.name()).isEmpty())
                 .map(Node::name)
                 .collect(Collectors.toSet());
-        Map<Pod, NodeInfo> places = new IdentityHashMap<>();
+        Map<Key, NodeInfo> places = new HashMap<>();
         for (Pod pod : coming) {
             snapshot.findPlace(pod, node -> receivers.contains(node.name())).ifPresent(node -> {
                 snapshot.place(pod, node);
                 if (toCome.size() < PLACED_ANEW) {
                     toCome.add(pod);
-                    places.put(pod, node);
+                    places.put(pod.key(), node);
                 }
             });
         }
-        toCome.forEach(pod -> snapshot.remove(pod, requireNonNull(places.get(pod))));
+        toCome.forEach(pod -> snapshot.remove(pod, requireNonNull(places.get(pod.key()))));
         emptiestFirst = snapshot.nodes().stream()
                 .filter(node -> receivers.contains(node.name()))
                 .sorted(Comparator.comparingDouble(node -> fullness(node, 0, 0)))

@@ -51,14 +51,6 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
         return size(vpa, pod, null, true, () -> family(pod, null));
     }
 
-    public Config config() {
-        return config;
-    }
-
-    public NodeSizes nodes() {
-        return nodes;
-    }
-
     /** The size that a running pod is measured against. {@code pod} is its replacement, or itself for a resize. */
     public Sized due(Vpa vpa, Pod pod, Pod running) {
         return size(vpa, pod, running, false, () -> List.of(running));
