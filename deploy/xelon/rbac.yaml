@@ -9,7 +9,7 @@ metadata: {name: xelon-cluster-autoscaler}
 rules:
   # Taints and cordons, and the fresh reads before a node is removed.
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
-  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
   # Trimtab stands down while Cluster Autoscaler runs, in whichever namespace, unless that is only a tenant's look-alike.

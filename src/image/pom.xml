@@ -31,6 +31,7 @@
           <container>
             <entrypoint>/trimtab</entrypoint>
             <args>run</args>
+            <workingDirectory>/</workingDirectory>
             <user>65532:65532</user>
             <ports>
               <port>8000</port>
@@ -51,7 +52,7 @@
             <paths>${image.work}/root</paths>
             <permissions>
               <permission>
-                <file>{/trimtab,/pod_nanny,/opt/trimtab/bin/*,/opt/java/bin/*,/opt/java/lib/jspawnhelper}</file>
+                <file>{/trimtab,/pod_nanny,/cluster-autoscaler,/opt/trimtab/bin/*,/opt/java/bin/*,/opt/java/lib/jspawnhelper}</file>
                 <mode>755</mode>
               </permission>
             </permissions>

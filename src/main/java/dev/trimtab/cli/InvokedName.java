@@ -1,5 +1,8 @@
 package dev.trimtab.cli;
 
+import java.util.Map;
+import dev.trimtab.core.model.UpstreamProgram;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -10,9 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lets the program stand in for addon-resizer's, whose manifests run {@code /pod_nanny}. */
+/** Lets the program stand in for those whose manifests run {@code /pod_nanny} or {@code ./cluster-autoscaler}. */
 final class InvokedName {
-    private InvokedName() {}
+    private static final Map<String, List<String>> MEANINGS = Map.of("pod_nanny", List.of("nanny"), "cluster-autoscaler", List.of("run", "--scalers=nodes"));
+
+private InvokedName() {}
 
     /** Linux keeps the words that a process was started with, the first also where that is a link. Elsewhere there are none. */
     static List<String> commandLine() {
@@ -25,15 +30,12 @@ final class InvokedName {
     }
 
     static String[] arguments(String invokedAs, String... given) {
-        // In the image it is a script of one line, `#!/trimtab nanny`, whose own path the kernel passes on.
-        boolean script = given.length > 1 && given[0].equals("nanny") && isNanny(given[1]);
-        return script || isNanny(invokedAs)
-                ? Stream.concat(Stream.of("nanny"), Arrays.stream(given).skip(script ? 2 : 0))
-                        .toArray(String[]::new)
-                : given;
-    }
+        // In the image each is a script of one line, such as `#!/trimtab nanny`, whose own path the kernel passes on.
+boolean script = given.length > 1 && meaning(given[1]).indexOf(given[0]) == 0;
+return Stream.concat(meaning(script ? given[1] : invokedAs).stream(), Arrays.stream(given).skip(script ? 2 : 0)).toArray(String[]::new);
+}
 
-    private static boolean isNanny(String path) {
-        return !path.startsWith("-") && ("/" + path).endsWith("/pod_nanny");
-    }
+private static List<String> meaning(String path) {
+return path.startsWith("-") ? List.of() : MEANINGS.getOrDefault(UpstreamProgram.baseName(path), List.of());
+}
 }

@@ -1,5 +1,7 @@
 package dev.trimtab.cli;
 
+import java.util.Objects;
+
 import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.HorizontalFlags;
 import dev.trimtab.cli.flags.NodesFlags;
@@ -93,8 +95,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
         heartbeats.removeIf(
                 source -> !core.runs(Scaler.VERTICAL) && !(source.program().addsNodes() && core.runs(Scaler.NODES)));
         return new Incumbents.Config(
-                heartbeats, Set.copyOf(List.of(config.namespace(), lease.namespace())), vertical.recommenderName());
-    }
+                heartbeats, Set.copyOf(List.of(config.namespace(), lease.namespace())), vertical.recommenderName(), Objects.requireNonNullElse(System.getenv("HOSTNAME"), "")); }
 
     /** Throws what {@link #run} would of the flags, and starts nothing. */
     void check() {

@@ -35,13 +35,13 @@ class CheckCommandTest {
     void aFlagIsRefusedExactlyWhenRunWouldRefuseIt() throws IOException {
         JsonNode report = check(1, workload("ca", """
                 image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.0, command: [./cluster-autoscaler],
-                args: [--cloud-provider=aws, --expander=price, --max-nodes-total, "40", --scan-interval=soon, --logtostderr,
+                args: [--cloud-provider=gce, --expander=grpc, --max-nodes-total, "40", --scan-interval=soon, --logtostderr,
                   --estimator=binpacking, --enable-provisioning-requests, --skip-nodes-with-local-storage=false, --made-up=1]"""));
 
         assertThat(verdicts(report.at("/programs/0/flags")))
                 .containsExactly(
-                        "refused --cloud-provider=aws",
-                        "refused --expander=price",
+                        "refused --cloud-provider=gce",
+                        "refused --expander=grpc",
                         "honoured --max-nodes-total=40",
                         "refused --scan-interval=soon",
                         "changed --logtostderr",

@@ -62,12 +62,7 @@ public final class ControllerProcess {
                 "--http-port=127.0.0.1:" + httpPort,
                 "--https-port=" + httpsPort));
         arguments.addAll(flags);
-        Map<String, String> settings = new HashMap<>(environment);
-        // Vert.x's cache folder would outlive a killed process.
-        settings.putIfAbsent(
-                "QUARKUS_VERTX_CACHE_DIRECTORY",
-                workspace.directory().resolve("vertx-" + httpPort).toString());
-        child = workspace.start("trimtab", arguments, settings);
+        child = workspace.start("trimtab", arguments, environment);
     }
 
     public ControllerProcess awaitReady() {

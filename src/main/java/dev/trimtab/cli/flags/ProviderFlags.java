@@ -1,5 +1,12 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.scaler.nodes.provider.aws.AwsAccount;
+import dev.trimtab.scaler.nodes.provider.aws.AwsConfig;
+import dev.trimtab.scaler.nodes.provider.aws.AwsProvider;
+import java.util.concurrent.Executors;
+import java.util.Set;
+import java.util.stream.Stream;
+
 import com.google.common.collect.ImmutableList;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Spelling;
@@ -35,7 +42,7 @@ final class ProviderFlags {
             paramLabel = "NAME",
             defaultValue = "",
             completionCandidates = Names.class,
-            description = "Where nodes come from: xelon, clusterapi or externalgrpc.")
+            description = "Where nodes come from: aws, xelon, clusterapi or externalgrpc.")
     String name;
 
     @Option(
@@ -45,13 +52,12 @@ final class ProviderFlags {
     @Nullable
     Path config;
 
-    @Option(names = "--nodes", paramLabel = "MIN:MAX:ID", description = "A Xelon pool and its bounds. Repeatable.")
+    @Option(names = "--nodes", paramLabel = "MIN:MAX:ID", description = "An Auto Scaling group or a Xelon pool, and its bounds. Repeatable.")
     List<String> nodes = new ArrayList<>();
 
     @Option(
             names = "--node-group-auto-discovery",
-            paramLabel = "clusterapi:KEY=VALUE,...",
-            description = "Which Cluster API groups to scale, by namespace, clusterName or label. Repeatable.")
+            paramLabel = "SPEC", description = "Which groups to scale: asg:tag=KEY[=VALUE],... on AWS, or clusterapi:KEY=VALUE,... by namespace, clusterName or label. Repeatable.")
     List<String> discovery = new ArrayList<>();
 
     @Option(
@@ -63,13 +69,13 @@ final class ProviderFlags {
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return List.of("xelon", "clusterapi", "externalgrpc").iterator();
+            return List.of("aws", "xelon", "clusterapi", "externalgrpc").iterator();
         }
     }
 
     /** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
     Duration usualDoubt() {
-        return Duration.ofMinutes(name.equals("xelon") || name.equals("externalgrpc") ? 5 : 1);
+        return Duration.ofMinutes(Set.of("aws", "xelon", "externalgrpc").contains(name) ? 5 : 1);
     }
 
     /**
@@ -89,17 +95,28 @@ final class ProviderFlags {
         }
         return Optional.of(
                 switch (name) {
-                    case "xelon" -> xelon(pools, doubt, System.getenv());
+                    case "aws" -> aws(pools, doubt, System.getenv());
+case "xelon" -> xelon(pools, doubt, System.getenv());
                     case "externalgrpc" -> grpc(defaults, doubt);
                     case "clusterapi" -> clusterApi(System.getenv());
                     default ->
                         throw new BadInput(
-                                "--cloud-provider: '" + name + "' is not one of xelon, clusterapi and externalgrpc"
+                                "--cloud-provider: '" + name + "' is not one of aws, xelon, clusterapi and externalgrpc"
                                         + Spelling.suggestion(name, ImmutableList.copyOf(new Names())));
                 });
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> xelon(
+    private Supplier<Function<ScalerContext, CloudProvider>> aws(List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
+refuse("--cloud-config", Stream.ofNullable(config).map(Path::toString).toList(), "set AWS_ENDPOINT_URL to use another endpoint");
+AwsConfig settings = AwsConfig.read(named, discovery);
+return () -> {
+AwsAccount account = AwsAccount.usual(environment);
+return context -> new AwsProvider(settings, account, doubt, context.writes()::refusal,
+Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("aws-prices").factory()), context.clock());
+};
+}
+
+private Supplier<Function<ScalerContext, CloudProvider>> xelon(
             List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);

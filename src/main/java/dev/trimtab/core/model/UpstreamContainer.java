@@ -9,7 +9,7 @@ import java.util.Set;
  * @param account its pod's ServiceAccount
  * @param flags by name without dashes, those that say what it acts on; the others may hold secrets
  */
-public record UpstreamContainer(UpstreamProgram program, String account, Map<String, String> flags) {
+public record UpstreamContainer(UpstreamProgram program, String image, String account, Map<String, String> flags) {
     public static final Set<String> KEPT_FLAGS = Set.of("recommender-name", "namespace", "deployment", "container");
 
     /** Whether it is a nanny that sizes this container. It runs in {@code ownNamespace}. */

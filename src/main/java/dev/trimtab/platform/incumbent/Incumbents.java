@@ -1,5 +1,8 @@
 package dev.trimtab.platform.incumbent;
 
+import java.util.stream.Collectors;
+import dev.trimtab.core.model.UpstreamContainer;
+
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
@@ -31,8 +34,8 @@ public final class Incumbents implements Source {
      *
      * @param trustedNamespaces where every sign counts
      * @param recommender the name under which Trimtab recommends
-     */
-    public record Config(Set<Heartbeat.Source> heartbeats, Set<String> trustedNamespaces, String recommender) {}
+ * @param ownPod the name of the pod that we run in, whose command may be that of the program that we replace
+ */ public record Config(Set<Heartbeat.Source> heartbeats, Set<String> trustedNamespaces, String recommender, String ownPod) {}
 
     private record Seen(List<IncumbentEvidence> sightings, boolean karpenterNodes) {}
 
@@ -64,8 +67,12 @@ public final class Incumbents implements Source {
     public void refresh() {
         if (watches.waitingFor().isEmpty()) {
             Instant now = clock.instant();
-            Stream<IncumbentEvidence> ofPods = upstreamPods.get(true).stream()
-                    .sorted(Comparator.comparing(Pod::key))
+            Set<String> ownImages = upstreamPods.get(true).stream()
+.filter(pod -> pod.key().name().equals(config.ownPod()) && config.trustedNamespaces().contains(pod.key().namespace()))
+.flatMap(pod -> pod.spec().upstream().stream().map(UpstreamContainer::image))
+.collect(Collectors.toSet());
+Stream<IncumbentEvidence> ofPods = upstreamPods.get(true).stream()
+                    .filter(pod -> pod.spec().upstream().stream().noneMatch(container -> ownImages.contains(container.image()))).sorted(Comparator.comparing(Pod::key))
                     .flatMap(pod -> IncumbentEvidence.in(pod, now));
             Stream<IncumbentEvidence> ofHeartbeats = heartbeats.stream()
                     .flatMap(informer -> informer.all().stream())

@@ -45,7 +45,6 @@ class NodesFlagsTest {
     @Test
     void whatIsNotImplementedOrMakesNoSenseIsRefusedByName() {
         for (String flag : List.of(
-                "--expander=price",
                 "--expander=grpc",
                 "--enable-dynamic-resource-allocation",
                 "--enable-provisioning-requests=true",

@@ -26,7 +26,11 @@ class ProviderFlagsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            aws          |                         |                                  | --cloud-provider: 'aws' is not one of
+            gce          |                         |                                  | --cloud-provider: 'gce' is not one of
+            aws          |                         |                                  | needs --nodes=min:max:name
+            aws          | --node-group-auto-discovery=asg:tag= |                     | is not asg:tag=KEY
+            aws          | --node-group-auto-discovery=clusterapi:a=b |               | is not asg:tag=KEY
+            aws          | --cloud-config=aws.ini  |                                  | set AWS_ENDPOINT_URL
             xelon        |                         |                                  | needs --nodes=min:max:pool
             xelon        | --nodes=3:5             |                                  | --nodes: '3:5' is not min:max:id
             xelon        | --nodes=-1:5:a          |                                  | --nodes: '-1:5:a' is not min:max:id

@@ -16,8 +16,15 @@ class ComesToRestTest {
     private static final int QUICK = 100;
     private static final Duration USUAL_PAUSE = Duration.ofDays(1);
 
-    @Test
-    void underSteadyDemandEveryPromiseIsKept() {
+    @Test void underSteadyDemandEveryPromiseIsKept() {
+assertThat(happenedWith()).contains("nodes scale-up", "nodes evict", "nodes check", "vertical evict", "vertical resize", "horizontal scale-up", "resizer resize");
+}
+
+@Test void consolidationAndSurgeKeepThemToo() {
+assertThat(happenedWith("--consolidate", "--expander=price")).contains("nodes consolidate", "nodes roll-back", "SurgeFinished");
+}
+
+private static Multiset<String> happenedWith(String... flags) {
         Long traced = Long.getLong("rest.trace");
         LongStream seeds = traced == null
                 ? LongStream.range(0, Integer.getInteger("rest.seeds", QUICK)).parallel()
@@ -25,7 +32,7 @@ class ComesToRestTest {
         Multiset<String> happened = ConcurrentHashMultiset.create();
         List<String> broken = seeds.boxed()
                 .flatMap(seed -> {
-                    RandomCluster cluster = new RandomCluster(seed);
+                    RandomCluster cluster = new RandomCluster(seed, flags);
                     if (traced != null) {
                         System.out.println(cluster.yaml);
                     }
@@ -43,15 +50,7 @@ class ComesToRestTest {
 
         System.out.println("Clusters in which each thing happened: " + TreeMultiset.create(happened));
         assertThat(broken).isEmpty();
-        assertThat(happened)
-                .contains(
-                        "nodes scale-up",
-                        "nodes evict",
-                        "nodes check",
-                        "vertical evict",
-                        "vertical resize",
-                        "horizontal scale-up",
-                        "resizer resize");
+        return happened;
     }
 
     @Test

@@ -1,5 +1,9 @@
 package dev.trimtab.tools.simulation;
 
+import java.util.Arrays;
+import dev.trimtab.core.decision.CommonReason;
+import dev.trimtab.core.model.WorkloadKind;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
@@ -116,7 +120,7 @@ final class Observation {
             return;
         }
         String what = decision.scaler().label() + " " + decision.action().label();
-        happened.add(what);
+        happened.add(what); if (decision.reason() == CommonReason.SURGE_FINISHED) { happened.add(decision.reason().code()); }
         if (decision.action() == Action.SCALE_UP && decision.subject().kind().equals("NodeGroup")) {
             firstOrders.putIfAbsent(
                     decision.subject().key().name(),
@@ -143,11 +147,12 @@ final class Observation {
 
     private void tookOutOfService(Pod pod, Decision decision) {
         Workload workload =
-                world.view().workload(world.view().ownersOf(pod).getLast().id()).orElseThrow();
+                Arrays.stream(WorkloadKind.values()).filter(kind -> kind != WorkloadKind.REPLICA_SET).flatMap(kind -> world.view().workloads(kind).all().stream())
+.filter(each -> each.ref().key().name().equals(pod.labels().get("app"))).findFirst().orElseThrow();
         boolean job = workload.ref().kind().equals("Job");
         String what = decision.time() + " " + decision.message() + " (" + pod.key() + ")";
         require(
-                pod.annotations().isEmpty() && !(job && decision.scaler() == Scaler.VERTICAL),
+                pod.annotations().keySet().stream().allMatch(Pod.SURGE::equals) && !(job && decision.scaler() == Scaler.VERTICAL),
                 Promise.LEFT_ALONE,
                 what);
         if (job || pod.spec().priority() < -10) {
@@ -161,8 +166,7 @@ final class Observation {
                 needed = Math.max(needed, budget.minimum() ? portion : wanted - portion);
             }
         }
-        long ready = world.view().podsOf(workload.ref().id()).stream()
-                .filter(Pod::ready)
+        long ready = world.view().pods().scan().stream().filter(other -> other.ready() && pod.labels().get("app").equals(other.labels().get("app")))
                 .count();
         require(ready >= needed, Promise.READY, what + " left " + ready + " of " + wanted + " Ready");
     }

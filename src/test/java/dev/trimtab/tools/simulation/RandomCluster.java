@@ -70,15 +70,14 @@ final class RandomCluster {
     private String pool(int index) {
         int cores = pick(2, 4, 8);
         int min = index == 0 ? random.nextInt(1, 3) : 0;
-        return "{name: g%d, cpu: %d, memory: %dGi, min: %d, size: %d, max: %d, bootTime: %s, labels: {pool: g%1$d, %s: z%d}%s}"
+        return "{name: g%d, cpu: %d, memory: %dGi, min: %d, size: %d, max: %d, price: %s, bootTime: %s, labels: {pool: g%1$d, %s: z%d}%s}"
                 .formatted(
                         index,
                         cores,
                         4 * cores,
                         min,
                         min + random.nextInt(4),
-                        GROUP_MAXIMUM,
-                        pick("0s", "1m", "4m"),
+                        GROUP_MAXIMUM, cores * (index == 0 ? 0.05 : 0.02 * index), pick("0s", "1m", "4m"),
                         ZONE,
                         index % 2,
                         index > 0 && chance(25) ? ", taints: [{key: own, effect: NoSchedule}]" : "");

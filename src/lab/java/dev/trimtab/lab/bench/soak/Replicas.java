@@ -1,5 +1,7 @@
 package dev.trimtab.lab.bench.soak;
 
+import com.google.common.collect.Streams;
+
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.sandbox.ControllerProcess;
@@ -24,8 +26,7 @@ final class Replicas {
     /** Minutes become seconds, so that half an hour holds many drains. The Lease keeps its usual timing. */
     private static final List<String> FLAGS = List.of(
             "--scalers=horizontal,vertical,nodes",
-            "--cloud-provider=xelon",
-            "--nodes=" + SoakCloud.MIN + ":" + SoakCloud.MAX + ":" + SoakCloud.POOL,
+            "--consolidate", "--expander=price",
             "--metrics-interval=3s",
             "--horizontal-pod-autoscaler-sync-period=3s",
             "--horizontal-pod-autoscaler-cpu-initialization-period=1s",
@@ -55,11 +56,11 @@ final class Replicas {
     private final List<String> crashes = new CopyOnWriteArrayList<>();
     private final AtomicInteger leasesLost = new AtomicInteger();
 
-    Replicas(Sandbox sandbox, Path kubeconfig, Map<String, String> environment) {
+    Replicas(Sandbox sandbox, Path kubeconfig, SoakCloud cloud) {
         this.sandbox = sandbox;
-        this.flags = Stream.concat(FLAGS.stream(), Stream.of("--kubeconfig=" + kubeconfig))
+        this.flags = Streams.concat(FLAGS.stream(), cloud.flags().stream(), Stream.of("--kubeconfig=" + kubeconfig))
                 .toList();
-        this.environment = environment;
+        this.environment = cloud.api().environment();
         replenish();
         running.forEach(ControllerProcess::awaitReady);
     }
@@ -101,7 +102,11 @@ final class Replicas {
         return leasesLost.get();
     }
 
-    int started() {
+    int consolidations() {
+return (int) all.stream().flatMap(replica -> replica.log().lines()).filter(line -> line.contains("Consolidating: ")).count();
+}
+
+int started() {
         return all.size();
     }
 

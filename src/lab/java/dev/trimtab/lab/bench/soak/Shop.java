@@ -12,7 +12,13 @@ final class Shop {
     static final String SIZED = "store";
     static final String KEEPER = "keeper";
     static final String JOB = "keeper-job";
-    /** Four replicas without a budget, slow to become Ready, and resized as often as the store. */
+
+/** One replica under {@code minAvailable: 1}, which only a surge can resize or move. */
+static final String SINGLE = "single";
+
+private static final int REPLICAS_IN_A_RUSH = 10;
+private static final String ON_A_CHEAP_NODE = "nodeSelector: {pool: " + SoakCloud.CHEAP.id() + "}";
+    /** Four replicas that have no budget and may not surge, slow to become Ready, and resized as often as the store. */
     static final String SLOW = "slow";
 
     static final int SLOW_REPLICAS = 4;
@@ -20,7 +26,7 @@ final class Shop {
     /** Resized too, though its pods never become Ready. */
     private static final String BROKEN = "broken";
 
-    private static final List<String> RESIZED = List.of(SIZED, SLOW, BROKEN);
+    private static final List<String> RESIZED = List.of(SIZED, SLOW, BROKEN, SINGLE);
 
     static final List<String> BUDGETED = List.of("web", "api", SIZED);
     static final int FEWEST_REPLICAS = 3;
@@ -43,9 +49,11 @@ final class Shop {
         SCALED.forEach(name -> kube.apply(
                 deployment(name, FEWEST_REPLICAS, "600m", true) + scaler(name, FEWEST_REPLICAS, MOST_REPLICAS, 5)));
         kube.apply(deployment(SIZED, FEWEST_REPLICAS, "100m", true));
-        kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s"));
+        kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s") + "  strategy: {type: Recreate}\n");
         kube.apply(deployment(BROKEN, 2, "10m", true).replace("start-delay: 2s", "ready: 'false'"));
-        RESIZED.forEach(name -> kube.apply("""
+        kube.apply(deployment(SINGLE, 1, "10m", true));
+kube.apply("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: default, name: single}, spec: {minAvailable: 1, selector: {matchLabels: {app: single}}}}");
+RESIZED.forEach(name -> kube.apply("""
                 apiVersion: autoscaling.k8s.io/v1
                 kind: VerticalPodAutoscaler
                 metadata: {namespace: default, name: %1$s}
@@ -67,9 +75,9 @@ final class Shop {
                     metadata:
                       labels: {app: %s}
                       annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: on-completion}
-                    spec: {restartPolicy: Never, containers: [{name: main, image: app}]}
-                """.formatted(JOB));
-        kube.apply(deployment(KEEPER, 1, "50m", false));
+                    spec: {restartPolicy: Never, %s, containers: [{name: main, image: app}]}
+                """.formatted(JOB, ON_A_CHEAP_NODE));
+        kube.apply(deployment(KEEPER, 1, "50m", false) + "      " + ON_A_CHEAP_NODE);
         BUDGETED.forEach(name -> kube.apply("""
                 apiVersion: policy/v1
                 kind: PodDisruptionBudget
@@ -92,9 +100,11 @@ final class Shop {
         return () -> load(replicas, size);
     }
 
-    void rush() {
-        load(List.of(10, 10), 400);
-    }
+    /** It fills the first nodes at once, so that only consolidation can improve on them. */
+void rush() {
+load(List.of(REPLICAS_IN_A_RUSH, REPLICAS_IN_A_RUSH), 400);
+SCALED.forEach(name -> kube.patch("Deployment", name, "{spec: {replicas: " + REPLICAS_IN_A_RUSH + "}}"));
+}
 
     void lull() {
         load(List.of(1, 1), 200);
@@ -111,7 +121,7 @@ final class Shop {
         }
         resize(SIZED, millicores);
         resize(SLOW, millicores / 10);
-        resize(BROKEN, millicores / 10);
+        resize(BROKEN, millicores / 10); resize(SINGLE, millicores / 10);
     }
 
     private void resize(String name, int millicores) {

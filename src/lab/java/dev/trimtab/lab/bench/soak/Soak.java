@@ -59,7 +59,7 @@ public final class Soak {
         ApiProxy proxy = new ApiProxy(sandbox);
         witness = new Witness(sandbox, proxy);
         shop.rush();
-        replicas = new Replicas(sandbox, proxy.kubeconfig(), cloud.api().environment());
+        replicas = new Replicas(sandbox, proxy.kubeconfig(), cloud);
         faults = new Faults(
                 sandbox, replicas, proxy, cloud.api(), () -> witness.draining() || cloud.changing(), pace, this::say);
         heap = new LiveHeap(sandbox.workspace());
@@ -90,7 +90,7 @@ public final class Soak {
         CompletableFuture<Void> supervisor = aside("supervisor", this::supervise);
         Patience.within(
                 Patience.LIMIT,
-                () -> cloud.size() > SoakCloud.MIN && !witness.checkpoints().isEmpty());
+                () -> replicas.consolidations() > 0 && !witness.checkpoints().isEmpty());
         Instant lastKill = Instant.now().plus(duration.multipliedBy(2).dividedBy(3));
         List<Consumer<SplittableRandom>> loads = List.of(draw -> {
             Patience.insist(shop.draw(draw));
@@ -171,7 +171,7 @@ public final class Soak {
     private List<String> unsettled() {
         List<String> unsettled = new ArrayList<>(witness.unsettled());
         if (cloud.size() != SoakCloud.MIN || cloud.changing()) {
-            unsettled.add("the pool has " + cloud.size() + " machines");
+            unsettled.add("the pools have " + cloud.size() + " machines");
         }
         return unsettled;
     }
@@ -180,7 +180,7 @@ public final class Soak {
         sandbox.plane().requireAlive();
         return new Evidence(
                 witness.pods(),
-                cloud.evidence(),
+                cloud.evidence(), witness.moves(replicas.consolidations()),
                 witness.checkpoints(),
                 witness.markedNodes(),
                 unsettled(),

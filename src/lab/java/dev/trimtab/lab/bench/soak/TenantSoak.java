@@ -1,5 +1,7 @@
 package dev.trimtab.lab.bench.soak;
 
+import java.util.stream.Stream;
+
 import com.google.common.math.Quantiles;
 import dev.trimtab.lab.sandbox.ApiProxy;
 import dev.trimtab.lab.sandbox.ControllerProcess;
@@ -38,16 +40,14 @@ public final class TenantSoak {
                         sandbox.workspace(),
                         TrimtabProgram.withHeap(HEAP_MIB),
                         proxy.kubeconfig(),
-                        List.of(
-                                "--cloud-provider=xelon",
-                                "--nodes=" + SoakCloud.MIN + ":" + SoakCloud.MAX + ":" + SoakCloud.POOL,
+                        Stream.concat(cloud.flags().stream(), Stream.of(
                                 "--prometheus-url=" + prometheus.address(),
                                 "--metrics-interval=1s",
                                 "--horizontal-pod-autoscaler-sync-period=1s",
                                 "--horizontal-pod-autoscaler-cpu-initialization-period=1s",
                                 "--horizontal-pod-autoscaler-initial-readiness-delay=1s",
                                 "--recommender-interval=10s",
-                                "--updater-interval=10s"),
+                                "--updater-interval=10s")).toList(),
                         cloud.api().environment())
                 .awaitReady();
     }

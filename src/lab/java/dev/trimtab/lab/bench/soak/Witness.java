@@ -1,5 +1,7 @@
 package dev.trimtab.lab.bench.soak;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -29,7 +31,9 @@ final class Witness {
     private final Informer<Node> nodes;
     private final List<Evidence.Saved> checkpoints = Collections.synchronizedList(new ArrayList<>());
     private final Set<String> keepers = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS);
+    private final Set<String> surged = ConcurrentHashMap.newKeySet();
+private final AtomicBoolean gap = new AtomicBoolean();
+private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS);
     private final AtomicInteger evictions = new AtomicInteger();
     private final AtomicInteger deletions = new AtomicInteger();
     private final AtomicInteger actions = new AtomicInteger();
@@ -66,10 +70,10 @@ final class Witness {
 
     /** The workloads that do not have just the pods that the lowest load calls for. */
     List<String> unsettled() {
-        return Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.KEEPER, Shop.JOB, Shop.SLOW))
+        return Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.KEEPER, Shop.JOB, Shop.SINGLE, Shop.SLOW))
                 .filter(app -> {
                     int wanted = switch (app) {
-                        case Shop.KEEPER, Shop.JOB -> 1;
+                        case Shop.KEEPER, Shop.JOB, Shop.SINGLE -> 1;
                         case Shop.SLOW -> Shop.SLOW_REPLICAS;
                         default -> Shop.FEWEST_REPLICAS;
                     };
@@ -88,7 +92,11 @@ final class Witness {
         return new Evidence.Pods(fewestReady.get(), evictions.get(), deletions.get(), rescales.get(), keepers.size());
     }
 
-    List<Evidence.Saved> checkpoints() {
+    Evidence.Moves moves(int begun) {
+return new Evidence.Moves(begun, surged.size(), gap.get(), (int) pods.all().stream().filter(Pod::surging).count());
+}
+
+List<Evidence.Saved> checkpoints() {
         return List.copyOf(checkpoints);
     }
 
@@ -96,6 +104,8 @@ final class Witness {
         Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.SLOW))
                 .forEach(app -> fewestReady.accumulateAndGet((int) ready(app).count(), Math::min));
         of(Shop.KEEPER).forEach(pod -> keepers.add(pod.uid()));
+pods.all().stream().filter(Pod::surging).forEach(pod -> surged.add(pod.uid()));
+gap.compareAndSet(false, ready(Shop.SINGLE).findAny().isEmpty());
     }
 
     private void noteWrite(ApiProxy.Call call, int status) {

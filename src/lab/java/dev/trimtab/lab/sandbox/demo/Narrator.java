@@ -43,7 +43,7 @@ public final class Narrator {
             "WaitingForNode",
             "FitsExistingNode",
             "RoomKept",
-            "ForecastSteady");
+            "ForecastSteady", "PriceEstimated", "PriceKnown", "TooSoon", "NotMovable", "NothingCheaper");
 
     private final Consumer<String> out;
     private final InstantSource clock;

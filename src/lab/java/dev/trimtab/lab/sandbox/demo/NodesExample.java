@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
-/** The pool {@code workers} grows from 3 to 5 for pods that the scheduler cannot place, and returns to 3. */
+/** The pool {@code workers} grows from 3 to 5 for pods that the scheduler cannot place, and returns to 3. A {@link NodeSwap} follows. */
 final class NodesExample implements Example {
     private static final Kind POOL = new Kind("cluster.x-k8s.io/v1beta2", "MachineDeployment", "machinedeployments");
     private static final Duration BOOT_TIME = Duration.ofSeconds(3);
@@ -31,7 +31,7 @@ final class NodesExample implements Example {
     public List<String> flags() {
         return List.of(
                 "--cloud-provider=clusterapi",
-                "--scan-interval=2s",
+                "--consolidate", "--scan-interval=2s",
                 "--scale-down-delay-after-add=10s",
                 "--scale-down-unneeded-time=" + Durations.format(UNNEEDED_TIME));
     }
@@ -76,7 +76,7 @@ final class NodesExample implements Example {
         List<Integer> turns = sizes.stream().filter(size -> size != 4).toList();
         ExampleContext.require(turns.equals(List.of(3, 5, 3)), "the pool's size went " + sizes + ", not [3, 5, 3]");
         return "the pool went " + turns + ": up for " + refused.size() + " unschedulable pods, and down "
-                + Durations.format(waited) + " after they left";
+                + Durations.format(waited) + " after they left; " + new NodeSwap(stage).play();
     }
 
     private void scaleBatch(int replicas) {

@@ -49,10 +49,10 @@ public record UpstreamCommand(UpstreamProgram program, List<String> arguments) {
                     .filter(nanny ->
                             ownCommand.equals("nanny") && nanny.keptFlags().containsKey("deployment"));
         }
-        return commands.stream()
-                .flatMap(words -> executable(words, names).stream())
-                .findFirst()
-                .or(() -> UpstreamProgram.ofImage(image).map(program -> new UpstreamCommand(program, flags)));
+        boolean ownImage = UpstreamProgram.baseName(image).contains("trimtab");
+return commands.stream().flatMap(words -> executable(words, names).stream()).findFirst()
+.or(() -> UpstreamProgram.ofImage(image).map(program -> new UpstreamCommand(program, flags)))
+.filter(found -> !ownImage || found.program() != UpstreamProgram.CLUSTER_AUTOSCALER);
     }
 
     Map<String, String> keptFlags() {

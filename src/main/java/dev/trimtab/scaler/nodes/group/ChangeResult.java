@@ -11,7 +11,7 @@ public sealed interface ChangeResult {
     /** It was not sent: we only observe, or do not lead. */
     record Withheld(String why) implements ChangeResult {}
 
-    /** It was not sent, because the API server failed a call that must come first. The provider is not to blame. */
+    /** It did not take effect, and the group is not to blame: a call that must come first failed, or we were throttled. */
     record Postponed(String why) implements ChangeResult {}
 
     /**

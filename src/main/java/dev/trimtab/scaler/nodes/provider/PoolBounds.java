@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** One {@code --nodes=min:max:id}. */
 public record PoolBounds(int min, int max, String id) {
 
-    private static final Pattern SYNTAX = Pattern.compile("(\\d{1,6}):(\\d{1,6}):(\\S+)");
+    private static final Pattern SYNTAX = Pattern.compile("(\\d{1,6}):(\\d{1,6}):(\\S(?:.*\\S)?)");
 
     /** Throws {@link BadInput} that names the flag. */
     public static List<PoolBounds> parse(List<String> values) {

@@ -1,5 +1,7 @@
 package dev.trimtab.lab.bench.soak;
 
+import dev.trimtab.scaler.nodes.provider.PoolBounds;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -13,12 +15,12 @@ class SoakChecksTest {
     private static final Instant END = START.plusSeconds(600);
 
     private Evidence.Pods pods = new Evidence.Pods(2, 5, 0, 5, 1);
-    private Evidence.Pool pool = new Evidence.Pool(3, 6, 3, 3, List.of());
+    private Evidence.Pool pool = new Evidence.Pool(sizes(3, 6), 3, 3, List.of());
     private List<Evidence.Saved> checkpoints =
             List.of(new Evidence.Saved(START, START, 3), new Evidence.Saved(START, END, 9));
     private List<String> marked = List.of();
     private List<String> unsettled = List.of();
-    private int lateActions;
+    private int lateActions; private Evidence.Moves moves = new Evidence.Moves(1, 1, false, 0);
     private List<String> crashes = List.of();
     private Map<String, Integer> faults = Map.of("410s", 1);
     private @Nullable List<Long> heap = List.of(100L, 130L, 105L);
@@ -38,7 +40,7 @@ class SoakChecksTest {
 
     @Test
     void aMachineWithAPodOnItWasNeeded() {
-        pool = new Evidence.Pool(3, 6, 3, 3, List.of("default/web on workers-4"));
+        pool = new Evidence.Pool(sizes(3, 6), 3, 3, List.of("default/web on workers-4"));
         assertThat(failed()).containsExactly("nodes");
     }
 
@@ -50,9 +52,9 @@ class SoakChecksTest {
 
     @Test
     void bothBoundsCount() {
-        pool = new Evidence.Pool(2, 6, 3, 3, List.of());
+        pool = new Evidence.Pool(sizes(2, 6), 3, 3, List.of());
         assertThat(failed()).containsExactly("bounds");
-        pool = new Evidence.Pool(3, 7, 3, 3, List.of());
+        pool = new Evidence.Pool(sizes(3, 7), 3, 3, List.of());
         assertThat(failed()).containsExactly("bounds");
     }
 
@@ -81,7 +83,7 @@ class SoakChecksTest {
     @Test
     void aRunInWhichNothingHappenedProvesNothing() {
         faults = Map.of("410s", 0);
-        pool = new Evidence.Pool(3, 3, 0, 0, List.of());
+        pool = new Evidence.Pool(sizes(3, 3), 0, 0, List.of());
         assertThat(failed()).containsExactly("faults", "work");
     }
 
@@ -99,7 +101,18 @@ class SoakChecksTest {
         assertThat(checks().getLast().result()).isEqualTo(Check.Result.SKIPPED);
     }
 
-    private List<String> failed() {
+    @Test void movesAndSurgesMustHappenAndLeaveNeitherAGapNorAPod() {
+for (Evidence.Moves bad : List.of(new Evidence.Moves(0, 1, false, 0), new Evidence.Moves(1, 0, false, 0), new Evidence.Moves(1, 1, true, 0), new Evidence.Moves(1, 1, false, 1))) {
+moves = bad;
+assertThat(failed()).containsExactly("moves");
+}
+}
+
+private static List<Evidence.Sizes> sizes(int smallest, int largest) {
+return List.of(new Evidence.Sizes(new PoolBounds(3, 6, "workers"), smallest, largest));
+}
+
+private List<String> failed() {
         return checks().stream()
                 .filter(check -> check.result() == Check.Result.FAILED)
                 .map(Check::name)
@@ -108,6 +121,6 @@ class SoakChecksTest {
 
     private List<Check> checks() {
         return SoakChecks.of(
-                new Evidence(pods, pool, checkpoints, marked, unsettled, lateActions, crashes, faults, heap, END));
+                new Evidence(pods, pool, moves, checkpoints, marked, unsettled, lateActions, crashes, faults, heap, END));
     }
 }

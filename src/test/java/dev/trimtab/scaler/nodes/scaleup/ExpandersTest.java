@@ -145,9 +145,9 @@ class ExpandersTest {
 
     @Test
     void unsupportedUnknownAndRepeatedExpandersAreRefusedByName() {
-        assertThatThrownBy(() -> Expander.parse("priority,price"))
+        assertThatThrownBy(() -> Expander.parse("priority,grpc"))
                 .isInstanceOf(BadInput.class)
-                .hasMessageContaining("--expander: 'price' is not supported");
+                .hasMessageContaining("--expander: 'grpc' is not supported");
         assertThatThrownBy(() -> Expander.parse("cheapest")).hasMessageContaining("'cheapest' is not an expander");
         assertThatThrownBy(() -> Expander.parse("random,random")).hasMessageContaining("twice");
     }

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
+import dev.trimtab.scaler.nodes.provider.GroupSettings;
+
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
@@ -48,22 +50,13 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
     }
 
     GroupOptions options() {
-        return new GroupOptions(
-                option("scaledownutilizationthreshold", GroupAnnotations::share).orElse(null),
-                option("scaledowngpuutilizationthreshold", GroupAnnotations::share)
-                        .orElse(null),
-                option("scaledownunneededtime", Durations::parse).orElse(null),
-                option("scaledownunreadytime", Durations::parse).orElse(null),
-                option("maxnodeprovisiontime", Durations::parse).orElse(null),
-                option("maxnodestartuptime", Durations::parse).orElse(null),
-                null,
-                false);
+        return settings().options(config.key("autoscaling-options-"));
     }
 
     Resources capacity() {
         Map<String, Quantity> amounts = new HashMap<>();
         BiConsumer<String, String> take =
-                (annotation, resource) -> read(CAPACITY + annotation, GroupAnnotations::amount)
+                (annotation, resource) -> read(CAPACITY + annotation, GroupSettings::amount)
                         .ifPresent(amount -> amounts.put(resource, amount));
         take.accept("cpu", Resources.CPU);
         take.accept("memory", Resources.MEMORY);
@@ -99,17 +92,13 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
                 .orElse(List.of());
     }
 
-    private <T> Optional<T> option(String name, Function<String, T> parse) {
-        return read(config.key("autoscaling-options-" + name), parse);
-    }
-
     private <T> Optional<T> read(String annotation, Function<String, T> parse) {
-        try {
-            return Optional.ofNullable(scalable.annotations().get(annotation)).map(parse);
-        } catch (IllegalArgumentException e) {
-            throw new BadInput("annotation " + annotation + ": " + e.getMessage(), e);
-        }
-    }
+return settings().read(annotation, parse);
+}
+
+private GroupSettings settings() {
+return new GroupSettings("annotation", scalable.annotations());
+}
 
     private static int count(String text) {
         Integer count = Ints.tryParse(text);
@@ -119,19 +108,5 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
         return count;
     }
 
-    private static double share(String text) {
-        Double share = Doubles.tryParse(text);
-        if (share != null && share >= 0 && share <= 1) {
-            return share;
-        }
-        throw new BadInput("'" + text + "' is not a number between 0 and 1");
-    }
-
-    private static Quantity amount(String text) {
-        Quantity amount = Quantity.parse(text);
-        if (amount.signum() < 0) {
-            throw new BadInput("'" + text + "' is negative");
-        }
-        return amount;
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,5 +1,8 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
+import java.util.stream.Stream;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.trimtab.core.model.BadInput;
@@ -36,7 +39,7 @@ final class GrpcGroupReader {
 
     private final GrpcConnection connection;
     private final GroupOptions defaults;
-    private final ExpectedSizes expected;
+    private final ExpectedSizes expected; private final GrpcPrices prices;
     private final Cache<String, Optional<Node>> templates =
             CacheBuilder.newBuilder().expireAfterWrite(KEEP).build();
     private final Cache<String, GroupOptions> options =
@@ -45,7 +48,7 @@ final class GrpcGroupReader {
             CacheBuilder.newBuilder().expireAfterWrite(KEEP_MEMBERSHIP).build();
     private @Nullable String gpuLabel;
 
-    GrpcGroupReader(GrpcConnection connection, GroupOptions defaults, ExpectedSizes expected) {
+    GrpcGroupReader(GrpcConnection connection, GroupOptions defaults, ExpectedSizes expected, GrpcPrices prices) { this.prices = prices;
         this.connection = connection;
         this.defaults = defaults;
         this.expected = expected;
@@ -70,12 +73,13 @@ final class GrpcGroupReader {
                 instances.put(instance.id(), Instance.of(instance.id(), Instance.State.UNKNOWN));
             }
         }
-        return NodeGroup.of(id, listed.getMinSize(), listed.getMaxSize(), target)
+        Optional<Node> template = templates.asMap().computeIfAbsent(id, this::template);
+return NodeGroup.of(id, listed.getMinSize(), listed.getMaxSize(), target)
                 .withInstances(List.copyOf(instances.values()), members)
                 .withGpuLabel(gpuLabel())
                 .withOptions(options.asMap().computeIfAbsent(id, this::options))
-                .withTemplate(
-                        templates.asMap().computeIfAbsent(id, this::template).orElse(null));
+                .withPrices(prices.of(id, Stream.concat(nodes.stream().filter(node -> members.containsKey(node.name())), template.stream())))
+.withTemplate(template.orElse(null));
     }
 
     int target(String id) {
@@ -161,7 +165,7 @@ final class GrpcGroupReader {
     }
 
     /** Servers in use refuse an optional call with UNIMPLEMENTED, or with the UNKNOWN that a plain error in Go becomes. */
-    private static <T> Optional<T> ifImplemented(Supplier<T> call) {
+    static <T> Optional<T> ifImplemented(Supplier<T> call) {
         try {
             return Optional.of(call.get());
         } catch (StatusRuntimeException e) {

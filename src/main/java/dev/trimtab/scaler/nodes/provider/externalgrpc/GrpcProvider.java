@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
+
 import com.google.common.collect.Maps;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Failure;
@@ -55,7 +57,7 @@ public final class GrpcProvider implements CloudProvider {
         this.clock = clock;
         connection = new GrpcConnection(config);
         expected = new ExpectedSizes(doubt, clock);
-        reader = new GrpcGroupReader(connection, defaults, expected);
+        reader = new GrpcGroupReader(connection, defaults, expected, new GrpcPrices(connection, clock));
         changes = new GroupChanges(connection, reader, expected, authority);
     }
 

@@ -1,4 +1,4 @@
-package dev.trimtab.scaler.nodes.provider.externalgrpc;
+package dev.trimtab.scaler.nodes.provider;
 
 import dev.trimtab.scaler.nodes.group.Instance;
 import java.time.Duration;
@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Our changes that a server's cache may not show yet, and those whose answer was lost. */
-final class ExpectedSizes {
+/** Our changes that a provider's reads may not show yet, and those whose answer was lost. */
+public final class ExpectedSizes {
 
     /** The target has passed through every size from {@code least} to {@code most} on our account. */
     private record Expected(int target, int least, int most, Instant until) {}
@@ -21,12 +21,12 @@ final class ExpectedSizes {
     private final Map<String, Expected> targets = new HashMap<>();
     private final Map<Leaving, Instant> leaving = new HashMap<>();
 
-    ExpectedSizes(Duration patience, InstantSource clock) {
+    public ExpectedSizes(Duration patience, InstantSource clock) {
         this.patience = patience;
         this.clock = clock;
     }
 
-    synchronized void changed(String group, int from, int to, List<Instance> deleted) {
+    public synchronized void changed(String group, int from, int to, List<Instance> deleted) {
         Instant until = clock.instant().plus(patience);
         targets.merge(
                 group,
@@ -35,8 +35,8 @@ final class ExpectedSizes {
         deleted.forEach(instance -> leaving.put(new Leaving(group, instance.id()), until));
     }
 
-    /** The server is believed again once it shows our size, or one that no lag explains. */
-    synchronized int target(String group, int reported) {
+    /** The provider is believed again once it shows our size, or one that no lag explains. */
+    public synchronized int target(String group, int reported) {
         Expected expected = targets.get(group);
         if (expected != null
                 && reported != expected.target
@@ -48,13 +48,13 @@ final class ExpectedSizes {
         return reported;
     }
 
-    synchronized Instance seen(String group, Instance instance) {
+    public synchronized Instance seen(String group, Instance instance) {
         return leaving.containsKey(new Leaving(group, instance.id()))
                 ? Instance.of(instance.id(), Instance.State.DELETING)
                 : instance;
     }
 
-    synchronized void expire() {
+    public synchronized void expire() {
         Instant now = clock.instant();
         targets.values().removeIf(expected -> now.isAfter(expected.until));
         leaving.values().removeIf(now::isAfter);
