@@ -48,10 +48,15 @@ final class ManifestsCommand implements Runnable {
             description = "The scalers to run, and to grant rights for.")
     List<Scaler> scalers;
 
-    @Option(names = "--rights-for", paramLabel = "ACCOUNT", description = "Print only the roles, bound to this ServiceAccount, to run Trimtab's image in a Deployment of your own.")
-@Nullable String account;
+    @Option(
+            names = "--rights-for",
+            paramLabel = "ACCOUNT",
+            description =
+                    "Print only the roles, bound to this ServiceAccount, to run Trimtab's image in a Deployment of your own.")
+    @Nullable
+    String account;
 
-@Option(names = "--observe", description = "Install an observer, with read-only rights.")
+    @Option(names = "--observe", description = "Install an observer, with read-only rights.")
     boolean observe;
 
     @Option(
@@ -97,7 +102,9 @@ final class ManifestsCommand implements Runnable {
                                 && (crd.inOwnGroup() || !(observe || observed.contains(crd.scaler()))))
                         .<JsonNode>map(Crd::definition)
                         .toList()
-                : account == null ? installation.objects() : installation.rightsFor(FlagChecks.objectName("--rights-for", account));
+                : account == null
+                        ? installation.objects()
+                        : installation.rightsFor(FlagChecks.objectName("--rights-for", account));
         spec.commandLine().getOut().print(Installation.yaml(objects));
     }
 }

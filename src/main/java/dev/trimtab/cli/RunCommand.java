@@ -1,7 +1,5 @@
 package dev.trimtab.cli;
 
-import java.util.Objects;
-
 import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.HorizontalFlags;
 import dev.trimtab.cli.flags.NodesFlags;
@@ -27,6 +25,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -95,7 +94,11 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
         heartbeats.removeIf(
                 source -> !core.runs(Scaler.VERTICAL) && !(source.program().addsNodes() && core.runs(Scaler.NODES)));
         return new Incumbents.Config(
-                heartbeats, Set.copyOf(List.of(config.namespace(), lease.namespace())), vertical.recommenderName(), Objects.requireNonNullElse(System.getenv("HOSTNAME"), "")); }
+                heartbeats,
+                Set.copyOf(List.of(config.namespace(), lease.namespace())),
+                vertical.recommenderName(),
+                Objects.requireNonNullElse(System.getenv("HOSTNAME"), ""));
+    }
 
     /** Throws what {@link #run} would of the flags, and starts nothing. */
     void check() {

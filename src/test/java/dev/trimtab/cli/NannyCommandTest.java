@@ -104,12 +104,15 @@ class NannyCommandTest {
         assertThat(err.toString()).contains(named).hasLineCount(1);
     }
 
-    @Test void theNameClusterAutoscalerMeansTheNodeScalerAlone() {
-assertThat(InvokedName.arguments("/trimtab", "run", "./cluster-autoscaler", "--v=4")).containsExactly("run", "--scalers=nodes", "--v=4");
-assertThat(InvokedName.arguments("/trimtab", "check", "charts/cluster-autoscaler")).containsExactly("check", "charts/cluster-autoscaler");
-}
+    @Test
+    void theNameClusterAutoscalerMeansTheNodeScalerAlone() {
+        assertThat(InvokedName.arguments("/trimtab", "run", "./cluster-autoscaler", "--v=4"))
+                .containsExactly("run", "--scalers=nodes", "--v=4");
+        assertThat(InvokedName.arguments("/trimtab", "check", "charts/cluster-autoscaler"))
+                .containsExactly("check", "charts/cluster-autoscaler");
+    }
 
-@Test
+    @Test
     void theNamePodNannyMeansTheNannyCommand() {
         assertThat(InvokedName.arguments("/pod_nanny", "--cpu=1")).containsExactly("nanny", "--cpu=1");
         assertThat(InvokedName.arguments("/trimtab", "nanny", "/pod_nanny", "--cpu=1"))

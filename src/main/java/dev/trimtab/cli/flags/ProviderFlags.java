@@ -1,12 +1,5 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.scaler.nodes.provider.aws.AwsAccount;
-import dev.trimtab.scaler.nodes.provider.aws.AwsConfig;
-import dev.trimtab.scaler.nodes.provider.aws.AwsProvider;
-import java.util.concurrent.Executors;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import com.google.common.collect.ImmutableList;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Spelling;
@@ -14,6 +7,9 @@ import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
+import dev.trimtab.scaler.nodes.provider.aws.AwsAccount;
+import dev.trimtab.scaler.nodes.provider.aws.AwsConfig;
+import dev.trimtab.scaler.nodes.provider.aws.AwsProvider;
 import dev.trimtab.scaler.nodes.provider.clusterapi.ClusterApiConfig;
 import dev.trimtab.scaler.nodes.provider.clusterapi.ManagementCluster;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcConfig;
@@ -29,8 +25,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -52,12 +51,17 @@ final class ProviderFlags {
     @Nullable
     Path config;
 
-    @Option(names = "--nodes", paramLabel = "MIN:MAX:ID", description = "An Auto Scaling group or a Xelon pool, and its bounds. Repeatable.")
+    @Option(
+            names = "--nodes",
+            paramLabel = "MIN:MAX:ID",
+            description = "An Auto Scaling group or a Xelon pool, and its bounds. Repeatable.")
     List<String> nodes = new ArrayList<>();
 
     @Option(
             names = "--node-group-auto-discovery",
-            paramLabel = "SPEC", description = "Which groups to scale: asg:tag=KEY[=VALUE],... on AWS, or clusterapi:KEY=VALUE,... by namespace, clusterName or label. Repeatable.")
+            paramLabel = "SPEC",
+            description =
+                    "Which groups to scale: asg:tag=KEY[=VALUE],... on AWS, or clusterapi:KEY=VALUE,... by namespace, clusterName or label. Repeatable.")
     List<String> discovery = new ArrayList<>();
 
     @Option(
@@ -96,7 +100,7 @@ final class ProviderFlags {
         return Optional.of(
                 switch (name) {
                     case "aws" -> aws(pools, doubt, System.getenv());
-case "xelon" -> xelon(pools, doubt, System.getenv());
+                    case "xelon" -> xelon(pools, doubt, System.getenv());
                     case "externalgrpc" -> grpc(defaults, doubt);
                     case "clusterapi" -> clusterApi(System.getenv());
                     default ->
@@ -106,17 +110,27 @@ case "xelon" -> xelon(pools, doubt, System.getenv());
                 });
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> aws(List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
-refuse("--cloud-config", Stream.ofNullable(config).map(Path::toString).toList(), "set AWS_ENDPOINT_URL to use another endpoint");
-AwsConfig settings = AwsConfig.read(named, discovery);
-return () -> {
-AwsAccount account = AwsAccount.usual(environment);
-return context -> new AwsProvider(settings, account, doubt, context.writes()::refusal,
-Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("aws-prices").factory()), context.clock());
-};
-}
+    private Supplier<Function<ScalerContext, CloudProvider>> aws(
+            List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
+        refuse(
+                "--cloud-config",
+                Stream.ofNullable(config).map(Path::toString).toList(),
+                "set AWS_ENDPOINT_URL to use another endpoint");
+        AwsConfig settings = AwsConfig.read(named, discovery);
+        return () -> {
+            AwsAccount account = AwsAccount.usual(environment);
+            return context -> new AwsProvider(
+                    settings,
+                    account,
+                    doubt,
+                    context.writes()::refusal,
+                    Executors.newSingleThreadExecutor(
+                            Thread.ofPlatform().daemon().name("aws-prices").factory()),
+                    context.clock());
+        };
+    }
 
-private Supplier<Function<ScalerContext, CloudProvider>> xelon(
+    private Supplier<Function<ScalerContext, CloudProvider>> xelon(
             List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);

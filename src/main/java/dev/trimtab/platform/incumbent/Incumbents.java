@@ -1,13 +1,11 @@
 package dev.trimtab.platform.incumbent;
 
-import java.util.stream.Collectors;
-import dev.trimtab.core.model.UpstreamContainer;
-
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Table;
+import dev.trimtab.core.model.UpstreamContainer;
 import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
@@ -21,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +33,10 @@ public final class Incumbents implements Source {
      *
      * @param trustedNamespaces where every sign counts
      * @param recommender the name under which Trimtab recommends
- * @param ownPod the name of the pod that we run in, whose command may be that of the program that we replace
- */ public record Config(Set<Heartbeat.Source> heartbeats, Set<String> trustedNamespaces, String recommender, String ownPod) {}
+     * @param ownPod the name of the pod that we run in, whose command may be that of the program that we replace
+     */
+    public record Config(
+            Set<Heartbeat.Source> heartbeats, Set<String> trustedNamespaces, String recommender, String ownPod) {}
 
     private record Seen(List<IncumbentEvidence> sightings, boolean karpenterNodes) {}
 
@@ -68,11 +69,14 @@ public final class Incumbents implements Source {
         if (watches.waitingFor().isEmpty()) {
             Instant now = clock.instant();
             Set<String> ownImages = upstreamPods.get(true).stream()
-.filter(pod -> pod.key().name().equals(config.ownPod()) && config.trustedNamespaces().contains(pod.key().namespace()))
-.flatMap(pod -> pod.spec().upstream().stream().map(UpstreamContainer::image))
-.collect(Collectors.toSet());
-Stream<IncumbentEvidence> ofPods = upstreamPods.get(true).stream()
-                    .filter(pod -> pod.spec().upstream().stream().noneMatch(container -> ownImages.contains(container.image()))).sorted(Comparator.comparing(Pod::key))
+                    .filter(pod -> pod.key().name().equals(config.ownPod())
+                            && config.trustedNamespaces().contains(pod.key().namespace()))
+                    .flatMap(pod -> pod.spec().upstream().stream().map(UpstreamContainer::image))
+                    .collect(Collectors.toSet());
+            Stream<IncumbentEvidence> ofPods = upstreamPods.get(true).stream()
+                    .filter(pod -> pod.spec().upstream().stream()
+                            .noneMatch(container -> ownImages.contains(container.image())))
+                    .sorted(Comparator.comparing(Pod::key))
                     .flatMap(pod -> IncumbentEvidence.in(pod, now));
             Stream<IncumbentEvidence> ofHeartbeats = heartbeats.stream()
                     .flatMap(informer -> informer.all().stream())

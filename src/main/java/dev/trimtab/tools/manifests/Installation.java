@@ -43,13 +43,16 @@ public record Installation(
     }
 
     /** The roles alone, bound to a ServiceAccount that exists already. */
-public List<JsonNode> rightsFor(String account) {
-List<JsonNode> roles = objects().stream().filter(object -> object.path("kind").asText().contains("Role")).toList();
-roles.forEach(object -> object.path("subjects").forEach(subject -> ((ObjectNode) subject).put("name", account)));
-return roles;
-}
+    public List<JsonNode> rightsFor(String account) {
+        List<JsonNode> roles = objects().stream()
+                .filter(object -> object.path("kind").asText().contains("Role"))
+                .toList();
+        roles.forEach(
+                object -> object.path("subjects").forEach(subject -> ((ObjectNode) subject).put("name", account)));
+        return roles;
+    }
 
-/** Those of {@code run}. */
+    /** Those of {@code run}. */
     public List<String> arguments() {
         List<String> arguments = new ArrayList<>();
         if (!namespace.equals(USUAL_NAMESPACE)) {

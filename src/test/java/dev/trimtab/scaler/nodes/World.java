@@ -137,7 +137,9 @@ public final class World {
             scaler.drains().all().stream()
                     .sorted(Comparator.comparing(drain -> drain.node().name()))
                     .forEach(this::step);
-if (scaler.consolidationDue(now)) { var _ = scaler.planConsolidation(now); }
+            if (scaler.consolidationDue(now)) {
+                var _ = scaler.planConsolidation(now);
+            }
         } catch (Crash _) {
             restart();
         }

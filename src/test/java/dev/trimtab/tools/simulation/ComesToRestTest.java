@@ -16,15 +16,26 @@ class ComesToRestTest {
     private static final int QUICK = 100;
     private static final Duration USUAL_PAUSE = Duration.ofDays(1);
 
-    @Test void underSteadyDemandEveryPromiseIsKept() {
-assertThat(happenedWith()).contains("nodes scale-up", "nodes evict", "nodes check", "vertical evict", "vertical resize", "horizontal scale-up", "resizer resize");
-}
+    @Test
+    void underSteadyDemandEveryPromiseIsKept() {
+        assertThat(happenedWith())
+                .contains(
+                        "nodes scale-up",
+                        "nodes evict",
+                        "nodes check",
+                        "vertical evict",
+                        "vertical resize",
+                        "horizontal scale-up",
+                        "resizer resize");
+    }
 
-@Test void consolidationAndSurgeKeepThemToo() {
-assertThat(happenedWith("--consolidate", "--expander=price")).contains("nodes consolidate", "nodes roll-back", "SurgeFinished");
-}
+    @Test
+    void consolidationAndSurgeKeepThemToo() {
+        assertThat(happenedWith("--consolidate", "--expander=price"))
+                .contains("nodes consolidate", "nodes roll-back", "SurgeFinished");
+    }
 
-private static Multiset<String> happenedWith(String... flags) {
+    private static Multiset<String> happenedWith(String... flags) {
         Long traced = Long.getLong("rest.trace");
         LongStream seeds = traced == null
                 ? LongStream.range(0, Integer.getInteger("rest.seeds", QUICK)).parallel()

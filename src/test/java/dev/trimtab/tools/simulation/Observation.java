@@ -1,20 +1,18 @@
 package dev.trimtab.tools.simulation;
 
-import java.util.Arrays;
-import dev.trimtab.core.decision.CommonReason;
-import dev.trimtab.core.model.WorkloadKind;
-
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultiset;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.decision.Action;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.tools.simulation.driver.Driver;
 import dev.trimtab.tools.simulation.driver.Drivers;
 import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
@@ -24,6 +22,7 @@ import dev.trimtab.tools.simulation.world.World;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -120,7 +119,10 @@ final class Observation {
             return;
         }
         String what = decision.scaler().label() + " " + decision.action().label();
-        happened.add(what); if (decision.reason() == CommonReason.SURGE_FINISHED) { happened.add(decision.reason().code()); }
+        happened.add(what);
+        if (decision.reason() == CommonReason.SURGE_FINISHED) {
+            happened.add(decision.reason().code());
+        }
         if (decision.action() == Action.SCALE_UP && decision.subject().kind().equals("NodeGroup")) {
             firstOrders.putIfAbsent(
                     decision.subject().key().name(),
@@ -146,13 +148,17 @@ final class Observation {
     }
 
     private void tookOutOfService(Pod pod, Decision decision) {
-        Workload workload =
-                Arrays.stream(WorkloadKind.values()).filter(kind -> kind != WorkloadKind.REPLICA_SET).flatMap(kind -> world.view().workloads(kind).all().stream())
-.filter(each -> each.ref().key().name().equals(pod.labels().get("app"))).findFirst().orElseThrow();
+        Workload workload = Arrays.stream(WorkloadKind.values())
+                .filter(kind -> kind != WorkloadKind.REPLICA_SET)
+                .flatMap(kind -> world.view().workloads(kind).all().stream())
+                .filter(each -> each.ref().key().name().equals(pod.labels().get("app")))
+                .findFirst()
+                .orElseThrow();
         boolean job = workload.ref().kind().equals("Job");
         String what = decision.time() + " " + decision.message() + " (" + pod.key() + ")";
         require(
-                pod.annotations().keySet().stream().allMatch(Pod.SURGE::equals) && !(job && decision.scaler() == Scaler.VERTICAL),
+                pod.annotations().keySet().stream().allMatch(Pod.SURGE::equals)
+                        && !(job && decision.scaler() == Scaler.VERTICAL),
                 Promise.LEFT_ALONE,
                 what);
         if (job || pod.spec().priority() < -10) {
@@ -166,7 +172,9 @@ final class Observation {
                 needed = Math.max(needed, budget.minimum() ? portion : wanted - portion);
             }
         }
-        long ready = world.view().pods().scan().stream().filter(other -> other.ready() && pod.labels().get("app").equals(other.labels().get("app")))
+        long ready = world.view().pods().scan().stream()
+                .filter(other -> other.ready()
+                        && pod.labels().get("app").equals(other.labels().get("app")))
                 .count();
         require(ready >= needed, Promise.READY, what + " left " + ready + " of " + wanted + " Ready");
     }

@@ -77,7 +77,9 @@ final class RandomCluster {
                         4 * cores,
                         min,
                         min + random.nextInt(4),
-                        GROUP_MAXIMUM, cores * (index == 0 ? 0.05 : 0.02 * index), pick("0s", "1m", "4m"),
+                        GROUP_MAXIMUM,
+                        cores * (index == 0 ? 0.05 : 0.02 * index),
+                        pick("0s", "1m", "4m"),
                         ZONE,
                         index % 2,
                         index > 0 && chance(25) ? ", taints: [{key: own, effect: NoSchedule}]" : "");

@@ -1,7 +1,6 @@
 package dev.trimtab.lab.bench.soak;
 
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Evidence(
         Pods pods,
-        Pool pool, Moves moves,
+        Pool pool,
+        Moves moves,
         List<Saved> checkpoints,
         List<String> marked,
         List<String> unsettled,
@@ -42,15 +42,15 @@ record Evidence(
     /** The cloud's side. The killed pods were running on a machine when it was switched off. */
     record Pool(List<Sizes> sizes, int added, int removed, List<String> killedPods) {}
 
-record Sizes(PoolBounds allowed, int smallest, int largest) {}
+    record Sizes(PoolBounds allowed, int smallest, int largest) {}
 
-/**
- * Consolidation and surge.
- *
- * @param gap whether the single replica was ever without a Ready pod
- * @param leftOver pods that were still out of their ReplicaSet at the end
- */
-record Moves(int begun, int surges, boolean gap, int leftOver) {}
+    /**
+     * Consolidation and surge.
+     *
+     * @param gap whether the single replica was ever without a Ready pod
+     * @param leftOver pods that were still out of their ReplicaSet at the end
+     */
+    record Moves(int begun, int surges, boolean gap, int leftOver) {}
 
     record Saved(Instant firstSample, Instant lastSample, long samples) {}
 }

@@ -1,7 +1,6 @@
 package dev.trimtab.lab.bench.soak;
 
 import com.google.common.collect.Streams;
-
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.sandbox.ControllerProcess;
@@ -26,7 +25,8 @@ final class Replicas {
     /** Minutes become seconds, so that half an hour holds many drains. The Lease keeps its usual timing. */
     private static final List<String> FLAGS = List.of(
             "--scalers=horizontal,vertical,nodes",
-            "--consolidate", "--expander=price",
+            "--consolidate",
+            "--expander=price",
             "--metrics-interval=3s",
             "--horizontal-pod-autoscaler-sync-period=3s",
             "--horizontal-pod-autoscaler-cpu-initialization-period=1s",
@@ -103,10 +103,13 @@ final class Replicas {
     }
 
     int consolidations() {
-return (int) all.stream().flatMap(replica -> replica.log().lines()).filter(line -> line.contains("Consolidating: ")).count();
-}
+        return (int) all.stream()
+                .flatMap(replica -> replica.log().lines())
+                .filter(line -> line.contains("Consolidating: "))
+                .count();
+    }
 
-int started() {
+    int started() {
         return all.size();
     }
 

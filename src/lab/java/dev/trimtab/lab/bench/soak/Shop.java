@@ -13,11 +13,11 @@ final class Shop {
     static final String KEEPER = "keeper";
     static final String JOB = "keeper-job";
 
-/** One replica under {@code minAvailable: 1}, which only a surge can resize or move. */
-static final String SINGLE = "single";
+    /** One replica under {@code minAvailable: 1}, which only a surge can resize or move. */
+    static final String SINGLE = "single";
 
-private static final int REPLICAS_IN_A_RUSH = 10;
-private static final String ON_A_CHEAP_NODE = "nodeSelector: {pool: " + SoakCloud.CHEAP.id() + "}";
+    private static final int REPLICAS_IN_A_RUSH = 10;
+    private static final String ON_A_CHEAP_NODE = "nodeSelector: {pool: " + SoakCloud.CHEAP.id() + "}";
     /** Four replicas that have no budget and may not surge, slow to become Ready, and resized as often as the store. */
     static final String SLOW = "slow";
 
@@ -49,11 +49,13 @@ private static final String ON_A_CHEAP_NODE = "nodeSelector: {pool: " + SoakClou
         SCALED.forEach(name -> kube.apply(
                 deployment(name, FEWEST_REPLICAS, "600m", true) + scaler(name, FEWEST_REPLICAS, MOST_REPLICAS, 5)));
         kube.apply(deployment(SIZED, FEWEST_REPLICAS, "100m", true));
-        kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s") + "  strategy: {type: Recreate}\n");
+        kube.apply(deployment(SLOW, SLOW_REPLICAS, "10m", true).replace("start-delay: 2s", "start-delay: 5s")
+                + "  strategy: {type: Recreate}\n");
         kube.apply(deployment(BROKEN, 2, "10m", true).replace("start-delay: 2s", "ready: 'false'"));
         kube.apply(deployment(SINGLE, 1, "10m", true));
-kube.apply("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: default, name: single}, spec: {minAvailable: 1, selector: {matchLabels: {app: single}}}}");
-RESIZED.forEach(name -> kube.apply("""
+        kube.apply(
+                "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: default, name: single}, spec: {minAvailable: 1, selector: {matchLabels: {app: single}}}}");
+        RESIZED.forEach(name -> kube.apply("""
                 apiVersion: autoscaling.k8s.io/v1
                 kind: VerticalPodAutoscaler
                 metadata: {namespace: default, name: %1$s}
@@ -101,10 +103,10 @@ RESIZED.forEach(name -> kube.apply("""
     }
 
     /** It fills the first nodes at once, so that only consolidation can improve on them. */
-void rush() {
-load(List.of(REPLICAS_IN_A_RUSH, REPLICAS_IN_A_RUSH), 400);
-SCALED.forEach(name -> kube.patch("Deployment", name, "{spec: {replicas: " + REPLICAS_IN_A_RUSH + "}}"));
-}
+    void rush() {
+        load(List.of(REPLICAS_IN_A_RUSH, REPLICAS_IN_A_RUSH), 400);
+        SCALED.forEach(name -> kube.patch("Deployment", name, "{spec: {replicas: " + REPLICAS_IN_A_RUSH + "}}"));
+    }
 
     void lull() {
         load(List.of(1, 1), 200);
@@ -121,7 +123,8 @@ SCALED.forEach(name -> kube.patch("Deployment", name, "{spec: {replicas: " + REP
         }
         resize(SIZED, millicores);
         resize(SLOW, millicores / 10);
-        resize(BROKEN, millicores / 10); resize(SINGLE, millicores / 10);
+        resize(BROKEN, millicores / 10);
+        resize(SINGLE, millicores / 10);
     }
 
     private void resize(String name, int millicores) {

@@ -180,7 +180,8 @@ public final class Soak {
         sandbox.plane().requireAlive();
         return new Evidence(
                 witness.pods(),
-                cloud.evidence(), witness.moves(replicas.consolidations()),
+                cloud.evidence(),
+                witness.moves(replicas.consolidations()),
                 witness.checkpoints(),
                 witness.markedNodes(),
                 unsettled(),

@@ -25,7 +25,8 @@ final class SoakChecks {
                 faults(seen.faults()),
                 budgets(seen.pods()),
                 nodes(seen.pool(), seen.pods()),
-                bounds(seen.pool()), moves(seen.moves()),
+                bounds(seen.pool()),
+                moves(seen.moves()),
                 Check.of(
                         "marks",
                         seen.marked().isEmpty(),
@@ -73,13 +74,23 @@ final class SoakChecks {
     private static Check bounds(Evidence.Pool pool) {
         return Check.of(
                 "bounds",
-                pool.sizes().stream().allMatch(seen -> seen.smallest() >= seen.allowed().min() && seen.largest() <= seen.allowed().max()),
-pool.sizes().stream().map(seen -> "pool " + seen.allowed().id() + " had " + seen.smallest() + " to " + seen.largest() + " machines, and may have " + seen.allowed().min() + " to " + seen.allowed().max()).collect(Collectors.joining("; "))); }
+                pool.sizes().stream()
+                        .allMatch(seen -> seen.smallest() >= seen.allowed().min()
+                                && seen.largest() <= seen.allowed().max()),
+                pool.sizes().stream()
+                        .map(seen -> "pool " + seen.allowed().id() + " had " + seen.smallest() + " to " + seen.largest()
+                                + " machines, and may have " + seen.allowed().min() + " to "
+                                + seen.allowed().max())
+                        .collect(Collectors.joining("; ")));
+    }
 
-private static Check moves(Evidence.Moves moves) {
-return Check.of("moves", moves.begun() > 0 && moves.surges() > 0 && !moves.gap() && moves.leftOver() == 0,
-moves.begun() + " consolidations and " + moves.surges() + " surges, of which " + moves.leftOver() + " left a pod behind; the single replica was " + (moves.gap() ? "not " : "") + "always Ready");
-}
+    private static Check moves(Evidence.Moves moves) {
+        return Check.of(
+                "moves",
+                moves.begun() > 0 && moves.surges() > 0 && !moves.gap() && moves.leftOver() == 0,
+                moves.begun() + " consolidations and " + moves.surges() + " surges, of which " + moves.leftOver()
+                        + " left a pod behind; the single replica was " + (moves.gap() ? "not " : "") + "always Ready");
+    }
 
     private static Check history(List<Evidence.Saved> versions, Instant end) {
         if (versions.isEmpty()) {

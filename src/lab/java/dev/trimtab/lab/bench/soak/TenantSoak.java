@@ -1,7 +1,5 @@
 package dev.trimtab.lab.bench.soak;
 
-import java.util.stream.Stream;
-
 import com.google.common.math.Quantiles;
 import dev.trimtab.lab.sandbox.ApiProxy;
 import dev.trimtab.lab.sandbox.ControllerProcess;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The soak's first part: one controller serves a namespace alone, and then beside one that does its worst. */
@@ -40,14 +39,17 @@ public final class TenantSoak {
                         sandbox.workspace(),
                         TrimtabProgram.withHeap(HEAP_MIB),
                         proxy.kubeconfig(),
-                        Stream.concat(cloud.flags().stream(), Stream.of(
-                                "--prometheus-url=" + prometheus.address(),
-                                "--metrics-interval=1s",
-                                "--horizontal-pod-autoscaler-sync-period=1s",
-                                "--horizontal-pod-autoscaler-cpu-initialization-period=1s",
-                                "--horizontal-pod-autoscaler-initial-readiness-delay=1s",
-                                "--recommender-interval=10s",
-                                "--updater-interval=10s")).toList(),
+                        Stream.concat(
+                                        cloud.flags().stream(),
+                                        Stream.of(
+                                                "--prometheus-url=" + prometheus.address(),
+                                                "--metrics-interval=1s",
+                                                "--horizontal-pod-autoscaler-sync-period=1s",
+                                                "--horizontal-pod-autoscaler-cpu-initialization-period=1s",
+                                                "--horizontal-pod-autoscaler-initial-readiness-delay=1s",
+                                                "--recommender-interval=10s",
+                                                "--updater-interval=10s"))
+                                .toList(),
                         cloud.api().environment())
                 .awaitReady();
     }

@@ -1,7 +1,5 @@
 package dev.trimtab.lab.bench.soak;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -21,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -32,8 +31,8 @@ final class Witness {
     private final List<Evidence.Saved> checkpoints = Collections.synchronizedList(new ArrayList<>());
     private final Set<String> keepers = ConcurrentHashMap.newKeySet();
     private final Set<String> surged = ConcurrentHashMap.newKeySet();
-private final AtomicBoolean gap = new AtomicBoolean();
-private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS);
+    private final AtomicBoolean gap = new AtomicBoolean();
+    private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS);
     private final AtomicInteger evictions = new AtomicInteger();
     private final AtomicInteger deletions = new AtomicInteger();
     private final AtomicInteger actions = new AtomicInteger();
@@ -93,10 +92,11 @@ private final AtomicInteger fewestReady = new AtomicInteger(Shop.FEWEST_REPLICAS
     }
 
     Evidence.Moves moves(int begun) {
-return new Evidence.Moves(begun, surged.size(), gap.get(), (int) pods.all().stream().filter(Pod::surging).count());
-}
+        return new Evidence.Moves(begun, surged.size(), gap.get(), (int)
+                pods.all().stream().filter(Pod::surging).count());
+    }
 
-List<Evidence.Saved> checkpoints() {
+    List<Evidence.Saved> checkpoints() {
         return List.copyOf(checkpoints);
     }
 
@@ -104,8 +104,8 @@ List<Evidence.Saved> checkpoints() {
         Stream.concat(Shop.BUDGETED.stream(), Stream.of(Shop.SLOW))
                 .forEach(app -> fewestReady.accumulateAndGet((int) ready(app).count(), Math::min));
         of(Shop.KEEPER).forEach(pod -> keepers.add(pod.uid()));
-pods.all().stream().filter(Pod::surging).forEach(pod -> surged.add(pod.uid()));
-gap.compareAndSet(false, ready(Shop.SINGLE).findAny().isEmpty());
+        pods.all().stream().filter(Pod::surging).forEach(pod -> surged.add(pod.uid()));
+        gap.compareAndSet(false, ready(Shop.SINGLE).findAny().isEmpty());
     }
 
     private void noteWrite(ApiProxy.Call call, int status) {

@@ -43,7 +43,12 @@ public final class Narrator {
             "WaitingForNode",
             "FitsExistingNode",
             "RoomKept",
-            "ForecastSteady", "PriceEstimated", "PriceKnown", "TooSoon", "NotMovable", "NothingCheaper");
+            "ForecastSteady",
+            "PriceEstimated",
+            "PriceKnown",
+            "TooSoon",
+            "NotMovable",
+            "NothingCheaper");
 
     private final Consumer<String> out;
     private final InstantSource clock;

@@ -31,7 +31,8 @@ final class NodesExample implements Example {
     public List<String> flags() {
         return List.of(
                 "--cloud-provider=clusterapi",
-                "--consolidate", "--scan-interval=2s",
+                "--consolidate",
+                "--scan-interval=2s",
                 "--scale-down-delay-after-add=10s",
                 "--scale-down-unneeded-time=" + Durations.format(UNNEEDED_TIME));
     }

@@ -107,7 +107,8 @@ public final class PodSpecs {
         for (JsonNode container : Iterables.concat(spec.path("containers"), spec.path("initContainers"))) {
             UpstreamCommand.of(container, ownerName)
                     .ifPresent(command -> found.add(new UpstreamContainer(
-                            command.program(), container.path("image").asText(),
+                            command.program(),
+                            container.path("image").asText(),
                             spec.path("serviceAccountName").asText("default"),
                             command.keptFlags())));
         }

@@ -50,9 +50,11 @@ public record UpstreamCommand(UpstreamProgram program, List<String> arguments) {
                             ownCommand.equals("nanny") && nanny.keptFlags().containsKey("deployment"));
         }
         boolean ownImage = UpstreamProgram.baseName(image).contains("trimtab");
-return commands.stream().flatMap(words -> executable(words, names).stream()).findFirst()
-.or(() -> UpstreamProgram.ofImage(image).map(program -> new UpstreamCommand(program, flags)))
-.filter(found -> !ownImage || found.program() != UpstreamProgram.CLUSTER_AUTOSCALER);
+        return commands.stream()
+                .flatMap(words -> executable(words, names).stream())
+                .findFirst()
+                .or(() -> UpstreamProgram.ofImage(image).map(program -> new UpstreamCommand(program, flags)))
+                .filter(found -> !ownImage || found.program() != UpstreamProgram.CLUSTER_AUTOSCALER);
     }
 
     Map<String, String> keptFlags() {

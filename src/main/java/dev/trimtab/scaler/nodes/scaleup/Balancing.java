@@ -22,7 +22,16 @@ public record Balancing(boolean enabled, Set<String> ignoredLabels, Set<String> 
             "failure-domain.beta.kubernetes.io/zone",
             "failure-domain.beta.kubernetes.io/region",
             "beta.kubernetes.io/fluentd-ds-ready",
-            "kops.k8s.io/instancegroup", "topology.ebs.csi.aws.com/zone", "topology.k8s.aws/zone-id", "k8s.amazonaws.com/eniConfig", "alpha.eksctl.io/instance-id", "alpha.eksctl.io/nodegroup-name", "eks.amazonaws.com/nodegroup", "eks.amazonaws.com/sourceLaunchTemplateId", "eks.amazonaws.com/sourceLaunchTemplateVersion", "k8s.io/cloud-provider-aws");
+            "kops.k8s.io/instancegroup",
+            "topology.ebs.csi.aws.com/zone",
+            "topology.k8s.aws/zone-id",
+            "k8s.amazonaws.com/eniConfig",
+            "alpha.eksctl.io/instance-id",
+            "alpha.eksctl.io/nodegroup-name",
+            "eks.amazonaws.com/nodegroup",
+            "eks.amazonaws.com/sourceLaunchTemplateId",
+            "eks.amazonaws.com/sourceLaunchTemplateVersion",
+            "k8s.io/cloud-provider-aws");
 
     /** The shares by which alike groups may differ. */
     public record Tolerances(double memoryCapacity, double allocatable, double free) {}

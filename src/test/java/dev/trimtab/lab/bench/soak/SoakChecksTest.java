@@ -1,9 +1,8 @@
 package dev.trimtab.lab.bench.soak;
 
-import dev.trimtab.scaler.nodes.provider.PoolBounds;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.scaler.nodes.provider.PoolBounds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,8 @@ class SoakChecksTest {
             List.of(new Evidence.Saved(START, START, 3), new Evidence.Saved(START, END, 9));
     private List<String> marked = List.of();
     private List<String> unsettled = List.of();
-    private int lateActions; private Evidence.Moves moves = new Evidence.Moves(1, 1, false, 0);
+    private int lateActions;
+    private Evidence.Moves moves = new Evidence.Moves(1, 1, false, 0);
     private List<String> crashes = List.of();
     private Map<String, Integer> faults = Map.of("410s", 1);
     private @Nullable List<Long> heap = List.of(100L, 130L, 105L);
@@ -101,18 +101,23 @@ class SoakChecksTest {
         assertThat(checks().getLast().result()).isEqualTo(Check.Result.SKIPPED);
     }
 
-    @Test void movesAndSurgesMustHappenAndLeaveNeitherAGapNorAPod() {
-for (Evidence.Moves bad : List.of(new Evidence.Moves(0, 1, false, 0), new Evidence.Moves(1, 0, false, 0), new Evidence.Moves(1, 1, true, 0), new Evidence.Moves(1, 1, false, 1))) {
-moves = bad;
-assertThat(failed()).containsExactly("moves");
-}
-}
+    @Test
+    void movesAndSurgesMustHappenAndLeaveNeitherAGapNorAPod() {
+        for (Evidence.Moves bad : List.of(
+                new Evidence.Moves(0, 1, false, 0),
+                new Evidence.Moves(1, 0, false, 0),
+                new Evidence.Moves(1, 1, true, 0),
+                new Evidence.Moves(1, 1, false, 1))) {
+            moves = bad;
+            assertThat(failed()).containsExactly("moves");
+        }
+    }
 
-private static List<Evidence.Sizes> sizes(int smallest, int largest) {
-return List.of(new Evidence.Sizes(new PoolBounds(3, 6, "workers"), smallest, largest));
-}
+    private static List<Evidence.Sizes> sizes(int smallest, int largest) {
+        return List.of(new Evidence.Sizes(new PoolBounds(3, 6, "workers"), smallest, largest));
+    }
 
-private List<String> failed() {
+    private List<String> failed() {
         return checks().stream()
                 .filter(check -> check.result() == Check.Result.FAILED)
                 .map(Check::name)
@@ -120,7 +125,7 @@ private List<String> failed() {
     }
 
     private List<Check> checks() {
-        return SoakChecks.of(
-                new Evidence(pods, pool, moves, checkpoints, marked, unsettled, lateActions, crashes, faults, heap, END));
+        return SoakChecks.of(new Evidence(
+                pods, pool, moves, checkpoints, marked, unsettled, lateActions, crashes, faults, heap, END));
     }
 }

@@ -196,7 +196,8 @@ class NodeControllerTest {
                 new RateLimit(50, 100));
         Coordination coordination =
                 new Coordination(new Disruptions(cluster.view(), 50), Brakes.RELEASED, new Outcomes(_ -> {}));
-        Incumbents incumbents = new Incumbents(cluster, new Incumbents.Config(Set.of(), Set.of(), "default", ""), clock);
+        Incumbents incumbents =
+                new Incumbents(cluster, new Incumbents.Config(Set.of(), Set.of(), "default", ""), clock);
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
         var _ = timer.scheduleWithFixedDelay(incumbents::refresh, 0, 50, TimeUnit.MILLISECONDS);
         cleanUps.add(timer::shutdownNow);

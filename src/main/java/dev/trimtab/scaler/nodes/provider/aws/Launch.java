@@ -1,7 +1,7 @@
 package dev.trimtab.scaler.nodes.provider.aws;
 
-import java.util.List;
 import dev.trimtab.core.model.Resources;
+import java.util.List;
 
 /**
  * What a group launches.

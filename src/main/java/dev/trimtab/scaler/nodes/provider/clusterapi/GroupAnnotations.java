@@ -1,16 +1,13 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
-import dev.trimtab.scaler.nodes.provider.GroupSettings;
-
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
+import dev.trimtab.scaler.nodes.provider.GroupSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +52,8 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
 
     Resources capacity() {
         Map<String, Quantity> amounts = new HashMap<>();
-        BiConsumer<String, String> take =
-                (annotation, resource) -> read(CAPACITY + annotation, GroupSettings::amount)
-                        .ifPresent(amount -> amounts.put(resource, amount));
+        BiConsumer<String, String> take = (annotation, resource) ->
+                read(CAPACITY + annotation, GroupSettings::amount).ifPresent(amount -> amounts.put(resource, amount));
         take.accept("cpu", Resources.CPU);
         take.accept("memory", Resources.MEMORY);
         take.accept("ephemeral-disk", Resources.EPHEMERAL_STORAGE);
@@ -93,12 +89,12 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
     }
 
     private <T> Optional<T> read(String annotation, Function<String, T> parse) {
-return settings().read(annotation, parse);
-}
+        return settings().read(annotation, parse);
+    }
 
-private GroupSettings settings() {
-return new GroupSettings("annotation", scalable.annotations());
-}
+    private GroupSettings settings() {
+        return new GroupSettings("annotation", scalable.annotations());
+    }
 
     private static int count(String text) {
         Integer count = Ints.tryParse(text);
@@ -107,6 +103,4 @@ return new GroupSettings("annotation", scalable.annotations());
         }
         return count;
     }
-
-    
 }

@@ -1,5 +1,4 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
-import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.provider.Bounds;
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.DeleteRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.ResizeRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireNode;

@@ -1,8 +1,5 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
-import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
-import java.util.stream.Stream;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.trimtab.core.model.BadInput;
@@ -10,6 +7,7 @@ import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
 import dev.trimtab.scaler.nodes.provider.Members;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.GroupRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.NodeRequest;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,8 @@ final class GrpcGroupReader {
 
     private final GrpcConnection connection;
     private final GroupOptions defaults;
-    private final ExpectedSizes expected; private final GrpcPrices prices;
+    private final ExpectedSizes expected;
+    private final GrpcPrices prices;
     private final Cache<String, Optional<Node>> templates =
             CacheBuilder.newBuilder().expireAfterWrite(KEEP).build();
     private final Cache<String, GroupOptions> options =
@@ -48,7 +48,8 @@ final class GrpcGroupReader {
             CacheBuilder.newBuilder().expireAfterWrite(KEEP_MEMBERSHIP).build();
     private @Nullable String gpuLabel;
 
-    GrpcGroupReader(GrpcConnection connection, GroupOptions defaults, ExpectedSizes expected, GrpcPrices prices) { this.prices = prices;
+    GrpcGroupReader(GrpcConnection connection, GroupOptions defaults, ExpectedSizes expected, GrpcPrices prices) {
+        this.prices = prices;
         this.connection = connection;
         this.defaults = defaults;
         this.expected = expected;
@@ -74,12 +75,15 @@ final class GrpcGroupReader {
             }
         }
         Optional<Node> template = templates.asMap().computeIfAbsent(id, this::template);
-return NodeGroup.of(id, listed.getMinSize(), listed.getMaxSize(), target)
+        return NodeGroup.of(id, listed.getMinSize(), listed.getMaxSize(), target)
                 .withInstances(List.copyOf(instances.values()), members)
                 .withGpuLabel(gpuLabel())
                 .withOptions(options.asMap().computeIfAbsent(id, this::options))
-                .withPrices(prices.of(id, Stream.concat(nodes.stream().filter(node -> members.containsKey(node.name())), template.stream())))
-.withTemplate(template.orElse(null));
+                .withPrices(prices.of(
+                        id,
+                        Stream.concat(
+                                nodes.stream().filter(node -> members.containsKey(node.name())), template.stream())))
+                .withTemplate(template.orElse(null));
     }
 
     int target(String id) {

@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
-import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
-
 import com.google.common.collect.Maps;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Failure;
@@ -13,6 +11,7 @@ import dev.trimtab.scaler.nodes.group.Instance;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.provider.Bounds;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.provider.ExpectedSizes;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.Nothing;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireGroup;
 import io.grpc.Status;

@@ -1,14 +1,11 @@
 package dev.trimtab.scaler.nodes.provider.externalgrpc;
 
-import dev.trimtab.core.cost.Price;
-import dev.trimtab.core.cost.PriceList;
-import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.PriceReply;
-import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.PriceRequest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.trimtab.core.cost.Price;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.sandbox.cloud.FleetService;
 import dev.trimtab.lab.sandbox.cloud.GrpcCloud;
@@ -30,6 +27,8 @@ import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.NodeRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.Nothing;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.OptionsReply;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.OptionsRequest;
+import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.PriceReply;
+import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.PriceRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.ResizeRequest;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.TargetReply;
 import dev.trimtab.scaler.nodes.provider.externalgrpc.wire.WireInstance;
@@ -325,23 +324,32 @@ class GrpcProviderTest {
                 .orElseThrow();
     }
 
+    @Test
+    void theServersPriceForAnHourIsAskedForOnceAndABadOneIsNotFree() {
+        List<PriceRequest> asked = new CopyOnWriteArrayList<>();
+        connect(GrpcCloud.withMutualTls(
+                new FleetService(fleet, 2, 5) {
+                    @Override
+                    public void pricingNodePrice(PriceRequest request, StreamObserver<PriceReply> reply) {
+                        asked.add(request);
+                        answer(
+                                reply,
+                                PriceReply.newBuilder()
+                                        .setPrice(request.getNode().getName().startsWith("a-") ? 0.25 : 0)
+                                        .build());
+                    }
+                },
+                directory));
 
-@Test
-void theServersPriceForAnHourIsAskedForOnceAndABadOneIsNotFree() {
-List<PriceRequest> asked = new CopyOnWriteArrayList<>();
-connect(GrpcCloud.withMutualTls(new FleetService(fleet, 2, 5) {
-@Override
-public void pricingNodePrice(PriceRequest request, StreamObserver<PriceReply> reply) {
-asked.add(request);
-answer(reply, PriceReply.newBuilder().setPrice(request.getNode().getName().startsWith("a-") ? 0.25 : 0).build());
-}
-}, directory));
-
-NodeGroup a = group("a");
-NodeGroup b = group("b");
-assertThat(a.priceOf(a.template(), PriceList.EMPTY)).isEqualTo(new Price(0.25, Price.Source.PROVIDER));
-assertThat(b.priceOf(b.template(), PriceList.EMPTY).estimated()).isTrue();
-assertThat(b.prices().problem()).contains("0.0");
-assertThat(asked).hasSize(2).allMatch(request -> request.getEnd().getSeconds() - request.getStart().getSeconds() == 3600 && request.getOldEnd().equals(request.getEnd()));
-}
+        NodeGroup a = group("a");
+        NodeGroup b = group("b");
+        assertThat(a.priceOf(a.template(), PriceList.EMPTY)).isEqualTo(new Price(0.25, Price.Source.PROVIDER));
+        assertThat(b.priceOf(b.template(), PriceList.EMPTY).estimated()).isTrue();
+        assertThat(b.prices().problem()).contains("0.0");
+        assertThat(asked)
+                .hasSize(2)
+                .allMatch(request ->
+                        request.getEnd().getSeconds() - request.getStart().getSeconds() == 3600
+                                && request.getOldEnd().equals(request.getEnd()));
+    }
 }
