@@ -53,7 +53,7 @@ class MigrationIT {
     void checkReadsTheClusterAndCleanupRemovesOnlyWhatIsOurs() {
         cluster.apply(TestCluster.deployment("default/shop", 2, "{requests: {cpu: 200m}}")
                 + TestCluster.deployment(
-                                "kube-system/ca", 0, "{}, args: [--cloud-provider=clusterapi, --expander=price]")
+                                "kube-system/ca", 0, "{}, args: [--cloud-provider=clusterapi, --expander=grpc]")
                         .replace("image: app", "image: cluster-autoscaler")
                 + """
                 ---
@@ -74,7 +74,7 @@ class MigrationIT {
         ChildProcess refused = launch("cleanup");
         assertThat(output(check, 1))
                 .contains(
-                        "refused   --expander=price",
+                        "refused   --expander=grpc",
                         "honoured  IntelligentHorizontalPodAutoscaler default/shop",
                         "trimtab run --cloud-provider=clusterapi\n",
                         "conflicts: 0");

@@ -134,7 +134,7 @@ class NodeScalerIT {
         assertThat(controller.metric("cluster_autoscaler_function_duration_seconds_count", "main"))
                 .isPositive();
         assertThat(controller.log())
-                .contains("Starting main loop", "unremovable: cpu requested (70% of allocatable)", "was unneeded for");
+                .contains("Starting main loop", "unremovable: cpu requested (75% of allocatable)", "was unneeded for");
         cluster.await("the Events are written", () -> {
             assertThat(cluster.eventReasons("ConfigMap", Pools.STATUS))
                     .contains("ScaledUpGroup", "ScaleDownEmpty", "ScaleDown");

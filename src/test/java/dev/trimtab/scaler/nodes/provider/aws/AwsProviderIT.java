@@ -184,7 +184,7 @@ class AwsProviderIT {
                 .eks()
                 .createNodegroup(group -> group.clusterName("prod")
                         .nodegroupName("batch")
-                        .nodeRole("role")
+                        .nodeRole("arn:aws:iam::123456789012:role/node")
                         .subnets("subnet-1")
                         .capacityType("SPOT")
                         .labels(Map.of("tier", "eks", "work", "batch"))
