@@ -189,7 +189,7 @@ metadata:
   name: trimtab-vertical
   labels: {trimtab.dev/scalers: vertical}
 rules:
-  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch, patch]}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}

@@ -1,5 +1,7 @@
 package dev.trimtab.cli;
 
+import dev.trimtab.core.cost.PriceList;
+
 import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.HorizontalFlags;
 import dev.trimtab.cli.flags.NodesFlags;
@@ -79,11 +81,12 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
                 .filter(flags -> core.runs(flags.scaler()))
                 .forEach(flags -> flags.controller(core.gates())
                         .ifPresent(controller -> controllers.put(flags.scaler(), controller)));
-        Host.Settings settings = core.settings(common.verbose);
+        PriceList prices = nodes.prices();
+Host.Settings settings = core.settings(common.verbose);
         Host.run(
                 settings,
                 platform -> Controller.run(
-                        config, settings.cluster().inCluster(), incumbents(config), controllers, platform));
+                        config, settings.cluster().inCluster(), incumbents(config), prices, controllers, platform));
     }
 
     private Incumbents.Config incumbents(CoreConfig config) {

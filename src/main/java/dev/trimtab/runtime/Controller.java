@@ -1,5 +1,7 @@
 package dev.trimtab.runtime;
 
+import dev.trimtab.core.cost.PriceList;
+
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.trimtab.core.coordination.Brakes;
@@ -79,6 +81,9 @@ public final class Controller {
     private final List<ScalerController> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
 
+/** Null where no scaler watches both pods and nodes. */
+private volatile @Nullable PriceList prices;
+
     private Controller(CoreConfig config, boolean inCluster, Incumbents.Config others, Platform platform) {
         this.config = config;
         this.platform = platform;
@@ -126,12 +131,12 @@ public final class Controller {
     public static void run(
             CoreConfig config,
             boolean inCluster,
-            Incumbents.Config others,
-            Map<Scaler, Function<ScalerContext, ScalerController>> controllers,
+            Incumbents.Config others, PriceList prices, Map<Scaler, Function<ScalerContext, ScalerController>> controllers,
             Platform platform) {
         Fatal.install();
         Controller controller = new Controller(config, inCluster, others, platform);
         controller.wire(controllers);
+if (controllers.containsKey(Scaler.VERTICAL) || controllers.containsKey(Scaler.NODES)) { controller.prices = prices; }
         if (config.surge()) {
             controller
                     .context
@@ -257,7 +262,8 @@ public final class Controller {
                 platform.every("surges", Duration.ofSeconds(1), new SurgeRunner(context));
             }
         }
-        platform.every("usage", config.metricsInterval(), () -> {
+        Optional.ofNullable(prices).ifPresent(list -> platform.every("costs", Duration.ofSeconds(10), new CostMetrics(context, list)));
+platform.every("usage", config.metricsInterval(), () -> {
             context.usage().poll();
             context.dashboard().sampleIfDue();
         });

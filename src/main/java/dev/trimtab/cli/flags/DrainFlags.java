@@ -1,5 +1,7 @@
 package dev.trimtab.cli.flags;
 
+import picocli.CommandLine.Mixin;
+
 import com.google.common.primitives.Ints;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.scaler.nodes.drain.DrainConfig;
@@ -13,41 +15,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which pods keep their node, and how the others are evicted. */
+/** How a drain evicts pods. */
 @RegisterForReflection
 final class DrainFlags {
     private static final Pattern BAND = Pattern.compile("(-?\\d{1,10}):(\\d{1,9})");
 
-    @Option(
-            names = "--skip-nodes-with-system-pods",
-            defaultValue = "true",
-            description = "A kube-system pod without a PodDisruptionBudget keeps its node.")
-    boolean skipSystemPods;
-
-    @Option(
-            names = "--blocking-system-pod-distruption-timeout",
-            defaultValue = "1h",
-            description = "The age at which such a pod stops keeping it.")
-    Duration systemPodTimeout;
-
-    @Option(
-            names = "--skip-nodes-with-local-storage",
-            defaultValue = "true",
-            description = "A pod with a hostPath or an emptyDir on disk keeps its node.")
-    boolean skipLocalStorage;
-
-    @Option(
-            names = "--skip-nodes-with-custom-controller-pods",
-            defaultValue = "true",
-            description = "A pod whose controller is not built in keeps its node.")
-    boolean skipCustomControllers;
-
-    @Option(
-            names = "--min-replica-count",
-            paramLabel = "N",
-            defaultValue = "0",
-            description = "A pod of a ReplicaSet with fewer replicas keeps its node.")
-    int minReplicas;
+    @Mixin KeepFlags keep = new KeepFlags();
 
     @Option(
             names = "--drain-tolerance",
@@ -105,17 +78,6 @@ final class DrainFlags {
             description = "How long a delay-deletion annotation holds a drained node.")
     Duration deletionDelayTimeout;
 
-    DrainRules.Config rules(int expendableBelow, String host) {
-        return new DrainRules.Config(
-                skipSystemPods,
-                systemPodTimeout,
-                skipLocalStorage,
-                skipCustomControllers,
-                FlagChecks.atLeast("--min-replica-count", minReplicas, 0),
-                expendableBelow,
-                FlagChecks.between("--drain-tolerance", tolerance, 0, 1),
-                host);
-    }
 
     DrainConfig config(Duration doubt) {
         return new DrainConfig(

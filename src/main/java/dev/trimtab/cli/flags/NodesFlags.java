@@ -1,5 +1,7 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
+
 import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
@@ -85,12 +87,7 @@ public final class NodesFlags implements ScalerFlags {
             description = "Also export Cluster Autoscaler's series for each group.")
     boolean perGroupMetrics;
 
-    @Option(
-            names = "--node-prices",
-            paramLabel = "FILE",
-            description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
-    @Nullable
-    Path prices;
+    
 
     @Option(
             names = "--consolidate",
@@ -145,21 +142,15 @@ public final class NodesFlags implements ScalerFlags {
                     writeStatus ? statusName : null,
                     perGroupMetrics,
                     frequentLoops);
-            Function<ScalerContext, CloudProvider> start = credentials.get();
-            return context -> new NodeController(context, live, start);
+            Function<ProviderContext, CloudProvider> start = credentials.get(); return context -> new NodeController(context, live, start);
         });
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
     public NodesConfig config(String host) {
-        PriceList list;
-        try {
-            list = prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
-        } catch (BadInput e) {
-            throw new BadInput("--node-prices: " + e.getMessage(), e);
-        }
-        return config(host, list);
-    }
+        return config(host, prices()); }
+
+public PriceList prices() { return provider.prices(); }
 
     private NodesConfig config(String host, PriceList list) {
         HealthConfig healthConfig = health.config(provider.usualDoubt());
@@ -171,7 +162,7 @@ public final class NodesFlags implements ScalerFlags {
                 healthConfig,
                 upConfig,
                 down.config(limits.minimums()),
-                drain.rules(upConfig.expendablePriorityCutoff(), host),
+                drain.keep.rules(drain.tolerance,upConfig.expendablePriorityCutoff(), host),
                 drain.config(healthConfig.doubt()));
     }
 }

@@ -1,9 +1,12 @@
 package dev.trimtab.cli.flags;
 
+import dev.trimtab.tools.input.PriceCsv;
+import dev.trimtab.core.cost.PriceList;
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
+
 import com.google.common.collect.ImmutableList;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Spelling;
-import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
@@ -69,7 +72,10 @@ final class ProviderFlags {
             description = "Without --cloud-config, the management cluster is the one we run in, not --kubeconfig's.")
     boolean authoritative;
 
-    @RegisterForReflection
+    @Option(names = "--node-prices", paramLabel = "FILE", description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
+@Nullable Path prices;
+
+@RegisterForReflection
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
@@ -77,7 +83,15 @@ final class ProviderFlags {
         }
     }
 
-    /** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
+    PriceList prices() {
+try {
+return prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
+} catch (BadInput e) {
+throw new BadInput("--node-prices: " + e.getMessage(), e);
+}
+}
+
+/** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
     Duration usualDoubt() {
         return Duration.ofMinutes(Set.of("aws", "xelon", "externalgrpc").contains(name) ? 5 : 1);
     }
@@ -89,7 +103,7 @@ final class ProviderFlags {
      * @param defaults the flags that a group may override, which a gRPC server is told
      * @param doubt how long a change whose fate is unknown counts as made
      */
-    Optional<Supplier<Function<ScalerContext, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
+    Optional<Supplier<Function<ProviderContext, CloudProvider>>> checked(GroupOptions defaults, Duration doubt) {
         List<PoolBounds> pools = PoolBounds.parse(nodes);
         if (name.isEmpty()) {
             if (!pools.isEmpty() || !discovery.isEmpty() || config != null) {
@@ -110,7 +124,7 @@ final class ProviderFlags {
                 });
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> aws(
+    private Supplier<Function<ProviderContext, CloudProvider>> aws(
             List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
         refuse(
                 "--cloud-config",
@@ -130,7 +144,7 @@ final class ProviderFlags {
         };
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> xelon(
+    private Supplier<Function<ProviderContext, CloudProvider>> xelon(
             List<PoolBounds> given, Duration doubt, Map<String, String> environment) {
         refuse("--node-group-auto-discovery", discovery, "name each pool with --nodes");
         List<PoolBounds> pools = XelonProvider.checked(given);
@@ -141,7 +155,7 @@ final class ProviderFlags {
         };
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> grpc(GroupOptions defaults, Duration doubt) {
+    private Supplier<Function<ProviderContext, CloudProvider>> grpc(GroupOptions defaults, Duration doubt) {
         refuse("--nodes", nodes, "the server names the groups and their bounds");
         refuse("--node-group-auto-discovery", discovery, "the server names the groups");
         return () -> {
@@ -150,7 +164,7 @@ final class ProviderFlags {
         };
     }
 
-    private Supplier<Function<ScalerContext, CloudProvider>> clusterApi(Map<String, String> environment) {
+    private Supplier<Function<ProviderContext, CloudProvider>> clusterApi(Map<String, String> environment) {
         refuse("--nodes", nodes, "its groups carry their bounds in annotations");
         ClusterApiConfig settings = ClusterApiConfig.read(discovery, environment);
         return () -> {

@@ -1,5 +1,9 @@
 package dev.trimtab.core.coordination;
 
+import java.util.function.Function;
+import dev.trimtab.core.model.Node;
+import dev.trimtab.core.cost.PricedNode;
+
 import dev.trimtab.core.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +22,8 @@ public final class Coordination {
     private static final class Facts {
         volatile ReplacementSizes replacementSizes = Pod::spec;
         volatile NodeShapes nodeShapes = List::of;
-        volatile Predicate<Pod> maySurge = _ -> false;
+        volatile Function<Node, Optional<PricedNode>> groupMembers = _ -> Optional.empty();
+volatile Predicate<Pod> maySurge = _ -> false;
         volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
     }
 
@@ -79,7 +84,16 @@ public final class Coordination {
         facts.maySurge = rules;
     }
 
-    public void provideNodeShapes(NodeShapes shapes) {
+    /** Empty for a node that is in no group of the node scaler's. */
+public Optional<PricedNode> inGroup(Node node) {
+return facts.groupMembers.apply(node);
+}
+
+public void provideGroupMembers(Function<Node, Optional<PricedNode>> members) {
+facts.groupMembers = members;
+}
+
+public void provideNodeShapes(NodeShapes shapes) {
         facts.nodeShapes = shapes;
     }
 

@@ -202,7 +202,7 @@ public final class DisruptionGate {
     private static boolean restartDue(Pod pod) {
         Condition pending = pod.status().resizePending();
         return (pending == null || !pending.reason().equals("Infeasible"))
-                && pod.spec().containers().stream()
+                && pod.spec().running().stream()
                         .anyMatch(container -> container.restartOnResize().stream()
                                 .anyMatch(resource -> pod.status()
                                         .container(container.name())

@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class CheapestMix {
     private static final int FIRST_NODES_TRIED = 3;
     /** How much a filling cares for using CPU and memory evenly, against taking large pods first. Each is tried. */
-    private static final List<Double> EVENNESS = Arrays.stream(
-                    System.getProperty("t.even", "1,3,10").split(","))
-            .map(Double::valueOf)
-            .toList();
+    private static final List<Double> EVENNESS = List.of(2.0, 5.0);
 
     private static final int SMALL = 200;
     private static final int WEIGHTS_TRIED = 20;

@@ -1,5 +1,7 @@
 package dev.trimtab.core.cost;
 
+import dev.trimtab.core.model.Gpus;
+
 import dev.trimtab.core.model.Resources;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -30,10 +32,13 @@ public record Price(double perHour, Source source) {
         }
     }
 
-    public static Price estimate(Resources size, long gpus) {
-        return new Price(
-                Math.max(GIB, worth(size.cpuMillis(), size.memoryBytes()) + GPU * (double) gpus), Source.ESTIMATE);
-    }
+    public static Price estimate(Resources size) {
+return new Price(Math.max(GIB, worthWithGpus(size)), Source.ESTIMATE);
+}
+
+public static double worthWithGpus(Resources amounts) {
+return worth(amounts) + GPU * (double) Gpus.of(amounts);
+}
 
     /** CPU and memory as one number, by the rates of the estimate. */
     public static double worth(long cpuMillis, long memoryBytes) {

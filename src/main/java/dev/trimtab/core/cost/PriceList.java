@@ -12,13 +12,13 @@ public record PriceList(Map<String, Double> byType) {
     public static final PriceList EMPTY = new PriceList(Map.of());
 
     /** The first price that there is of this node, which may be a group's template. */
-    public Price of(Node node, GroupPrices group, long gpus) {
+    public Price of(Node node, GroupPrices group) {
         String type = node.labels().getOrDefault(INSTANCE_TYPE, GroupPrices.ANY_TYPE);
         return from(group.stated(), Price.Source.GROUP)
                 .or(() -> from(byType.get(Ascii.toLowerCase(type)), Price.Source.FILE))
                 .or(() -> from(group.byType().get(type), Price.Source.PROVIDER))
                 .or(() -> from(group.byType().get(GroupPrices.ANY_TYPE), Price.Source.PROVIDER))
-                .orElseGet(() -> Price.estimate(node.capacity().max(node.allocatable()), gpus));
+                .orElseGet(() -> Price.estimate(node.capacity().max(node.allocatable())));
     }
 
     private static Optional<Price> from(@Nullable Double perHour, Price.Source source) {

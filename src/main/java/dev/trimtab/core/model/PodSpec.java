@@ -1,5 +1,10 @@
 package dev.trimtab.core.model;
 
+import java.util.stream.Collectors;
+import java.util.Iterator;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -29,8 +34,8 @@ public record PodSpec(
         String unknownRule,
         List<UpstreamContainer> upstream) {
 
-    public Optional<Container> container(String name) {
-        return containers.stream()
+    /** One of those that are {@link #running}. */
+public Optional<Container> container(String name) { return running().stream()
                 .filter(container -> container.name().equals(name))
                 .findFirst();
     }
@@ -43,9 +48,12 @@ public record PodSpec(
                         .toList();
     }
 
-    public PodSpec withContainers(List<Container> newContainers) {
-        return withContainers(newContainers, initContainers);
-    }
+    /** The list takes the place of {@link #running}. */
+public PodSpec withRunning(List<Container> running) {
+Map<Boolean, List<Container>> bySidecar = running.stream().collect(Collectors.partitioningBy(Container::sidecar));
+Iterator<Container> sidecars = requireNonNull(bySidecar.get(true)).iterator();
+return withContainers(List.copyOf(requireNonNull(bySidecar.get(false))), initContainers.stream().map(old -> old.sidecar() ? sidecars.next() : old).toList());
+}
 
     PodSpec withContainers(List<Container> newContainers, List<Container> newInitContainers) {
         return new PodSpec(

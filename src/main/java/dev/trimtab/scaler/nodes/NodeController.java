@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
+
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
@@ -25,12 +27,12 @@ public final class NodeController implements ScalerController {
 
     private final ScalerContext context;
     private final NodesLiveConfig config;
-    private final Function<ScalerContext, CloudProvider> connect;
+    private final Function<ProviderContext, CloudProvider> connect;
     private final NodeWatches watches;
     private volatile @Nullable NodePasses leading;
 
     public NodeController(
-            ScalerContext context, NodesLiveConfig config, Function<ScalerContext, CloudProvider> connect) {
+            ScalerContext context, NodesLiveConfig config, Function<ProviderContext, CloudProvider> connect) {
         this.context = context;
         this.config = config;
         this.connect = connect;
@@ -45,7 +47,7 @@ public final class NodeController implements ScalerController {
     public void lead() {
         Pipelines pipelines = context.pipelines();
         Duration scanInterval = config.scaler().scanInterval();
-        CloudProvider provider = connect.apply(context);
+        CloudProvider provider = connect.apply(new ProviderContext(context.cluster().api(), context.platform().vertx(), context.writes(), context.clock()));
         NodePasses passes = new NodePasses(context, config, watches, provider);
         leading = passes;
 

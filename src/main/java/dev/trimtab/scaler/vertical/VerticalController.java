@@ -1,5 +1,9 @@
 package dev.trimtab.scaler.vertical;
 
+import java.util.function.Function;
+import dev.trimtab.scaler.vertical.live.LabelPasses;
+import dev.trimtab.platform.threads.Pulse;
+
 import com.google.common.collect.Comparators;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.CommonReason;
@@ -89,8 +93,7 @@ public final class VerticalController implements ScalerController {
 
     @Override
     public void lead() {
-        // Affinity terms select namespaces by their labels.
-        context.cluster().namespaces();
+        followLabels();
         PrometheusHistory.Config prometheus = live.prometheus();
         size(
                 prometheus == null
@@ -148,7 +151,16 @@ public final class VerticalController implements ScalerController {
                 .withSubscriber(pipelines.untilClosed());
     }
 
-    private void size(HistoryStore store) {
+    private void followLabels() {
+LabelPasses passes = new LabelPasses(context, live, config.recommenderName(), vpas);
+passes.due()
+.plug(pipelines.debounce(Pace.debounced(Duration.ofMillis(200), SECOND)))
+.plug(pipelines.passes(Scaler.VERTICAL, "maker of VPAs").needing(vpas, watches.caches(), context.cluster().namespaces()).stuckAfter(Pulse.LONG)
+.perNamespace(1, Function.identity(), (String namespace, Instant now) -> passes.run(namespace, watches.standingDown(), now)))
+.subscribe().withSubscriber(pipelines.untilClosed());
+}
+
+private void size(HistoryStore store) {
         Cluster cluster = context.cluster();
         KillWatch kills = new KillWatch(watches.scaler(), cluster.pods(), context.clock());
         VpaPasses passes = new VpaPasses(

@@ -16,11 +16,10 @@ class PriceListTest {
 
     @Test
     void theGroupComesFirstThenTheFileThenTheProviderThenTheEstimate() {
-        assertThat(FILE.of(NODE, PROVIDER.stating("0.1"), 0)).isEqualTo(new Price(0.1, Price.Source.GROUP));
-        assertThat(FILE.of(NODE, PROVIDER, 0)).isEqualTo(new Price(0.2, Price.Source.FILE));
-        assertThat(PriceList.EMPTY.of(NODE, PROVIDER, 0)).isEqualTo(new Price(0.3, Price.Source.PROVIDER));
-        assertThat(PriceList.EMPTY.of(NODE, GroupPrices.NONE, 1).describe())
-                .isEqualTo("0.904 an hour, by an estimate from its size");
+        assertThat(FILE.of(NODE, PROVIDER.stating("0.1"))).isEqualTo(new Price(0.1, Price.Source.GROUP));
+        assertThat(FILE.of(NODE, PROVIDER)).isEqualTo(new Price(0.2, Price.Source.FILE));
+        assertThat(PriceList.EMPTY.of(NODE, PROVIDER)).isEqualTo(new Price(0.3, Price.Source.PROVIDER));
+        assertThat(PriceList.EMPTY.of(NODE, GroupPrices.NONE).describe()).isEqualTo("0.204 an hour, by an estimate from its size");
     }
 
     @ParameterizedTest
@@ -29,6 +28,6 @@ class PriceListTest {
         GroupPrices prices = PROVIDER.stating(text);
 
         assertThat(prices.problem()).contains(Price.ANNOTATION);
-        assertThat(PriceList.EMPTY.of(NODE, prices, 0).perHour()).isEqualTo(0.3);
+        assertThat(PriceList.EMPTY.of(NODE, prices).perHour()).isEqualTo(0.3);
     }
 }

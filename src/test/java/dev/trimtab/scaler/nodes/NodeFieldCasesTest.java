@@ -274,7 +274,7 @@ class NodeFieldCasesTest {
         Resources admitted = Resources.NONE.with(Resources.CPU, Quantity.parse(cpu));
         world.coordination.provideReplacementSizes(pod -> pod.labels().containsValue("sized")
                 ? pod.spec()
-                        .withContainers(
+                        .withRunning(
                                 List.of(pod.spec().containers().getFirst().withResources(admitted, Resources.NONE)))
                 : pod.spec());
         world.run("2m");

@@ -143,7 +143,7 @@ class AdmittingTest {
         LimitRanges ranges = LimitRanges.in(small.view, "default");
         PodSpec given = Pods.read(random.pod()).spec();
         Pod pod = small.newPod()
-                .withSpec(given.withContainers(given.containers().stream()
+                .withSpec(given.withRunning(given.containers().stream()
                         .map(PodDefaults.in(small.view, "default")::applyTo)
                         .toList()));
 

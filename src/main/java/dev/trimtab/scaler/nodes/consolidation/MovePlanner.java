@@ -148,8 +148,7 @@ final class MovePlanner {
                                 now))));
         Move best = found.stream()
                 .filter(each -> each.gain() > 0)
-                .max(Comparator.comparingDouble(each ->
-                        each.gain() / Math.pow(1 + each.move().evictions(), Integer.getInteger("t.pow", 0) / 100.0)))
+                .max(Comparator.comparingDouble(MoveSearch.Found::gain))
                 .map(MoveSearch.Found::move)
                 .orElse(null);
         settled = best == null && open.stream().allMatch(node -> examined.containsKey(node.name())) ? situation : null;
@@ -201,8 +200,7 @@ final class MovePlanner {
     private List<Node> mostWastefulFirst(List<Node> nodes, MoveSimulation simulation, Survey survey) {
         double bestRate = survey.offers().stream()
                 .mapToDouble(offer -> offer.price().perHour()
-                        / Price.estimate(offer.template().node().allocatable(), 0)
-                                .perHour())
+                        / Math.max(Double.MIN_NORMAL, Price.worth(offer.template().node().allocatable())))
                 .min()
                 .orElse(0);
         Map<String, Double> waste = new HashMap<>();

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Finds the best move among some nodes: each alone, the most wasteful in pairs, and ever more of them together. */
 final class MoveSearch {
-    private static final int PAIRED = Integer.getInteger("t.pair", 6);
+    private static final int PAIRED = 10;
     private static final List<Integer> TOGETHER = List.of(3, 4, 6, 8, 12, 16, 24, 32);
 
     /** The scheduler packs less tightly than the mix assumes, so that is tried again with room to spare. */

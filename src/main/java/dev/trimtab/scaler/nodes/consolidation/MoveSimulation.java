@@ -38,7 +38,7 @@ final class MoveSimulation {
     /** So many of the pods that are yet to come are placed anew in each trial. The rest keep their places. */
     private static final int PLACED_ANEW = 200;
 
-    private static final double EVENNESS = Integer.getInteger("t.steer", 3);
+    private static final double EVENNESS = 1;
 
     /** A node, with the pods that would come back elsewhere, as they would come back, the largest first. */
     record Source(Node node, List<Pod> pods) {}

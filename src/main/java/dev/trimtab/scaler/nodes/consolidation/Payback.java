@@ -14,7 +14,7 @@ record Payback(Duration horizon, double evictionPrice) {
     private static final Duration LONGEST_HORIZON = Duration.ofDays(1);
 
     /** An eviction is held to cost as much as running the average pod for this long. */
-    private static final Duration EVICTION = Duration.ofMinutes(Long.getLong("t.ev", 15));
+    private static final Duration EVICTION = Duration.ofMinutes(15);
 
     /** New nodes are paid for while they start, and beside the old ones until each of those is empty. */
     private static final Duration START = Duration.ofMinutes(3);

@@ -9,14 +9,14 @@ import java.util.List;
 
 /** What the cluster has been through lately, and how careful that makes consolidation. */
 final class RecentPast {
-    private static final double EVICTIONS_A_POD_DAY = Integer.getInteger("t.rate", 65) / 100.0;
-    private static final double EVICTIONS_THAT_DOUBLE = Integer.getInteger("t.dbl", 10) / 100.0;
+    private static final double EVICTIONS_A_POD_DAY = 0.68;
+    private static final double EVICTIONS_THAT_DOUBLE = 0.1;
     private static final double MOST_EVICTION_PRESSURE = 16;
 
-    /** In seconds: 0.06% of a day. */
-    private static final double WAITING_A_POD_DAY = Integer.getInteger("t.wait", 55);
+    /** In seconds: 0.07% of a day. */
+    private static final double WAITING_A_POD_DAY = 60;
 
-    private static final double WAITING_THAT_DOUBLES = Integer.getInteger("t.wdbl", 10);
+    private static final double WAITING_THAT_DOUBLES = 10;
     private static final int MOST_WAITING_PRESSURE = 18;
 
     /** One burst says little about the next, and a pod that has waited this long waits for something else. */

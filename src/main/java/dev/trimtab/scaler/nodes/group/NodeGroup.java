@@ -1,5 +1,9 @@
 package dev.trimtab.scaler.nodes.group;
 
+import java.util.Optional;
+import dev.trimtab.core.cost.PricedNode;
+import dev.trimtab.core.model.Gpus;
+
 import com.google.common.collect.Maps;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.cost.GroupPrices;
@@ -72,10 +76,15 @@ public record NodeGroup(
 
     /** Of one of its nodes, or of its template. */
     public Price priceOf(Node node, PriceList list) {
-        return list.of(node, prices, Gpus.of(node.capacity()));
+        return list.of(node, prices);
     }
 
-    public NodeGroup withTarget(int newTarget) {
+    /** Empty unless the node is in one of the groups. */
+public static Optional<PricedNode> pricing(List<NodeGroup> groups, Node node, PriceList list) {
+return groups.stream().filter(group -> group.members.containsKey(node.name())).findFirst().map(group -> new PricedNode(node, group.id, group.priceOf(node, list)));
+}
+
+public NodeGroup withTarget(int newTarget) {
         return new NodeGroup(
                 id, min, max, newTarget, instances, members, template, options, prices, gpuLabel, shrinkHold, problem);
     }

@@ -6,7 +6,7 @@ import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.PodStatus;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
-import dev.trimtab.scaler.nodes.group.Gpus;
+import dev.trimtab.core.model.Gpus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

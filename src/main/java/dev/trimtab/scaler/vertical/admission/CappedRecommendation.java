@@ -32,7 +32,7 @@ final class CappedRecommendation {
     CappedRecommendation(PodSpec original, ResourcePolicy policy, Recommendation recommendation) {
         this.original = original;
         this.policy = policy;
-        for (Container container : original.containers()) {
+        for (Container container : original.running()) {
             recommendation
                     .of(container.name())
                     .ifPresent(advice -> ContainerPolicy.RESOURCES.stream()
@@ -61,7 +61,7 @@ final class CappedRecommendation {
 
     /** The containers that get a new request for this resource. */
     List<Container> sized(String resource) {
-        return original.containers().stream()
+        return original.running().stream()
                 .filter(container -> request(container, resource) != null)
                 .toList();
     }
@@ -155,7 +155,7 @@ final class CappedRecommendation {
     }
 
     PodSpec specWith(BiFunction<Container, String, @Nullable Quantity> requests) {
-        return original.withContainers(original.containers().stream()
+        return original.withRunning(original.running().stream()
                 .map(container -> {
                     Container changed = container;
                     for (String resource : ContainerPolicy.RESOURCES) {

@@ -55,7 +55,7 @@ public record LimitRanges(List<LimitRange> ranges) {
             for (LimitRange.Item item : range.items()) {
                 boolean met = switch (item.type()) {
                     case CONTAINER ->
-                        spec.containers().stream()
+                        spec.running().stream()
                                 .allMatch(container -> meets(item, resource, container.requests(), container.limits()));
                     case POD ->
                         meets(
@@ -75,7 +75,7 @@ public record LimitRanges(List<LimitRange> ranges) {
     }
 
     private static Optional<String> invalid(PodSpec spec, String resource) {
-        for (Container container : spec.containers()) {
+        for (Container container : spec.running()) {
             Quantity limit = container.limits().get(resource);
             if (exceeds(container.requests().get(resource), limit)) {
                 return Optional.of("the " + resource + " request of " + container.name() + " cannot exceed its limit");

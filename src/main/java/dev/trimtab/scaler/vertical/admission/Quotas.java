@@ -27,7 +27,7 @@ public final class Quotas {
         }
 
         boolean statedBy(PodSpec spec) {
-            return Stream.concat(spec.containers().stream(), spec.initContainers().stream())
+            return Stream.concat(spec.running().stream(), spec.initContainers().stream())
                             .allMatch(container -> (limits ? container.limits() : container.requests()).has(resource))
                     || !spec.podRequests().isEmpty()
                     || !spec.podLimits().isEmpty();

@@ -74,13 +74,13 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
                 .map(workload -> workload.template().spec());
         PodDefaults defaults = PodDefaults.in(view, pod.key().namespace());
         // A container that the template lacks was injected, and will be again.
-        List<Container> containers = pod.spec().containers().stream()
+        List<Container> containers = pod.spec().running().stream()
                 .map(container -> template.flatMap(spec -> spec.container(container.name()))
                         .map(defaults::applyTo)
                         .map(fresh -> container.withResources(fresh.requests(), fresh.limits()))
                         .orElse(container))
                 .toList();
-        return pod.withSpec(pod.spec().withContainers(containers))
+        return pod.withSpec(pod.spec().withRunning(containers))
                 .withStatus(PodStatus.NEW)
                 .onNode(pod.ownedByDaemonSet() ? pod.nodeName() : "");
     }
@@ -121,7 +121,7 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
         if (config.historyToShrink().isZero() || !vpa.recommender().equals(recommender)) {
             return;
         }
-        for (Container container : pod.spec().containers()) {
+        for (Container container : pod.spec().running()) {
             if (!vpa.shrinkable().contains(container.name())) {
                 draft.atLeast(
                         container,
@@ -146,7 +146,7 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
         onlyRaise(vpa, pod, draft, floors);
         if (boost) {
             pod.spec()
-                    .containers()
+                    .running()
                     .forEach(container ->
                             vpa.boostOf(container.name()).ifPresent(rule -> boost(draft, container, rule)));
         }
@@ -158,7 +158,7 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
         return new Sized(
                 draft.spec(),
                 draft.recommendation(),
-                pod.spec().containers().stream().filter(draft::boosted).toList(),
+                pod.spec().running().stream().filter(draft::boosted).toList(),
                 draft.notes(),
                 caps);
     }

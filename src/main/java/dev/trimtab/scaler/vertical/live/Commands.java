@@ -39,7 +39,7 @@ record Commands(Writes writes, Brakes brakes, ClusterView view) {
 
     private Command.Result resize(Command.Resize command) {
         Pod pod = command.pod();
-        boolean changes = !command.spec().containers().equals(pod.spec().containers());
+        boolean changes = !command.spec().running().equals(pod.spec().running());
         if (changes) {
             Command.Result result =
                     resultOf(writes.patch(Kind.POD, pod.key(), "resize", PodPatch.resize(pod, command.spec())), false);

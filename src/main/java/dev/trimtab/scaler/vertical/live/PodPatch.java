@@ -35,17 +35,17 @@ final class PodPatch {
         Sized sized = admission.sized();
         PodPatch patch = new PodPatch(json);
         List<String> updates = new ArrayList<>();
-        for (int index = 0; index < before.containers().size(); index++) {
-            Container old = before.containers().get(index);
-            Container wanted = sized.spec().containers().get(index);
-            String path = "/spec/containers/" + index + "/resources";
+        for (Container old : before.running()) {
+Container wanted = sized.spec().container(old.name()).orElseThrow();
+int index = (old.sidecar() ? before.initContainers() : before.containers()).indexOf(old);
+String path = "/spec/" + listOf(old) + "/" + index + "/resources";
             List<String> items = new ArrayList<>(sized.notes().getOrDefault(old.name(), List.of()));
             patch.set(path + "/requests", old.requests(), wanted.requests())
                     .forEach(resource -> items.add(resource + " request"));
             patch.set(path + "/limits", old.limits(), wanted.limits())
                     .forEach(resource -> items.add(resource + " limit"));
             if (!items.isEmpty()) {
-                updates.add("container " + index + ": " + String.join(", ", items));
+                updates.add((old.sidecar() ? "init container " : "container ") + index + ": " + String.join(", ", items));
             }
         }
         if (!updates.isEmpty()) {
@@ -55,7 +55,7 @@ final class PodPatch {
         }
         patch.annotate(
                 "vpaObservedContainers",
-                before.containers().stream().map(Container::name).collect(Collectors.joining(", ")));
+                before.running().stream().map(Container::name).collect(Collectors.joining(", ")));
         sized.boosted()
                 .forEach(original ->
                         patch.annotate(StartupBoost.ANNOTATION_PREFIX + original.name(), BoostJson.write(original)));
@@ -66,19 +66,22 @@ final class PodPatch {
     static Patch resize(Pod pod, PodSpec wanted) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", pod.uid());
-        ArrayNode containers = patch.putObject("spec").putArray("containers");
-        wanted.containers().stream()
-                .filter(container -> !pod.spec().containers().contains(container))
+        ObjectNode spec = patch.putObject("spec");
+wanted.running().stream().filter(container -> !pod.spec().running().contains(container))
                 .forEach(container -> {
                     ObjectNode resources =
-                            containers.addObject().put("name", container.name()).putObject("resources");
+                            spec.withArrayProperty(listOf(container)).addObject().put("name", container.name()).putObject("resources");
                     resources.set("requests", StatusJson.amounts(container.requests()));
                     resources.set("limits", StatusJson.amounts(container.limits()));
                 });
         return Patch.strategic(patch);
     }
 
-    private List<String> set(String parent, Resources before, Resources after) {
+    private static String listOf(Container container) {
+return container.sidecar() ? "initContainers" : "containers";
+}
+
+private List<String> set(String parent, Resources before, Resources after) {
         List<String> changed = ContainerPolicy.RESOURCES.stream()
                 .filter(name -> after.has(name) && !after.orZero(name).equals(before.get(name)))
                 .toList();

@@ -82,8 +82,8 @@ public final class Reviews {
         Pod pod = Pods.read(object);
         // Validation comes after the webhooks, and will refuse two containers of one name.
         boolean valid =
-                pod.spec().containers().stream().map(Container::name).distinct().count()
-                        == pod.spec().containers().size();
+                pod.spec().running().stream().map(Container::name).distinct().count()
+                        == pod.spec().running().size();
         VerticalScaler.Admission admission = valid ? scaler.admit(pod).orElse(null) : null;
         if (admission == null) {
             return Json.array();

@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.vertical.live;
 
+import io.fabric8.kubernetes.client.Config;
+
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.scaler.vertical.spec.FeatureGates;
@@ -31,4 +33,9 @@ public record VerticalLiveConfig(
                         .map(name -> "metadata.namespace!=" + name)
                         .collect(Collectors.joining(",")));
     }
+
+
+boolean serves(String namespace) {
+return onlyNamespace.isEmpty() ? !ignoredNamespaces.contains(namespace) : onlyNamespace.equals(namespace);
+}
 }

@@ -133,7 +133,7 @@ public final class VerticalMetrics {
                             advice -> advice.target().orZero(resource).value().doubleValue())
                     .sum();
             double current = pods.stream()
-                    .flatMap(pod -> pod.spec().containers().stream())
+                    .flatMap(pod -> pod.spec().running().stream())
                     .filter(container -> status.recommendation().target(container.name(), resource) != null)
                     .mapToDouble(container ->
                             (double) container.requests().orZero(resource).milli() / 1000)

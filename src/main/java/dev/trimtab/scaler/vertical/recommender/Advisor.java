@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.vertical.recommender;
 
+import dev.trimtab.core.model.metric.Target;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.DemandHistory;
@@ -92,7 +94,12 @@ public final class Advisor {
         heldSizes.restoreDemand(byScope);
     }
 
-    /** The containers whose total demand sizes this VPA's pods. The empty name stands for all together. */
+    /** What each container has used of the CPU, in millicores, where that was not sampled here. */
+public void restoreUse(Map<String, Long> byContainer) {
+heldSizes.noteUse(byContainer);
+}
+
+/** The containers whose total demand sizes this VPA's pods. The empty name stands for all together. */
     public List<String> demandScopes(Vpa vpa) {
         return context.replicaTargets().of(vpa.target().id()).stream()
                 .flatMap(replicas -> HeldSizes.cpuTargets(replicas).stream())
@@ -143,7 +150,7 @@ public final class Advisor {
         if (hasPods) {
             present = matching.stream()
                     .filter(pod -> !pod.finished())
-                    .flatMap(pod -> pod.spec().containers().stream())
+                    .flatMap(pod -> pod.spec().running().stream())
                     .map(Container::name)
                     .collect(Collectors.toSet());
         }
@@ -153,7 +160,7 @@ public final class Advisor {
         heldSizes.follow(
                 replicas == null ? List.of() : replicas.utilizations(),
                 vpa.resources(),
-                current.map(PodSpec::containers).orElse(List.of()));
+                current.map(PodSpec::running).orElse(List.of()));
         List<OomKill> kills = List.of();
         if (own != null) {
             sample(pods, replicas, now);

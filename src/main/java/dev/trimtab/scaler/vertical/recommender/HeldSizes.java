@@ -86,7 +86,7 @@ public final class HeldSizes {
         if (measured == 0) {
             return;
         }
-        totals.forEach((name, millis) -> used.merge(name, millis, Long::sum));
+        noteUse(totals);
         for (ReplicaTargets.Utilization target : cpuTargets(replicas)) {
             long total = totals.entrySet().stream()
                     .filter(entry -> covers(target, entry.getKey()))
@@ -97,7 +97,12 @@ public final class HeldSizes {
         }
     }
 
-    /** Starts holding what has come under a Utilization target, at its current request, and lets go of the rest. */
+    /** By container, in millicores. A pod's CPU is divided in these proportions. */
+void noteUse(Map<String, Long> totals) {
+totals.forEach((name, millis) -> used.merge(name, millis, Long::sum));
+}
+
+/** Starts holding what has come under a Utilization target, at its current request, and lets go of the rest. */
     void follow(List<ReplicaTargets.Utilization> targets, ResourcePolicy policy, List<Container> current) {
         if (current.isEmpty() && !targets.isEmpty()) {
             return;
@@ -123,7 +128,7 @@ public final class HeldSizes {
         }
     }
 
-    /** Applies the rule, and returns its numbers. {@code running} has the sidecars too, whose requests stay. */
+    /** Applies the rule, and returns its numbers. The request of a container that is not held stays. */
     Map<String, String> resize(ReplicaTargets.Target replicas, List<Container> running, long podMinimum, Instant now) {
         Map<String, String> facts = new LinkedHashMap<>();
         for (ReplicaTargets.Utilization target : cpuTargets(replicas)) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param version its {@code resourceVersion}
  * @param wholeCores the containers whose CPU an annotation asks to round up to cores
  * @param shrinkable the containers that have enough history to be made smaller, as {@link #SHRINKABLE} lists them
+ * @param automatic whether we made it for a {@link VerticalLabel}
  */
 public record Vpa(
         Ref ref,
@@ -29,8 +30,7 @@ public record Vpa(
         ResourcePolicy resources,
         @Nullable StartupBoost boost,
         Set<String> wholeCores,
-        Set<String> shrinkable,
-        VpaStatus status) {
+        Set<String> shrinkable, boolean automatic, VpaStatus status) {
     /** By this annotation the leader tells every replica's webhook, which has no history of its own. */
     public static final String SHRINKABLE = "trimtab.dev/shrinkable";
 
@@ -63,8 +63,7 @@ public record Vpa(
                 resources,
                 boost,
                 wholeCores,
-                shrinkable,
-                newStatus);
+                shrinkable, automatic, newStatus);
     }
 
     public Vpa withShrinkable(Set<String> containers) {
@@ -79,8 +78,7 @@ public record Vpa(
                 resources,
                 boost,
                 wholeCores,
-                containers,
-                status);
+                containers, automatic, status);
     }
 
     /** A decision about this VPA, which the explanation of its target includes. */

@@ -36,7 +36,7 @@ public final class Targets {
 
     private static final int LONGEST_OWNER_CHAIN = 8;
     private static final Comparator<Vpa> SENIORITY =
-            Comparator.comparing(Vpa::created).thenComparing(Vpa::key);
+            Comparator.comparing(Vpa::automatic).thenComparing(Vpa::created).thenComparing(Vpa::key);
 
     private final ClusterView view;
     private final Table<Vpa>.Index<Ref.Id> byTarget;
@@ -133,7 +133,7 @@ public final class Targets {
                         .or(() -> byTarget.get(top.id()).stream().min(SENIORITY)));
     }
 
-    /** Of the VPAs that would change one workload's pods, the oldest, and then the first by name. */
+    /** Of the VPAs that would change one workload's pods, a user's own, then the oldest, and then the first by name. */
     public Optional<Vpa> winner(Ref.Id workload) {
         return byTarget.get(workload).stream().filter(Vpa::touchesPods).min(SENIORITY);
     }

@@ -38,7 +38,7 @@ final class InPlace {
             return restarted
                     && pod.ready()
                     && !PodResizes.signalled(pod)
-                    && command.spec().containers().stream()
+                    && command.spec().running().stream()
                             .allMatch(container -> container.requests().equals(PodCandidate.running(pod, container)));
         }
 
@@ -102,7 +102,7 @@ final class InPlace {
                         ? evict.apply(candidate.cause() + ", and " + why)
                         : new PodStep.Wait(VerticalReason.IN_PLACE_RESIZE_SKIPPED, why, null);
             case PodResizes.State.Free _ ->
-                wanted.containers().equals(pod.spec().containers())
+                wanted.running().equals(pod.spec().running())
                         ? new PodStep.Wait(
                                 VerticalReason.RESIZE_UNDER_WAY, "it does not run with the size in its spec yet", null)
                         : resize(vpa, new Command.Resize(pod, wanted, candidate.cause(), false), recovery, now);
@@ -112,7 +112,7 @@ final class InPlace {
     PodStep endBoost(Vpa vpa, Pod pod, Recovery recovery, Instant now) {
         Duration longest = Duration.ZERO;
         List<Container> originals = new ArrayList<>();
-        for (Container container : pod.spec().containers()) {
+        for (Container container : pod.spec().running()) {
             String note = pod.annotations().get(StartupBoost.ANNOTATION_PREFIX + container.name());
             originals.add(note == null ? container : around.originals.restore(container, note));
             Duration own = vpa.boostOf(container.name())
@@ -132,7 +132,7 @@ final class InPlace {
         PodSpec wanted = onlyObserved(
                 pod,
                 around.sizer
-                        .resized(vpa, pod.withSpec(pod.spec().withContainers(originals)), pod)
+                        .resized(vpa, pod.withSpec(pod.spec().withRunning(originals)), pod)
                         .spec());
         return switch (resizes.stateOf(pod, wanted, true, now)) {
             case PodResizes.State.Busy(PodStep.Wait wait) -> wait;
@@ -160,7 +160,7 @@ final class InPlace {
         Pod pod = command.pod();
         boolean restarts = PodResizes.restarts(pod.spec(), command.spec());
         boolean budgeted = !around.config.inPlaceSkipsBudget()
-                || pod.spec().containers().stream()
+                || pod.spec().running().stream()
                         .anyMatch(container -> !container.restartOnResize().isEmpty());
         Optional<PodStep.Wait> wait = around.brakes(pod, now)
                 .filter(_ -> !command.harmless())
@@ -189,7 +189,7 @@ final class InPlace {
     private static PodSpec onlyObserved(Pod pod, PodSpec sized) {
         List<Container> observed = PodCandidate.observed(pod);
         return pod.spec()
-                .withContainers(pod.spec().containers().stream()
+                .withRunning(pod.spec().running().stream()
                         .map(old -> sized.container(old.name())
                                 .filter(_ -> observed.contains(old))
                                 .map(wanted -> old.withResources(

@@ -70,7 +70,7 @@ record PodCandidate(Pod pod, Sized sized, boolean grows, double difference, Stri
     /** One recommended container must meet every requirement. */
     boolean meets(List<UpdatePolicy.Requirement> requirements) {
         return requirements.isEmpty()
-                || pod.spec().containers().stream()
+                || pod.spec().running().stream()
                         .anyMatch(container -> sized.recommendation()
                                 .of(container.name())
                                 .filter(advice -> meets(requirements, running(pod, container), advice.target()))
@@ -99,11 +99,11 @@ record PodCandidate(Pod pod, Sized sized, boolean grows, double difference, Stri
     static List<Container> observed(Pod pod) {
         String names = pod.annotations().get(OBSERVED_CONTAINERS);
         if (names == null) {
-            return pod.spec().containers();
+            return pod.spec().running();
         }
         List<String> listed =
                 Arrays.stream(names.split(",", -1)).map(String::strip).toList();
-        return pod.spec().containers().stream()
+        return pod.spec().running().stream()
                 .filter(container -> listed.contains(container.name()))
                 .toList();
     }

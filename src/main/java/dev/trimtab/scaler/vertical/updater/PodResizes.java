@@ -58,7 +58,7 @@ final class PodResizes {
             Pod pod = byUid.get(entry.command().pod().uid());
             return pod == null
                     || entry.time().plus(LONGEST_WATCH_LAG).isBefore(now)
-                    || (pod.spec().containers().equals(entry.command().spec().containers()) && !StartupBoost.isOn(pod));
+                    || (pod.spec().running().equals(entry.command().spec().running()) && !StartupBoost.isOn(pod));
         });
     }
 
@@ -97,7 +97,7 @@ final class PodResizes {
                 return waitAtMost(pod, "is in progress", LONGEST_RESIZE, now);
             }
             // An error may pass, and says nothing about what the node can hold.
-            return retry && !wanted.containers().equals(pod.spec().containers())
+            return retry && !wanted.running().equals(pod.spec().running())
                     ? new State.Free()
                     : new State.Failed("the kubelet could not resize it: " + progress.message());
         }
@@ -115,7 +115,7 @@ final class PodResizes {
     }
 
     static boolean restarts(PodSpec from, PodSpec to) {
-        return from.containers().stream().anyMatch(old -> {
+        return from.running().stream().anyMatch(old -> {
             Container resized = to.container(old.name()).orElse(old);
             return old.restartOnResize().stream()
                     .anyMatch(name -> !old.requests()
@@ -135,7 +135,7 @@ final class PodResizes {
     }
 
     private static boolean anyLower(PodSpec one, PodSpec than, Function<Container, Resources> amounts) {
-        return one.containers().stream()
+        return one.running().stream()
                 .anyMatch(container -> ContainerPolicy.RESOURCES.stream()
                         .anyMatch(name -> amounts.apply(container)
                                         .orZero(name)

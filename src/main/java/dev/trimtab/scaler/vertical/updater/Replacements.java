@@ -159,7 +159,7 @@ final class Replacements {
     }
 
     private static String requests(PodSpec spec) {
-        return Attempt.fingerprint(spec.containers().stream()
+        return Attempt.fingerprint(spec.running().stream()
                 .map(container -> container.name() + " " + container.requests().cpuMillis() + " "
                         + container.requests().memoryBytes())
                 .sorted()

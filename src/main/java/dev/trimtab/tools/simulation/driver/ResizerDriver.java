@@ -28,7 +28,7 @@ record ResizerDriver(World world, List<Sizing> sizings, ResizerScaler resizer) i
                 Size size = requireNonNull(plan.desired()).stored();
                 world.app(target)
                         .orElseThrow()
-                        .rollOut(spec -> spec.withContainers(spec.containers().stream()
+                        .rollOut(spec -> spec.withRunning(spec.running().stream()
                                 .map(container -> container.name().equals(sizing.container())
                                         ? container.withResources(size.requests(), size.limits())
                                         : container)

@@ -84,7 +84,7 @@ final class SimulatedKubelets {
         }
         replica.runWith(spec);
         report(replica, status.ready(), null, statuses(replica, "", null));
-        if (before.containers().stream()
+        if (before.running().stream()
                 .anyMatch(old -> restarts(old, spec.container(old.name()).orElse(old)))) {
             restart(replica, replica.app.startup, replica.pod.status().containers());
         }

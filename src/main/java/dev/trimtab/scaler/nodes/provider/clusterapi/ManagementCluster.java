@@ -1,5 +1,7 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
+
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.connection.Connection;
@@ -31,12 +33,12 @@ public record ManagementCluster(@Nullable Connection separate) {
         }
     }
 
-    public CloudProvider start(ClusterApiConfig config, ScalerContext context) {
+    public CloudProvider start(ClusterApiConfig config, ProviderContext context) {
         if (separate == null) {
             return ClusterApiProvider.start(
-                    config, context.cluster().api(), context.writes(), context.clock(), () -> {});
+                    config, context.api(), context.writes(), context.clock(), () -> {});
         }
-        KubernetesClient client = separate.client(context.platform().vertx()).build();
+        KubernetesClient client = separate.client(context.vertx()).build();
         return ClusterApiProvider.start(
                 config, new ApiServer(client), context.writes(), context.clock(), client::close);
     }

@@ -1,6 +1,5 @@
-package dev.trimtab.scaler.nodes.group;
+package dev.trimtab.core.model;
 
-import dev.trimtab.core.model.Resources;
 import java.util.List;
 
 /** Counts accelerators, whoever makes them. */
