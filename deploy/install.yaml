@@ -524,7 +524,9 @@ rules:
   resources:
   - "verticalpodautoscalers"
   verbs:
+  - "create"
   - "patch"
+  - "delete"
 - apiGroups:
   - "autoscaling.k8s.io"
   resources:
@@ -799,14 +801,14 @@ metadata:
   namespace: "kube-system"
 spec:
   ports:
-  - name: "http"
-    port: 8085
-    protocol: "TCP"
-    targetPort: 8085
   - name: "https"
     port: 443
     protocol: "TCP"
     targetPort: 8000
+  - name: "http"
+    port: 8085
+    protocol: "TCP"
+    targetPort: 8085
   selector:
     app.kubernetes.io/name: "trimtab"
   type: "ClusterIP"
@@ -854,11 +856,11 @@ spec:
           timeoutSeconds: 10
         name: "trimtab"
         ports:
-        - containerPort: 8085
-          name: "http"
-          protocol: "TCP"
         - containerPort: 8000
           name: "https"
+          protocol: "TCP"
+        - containerPort: 8085
+          name: "http"
           protocol: "TCP"
         readinessProbe:
           failureThreshold: 3

@@ -322,7 +322,9 @@ rules:
       - get
       - list
       - watch
+      - create
       - patch
+      - delete
   - apiGroups:
       - autoscaling.k8s.io
     resources:
@@ -786,14 +788,14 @@ metadata:
   namespace: kube-system
 spec:
   ports:
-    - name: http
-      port: 8085
-      protocol: TCP
-      targetPort: 8085
     - name: https
       port: 443
       protocol: TCP
       targetPort: 8000
+    - name: http
+      port: 8085
+      protocol: TCP
+      targetPort: 8085
   selector:
     app.kubernetes.io/name: trimtab
   type: ClusterIP
@@ -857,11 +859,11 @@ spec:
             timeoutSeconds: 10
           name: trimtab
           ports:
-            - containerPort: 8085
-              name: http
-              protocol: TCP
             - containerPort: 8000
               name: https
+              protocol: TCP
+            - containerPort: 8085
+              name: http
               protocol: TCP
           readinessProbe:
             failureThreshold: 3

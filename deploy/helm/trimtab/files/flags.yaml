@@ -28,7 +28,7 @@
 "checkpoints-timeout": {"ignored":true}
 "client-ca-file": {"ignored":true}
 "cloud-config": {"boolean":false}
-"cloud-provider": {"pattern":"^(?i)((xelon|clusterapi|externalgrpc),?)+$","otherwise":"must be of xelon, clusterapi, externalgrpc","boolean":false}
+"cloud-provider": {"pattern":"^(?i)((aws|xelon|clusterapi|externalgrpc),?)+$","otherwise":"must be of aws, xelon, clusterapi, externalgrpc","boolean":false}
 "cloud-provider-gce-l7lb-src-cidrs": {"ignored":true}
 "cloud-provider-gce-lb-src-cidrs": {"ignored":true}
 "cluster-name": {"ignored":true}

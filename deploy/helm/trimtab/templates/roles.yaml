@@ -110,7 +110,7 @@ rules:
   - {apiGroups: [admissionregistration.k8s.io], resourceNames: [trimtab], resources: [mutatingwebhookconfigurations], verbs: [list, watch]}
 {{- end }}
 {{- if has "vertical" $acting }}
-  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [patch]}
+  - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [create, patch, delete]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [create, patch, delete]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}

@@ -1,7 +1,5 @@
 package dev.trimtab.cli;
 
-import dev.trimtab.core.cost.PriceList;
-
 import dev.trimtab.cli.flags.CoreFlags;
 import dev.trimtab.cli.flags.HorizontalFlags;
 import dev.trimtab.cli.flags.NodesFlags;
@@ -11,6 +9,7 @@ import dev.trimtab.cli.flags.ResizerFlags;
 import dev.trimtab.cli.flags.ScalerFlags;
 import dev.trimtab.cli.flags.UpstreamFlags;
 import dev.trimtab.cli.flags.VerticalFlags;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.UpstreamProgram;
@@ -82,7 +81,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
                 .forEach(flags -> flags.controller(core.gates())
                         .ifPresent(controller -> controllers.put(flags.scaler(), controller)));
         PriceList prices = nodes.prices();
-Host.Settings settings = core.settings(common.verbose);
+        Host.Settings settings = core.settings(common.verbose);
         Host.run(
                 settings,
                 platform -> Controller.run(

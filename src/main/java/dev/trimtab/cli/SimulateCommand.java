@@ -1,12 +1,12 @@
 package dev.trimtab.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.trimtab.cli.flags.FlagChecks;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.tools.simulation.RecordedNodes;
 import dev.trimtab.tools.simulation.Simulation;
 import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.report.Comparison;
@@ -18,6 +18,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,10 +33,24 @@ import picocli.CommandLine.Spec;
 @Command(name = "simulate", description = "Replay a scenario on a virtual clock, and report cost and shortfall.")
 final class SimulateCommand implements Runnable {
     @RegisterForReflection
-    record Result(String scenario, String start, String duration, String step, List<SimulationResult> variants) {}
+    record Result(
+            String scenario,
+            String start,
+            String duration,
+            String step,
+            List<SimulationResult> variants,
 
-    @Parameters(paramLabel = "FILE", description = "The scenario, as YAML.")
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            RecordedNodes recorded) {}
+
+    @Parameters(index = "0", paramLabel = "FILE", description = "The scenario, as YAML.")
     Path file = Path.of("");
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "RUN-FLAG",
+            description = "After --, flags of `run` to try in a variant of their own.")
+    List<String> flags = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output"},
@@ -63,7 +78,7 @@ final class SimulateCommand implements Runnable {
 
     @Override
     public void run() {
-        Scenario read = new ScenarioReader(new SimulatedFlags(), csv.options()).read(file);
+        Scenario read = new ScenarioReader(new SimulatedFlags(), csv.options()).read(file, flags);
         Scenario scenario = uncoordinated ? read.withUncoordinated() : read;
         if (html != null) {
             checkWritable(html);
@@ -80,7 +95,9 @@ final class SimulateCommand implements Runnable {
                                                         time.start().toString(),
                                                         Durations.format(time.duration()),
                                                         Durations.format(time.step()),
-                                                        outcomes))
+                                                        outcomes,
+                                                        RecordedNodes.of(scenario)
+                                                                .orElse(null)))
                                                 .toPrettyString()
                                         + "\n");
         if (html != null) {
@@ -94,10 +111,7 @@ final class SimulateCommand implements Runnable {
 
     /** Before the run, which may take minutes. */
     private void checkWritable(Path report) {
-        Path whole = report.toAbsolutePath().normalize();
-        if (Files.isDirectory(whole) || !Files.isDirectory(requireNonNull(whole.getParent()))) {
-            throw new BadInput("--html: " + report + " is not a file in a folder that exists");
-        }
+        FlagChecks.writable("--html", report);
         if (FlagChecks.sameFile(report, file)) {
             throw new BadInput("--html: " + report + " is the scenario itself");
         }

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
         versionProvider = TrimtabCommand.Version.class)
 final class TrimtabCommand {
     static final List<Class<?>> COMMANDS = List.of(
+            ReportCommand.class,
             RunCommand.class,
             ManifestsCommand.class,
             CheckCommand.class,

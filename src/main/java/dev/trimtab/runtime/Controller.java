@@ -1,13 +1,12 @@
 package dev.trimtab.runtime;
 
-import dev.trimtab.core.cost.PriceList;
-
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.Coordination;
 import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
@@ -81,8 +80,8 @@ public final class Controller {
     private final List<ScalerController> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
 
-/** Null where no scaler watches both pods and nodes. */
-private volatile @Nullable PriceList prices;
+    /** Null where no scaler watches both pods and nodes. */
+    private volatile @Nullable PriceList prices;
 
     private Controller(CoreConfig config, boolean inCluster, Incumbents.Config others, Platform platform) {
         this.config = config;
@@ -131,12 +130,16 @@ private volatile @Nullable PriceList prices;
     public static void run(
             CoreConfig config,
             boolean inCluster,
-            Incumbents.Config others, PriceList prices, Map<Scaler, Function<ScalerContext, ScalerController>> controllers,
+            Incumbents.Config others,
+            PriceList prices,
+            Map<Scaler, Function<ScalerContext, ScalerController>> controllers,
             Platform platform) {
         Fatal.install();
         Controller controller = new Controller(config, inCluster, others, platform);
         controller.wire(controllers);
-if (controllers.containsKey(Scaler.VERTICAL) || controllers.containsKey(Scaler.NODES)) { controller.prices = prices; }
+        if (controllers.containsKey(Scaler.VERTICAL) || controllers.containsKey(Scaler.NODES)) {
+            controller.prices = prices;
+        }
         if (config.surge()) {
             controller
                     .context
@@ -262,8 +265,9 @@ if (controllers.containsKey(Scaler.VERTICAL) || controllers.containsKey(Scaler.N
                 platform.every("surges", Duration.ofSeconds(1), new SurgeRunner(context));
             }
         }
-        Optional.ofNullable(prices).ifPresent(list -> platform.every("costs", Duration.ofSeconds(10), new CostMetrics(context, list)));
-platform.every("usage", config.metricsInterval(), () -> {
+        Optional.ofNullable(prices)
+                .ifPresent(list -> platform.every("costs", Duration.ofSeconds(10), new CostMetrics(context, list)));
+        platform.every("usage", config.metricsInterval(), () -> {
             context.usage().poll();
             context.dashboard().sampleIfDue();
         });

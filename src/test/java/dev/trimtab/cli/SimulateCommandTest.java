@@ -71,8 +71,8 @@ class SimulateCommandTest {
         Path file = folder.resolve("s.yaml");
         assertThat(Invocation.of("simulate", file).refusal()).contains("s.yaml: no such file");
 
-        Files.write(file, new byte[5 << 20]);
-        assertThat(Invocation.of("simulate", file).refusal()).contains("4 MiB");
+        Files.write(file, new byte[65 << 20]);
+        assertThat(Invocation.of("simulate", file).refusal()).contains("64 MiB");
     }
 
     @Test

@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
         subcommands = {
             BenchClusterCommand.class,
             BenchRecommendCommand.class,
+            BenchReportCommand.class,
             BenchForecastCommand.class,
             BenchNodesCommand.class,
             BenchFleetsCommand.class,

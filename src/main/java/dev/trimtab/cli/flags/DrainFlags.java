@@ -1,11 +1,8 @@
 package dev.trimtab.cli.flags;
 
-import picocli.CommandLine.Mixin;
-
 import com.google.common.primitives.Ints;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.scaler.nodes.drain.DrainConfig;
-import dev.trimtab.scaler.nodes.drain.DrainRules;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.Arrays;
@@ -13,6 +10,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How a drain evicts pods. */
@@ -20,7 +18,8 @@ import picocli.CommandLine.Option;
 final class DrainFlags {
     private static final Pattern BAND = Pattern.compile("(-?\\d{1,10}):(\\d{1,9})");
 
-    @Mixin KeepFlags keep = new KeepFlags();
+    @Mixin
+    KeepFlags keep = new KeepFlags();
 
     @Option(
             names = "--drain-tolerance",
@@ -77,7 +76,6 @@ final class DrainFlags {
             defaultValue = "2m",
             description = "How long a delay-deletion annotation holds a drained node.")
     Duration deletionDelayTimeout;
-
 
     DrainConfig config(Duration doubt) {
         return new DrainConfig(

@@ -1,5 +1,7 @@
 package dev.trimtab.cli.flags;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Durations;
 import java.io.IOException;
@@ -65,5 +67,13 @@ public final class FlagChecks {
         return Double.isFinite(value)
                 ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
                 : Double.toString(value);
+    }
+
+    /** Before work that may take minutes. */
+    public static void writable(String flag, Path file) {
+        Path whole = file.toAbsolutePath().normalize();
+        if (Files.isDirectory(whole) || !Files.isDirectory(requireNonNull(whole.getParent()))) {
+            throw new BadInput(flag + ": " + file + " is not a file in a folder that exists");
+        }
     }
 }

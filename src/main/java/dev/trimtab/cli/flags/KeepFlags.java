@@ -1,9 +1,9 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.scaler.nodes.drain.DrainRules;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import picocli.CommandLine.Option;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /** Which pods keep their node. */
 @RegisterForReflection

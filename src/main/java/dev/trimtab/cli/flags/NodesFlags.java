@@ -1,7 +1,5 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.scaler.nodes.provider.ProviderContext;
-
 import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
@@ -13,17 +11,15 @@ import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
 import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig;
-import dev.trimtab.tools.input.PriceCsv;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -87,8 +83,6 @@ public final class NodesFlags implements ScalerFlags {
             description = "Also export Cluster Autoscaler's series for each group.")
     boolean perGroupMetrics;
 
-    
-
     @Option(
             names = "--consolidate",
             description = "Replace nodes by cheaper ones, and pack beyond the utilization threshold. Implies --surge.")
@@ -142,15 +136,19 @@ public final class NodesFlags implements ScalerFlags {
                     writeStatus ? statusName : null,
                     perGroupMetrics,
                     frequentLoops);
-            Function<ProviderContext, CloudProvider> start = credentials.get(); return context -> new NodeController(context, live, start);
+            Function<ProviderContext, CloudProvider> start = credentials.get();
+            return context -> new NodeController(context, live, start);
         });
     }
 
     /** Checks the flags. The host is the name of the pod that this process runs in, whose node is never drained. */
     public NodesConfig config(String host) {
-        return config(host, prices()); }
+        return config(host, prices());
+    }
 
-public PriceList prices() { return provider.prices(); }
+    public PriceList prices() {
+        return provider.prices();
+    }
 
     private NodesConfig config(String host, PriceList list) {
         HealthConfig healthConfig = health.config(provider.usualDoubt());
@@ -162,7 +160,7 @@ public PriceList prices() { return provider.prices(); }
                 healthConfig,
                 upConfig,
                 down.config(limits.minimums()),
-                drain.keep.rules(drain.tolerance,upConfig.expendablePriorityCutoff(), host),
+                drain.keep.rules(drain.tolerance, upConfig.expendablePriorityCutoff(), host),
                 drain.config(healthConfig.doubt()));
     }
 }

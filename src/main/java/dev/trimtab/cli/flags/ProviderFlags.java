@@ -1,15 +1,13 @@
 package dev.trimtab.cli.flags;
 
-import dev.trimtab.tools.input.PriceCsv;
-import dev.trimtab.core.cost.PriceList;
-import dev.trimtab.scaler.nodes.provider.ProviderContext;
-
 import com.google.common.collect.ImmutableList;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Spelling;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
 import dev.trimtab.scaler.nodes.provider.PoolBounds;
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
 import dev.trimtab.scaler.nodes.provider.aws.AwsAccount;
 import dev.trimtab.scaler.nodes.provider.aws.AwsConfig;
 import dev.trimtab.scaler.nodes.provider.aws.AwsProvider;
@@ -20,6 +18,7 @@ import dev.trimtab.scaler.nodes.provider.externalgrpc.GrpcProvider;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonAccount;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonProvider;
 import dev.trimtab.scaler.nodes.provider.xelon.XelonTiming;
+import dev.trimtab.tools.input.PriceCsv;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -72,10 +70,14 @@ final class ProviderFlags {
             description = "Without --cloud-config, the management cluster is the one we run in, not --kubeconfig's.")
     boolean authoritative;
 
-    @Option(names = "--node-prices", paramLabel = "FILE", description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
-@Nullable Path prices;
+    @Option(
+            names = "--node-prices",
+            paramLabel = "FILE",
+            description = "A CSV file with the columns type and usd_per_hour, for nodes of each instance type.")
+    @Nullable
+    Path prices;
 
-@RegisterForReflection
+    @RegisterForReflection
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
@@ -84,14 +86,14 @@ final class ProviderFlags {
     }
 
     PriceList prices() {
-try {
-return prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
-} catch (BadInput e) {
-throw new BadInput("--node-prices: " + e.getMessage(), e);
-}
-}
+        try {
+            return prices == null ? PriceList.EMPTY : PriceCsv.read(prices);
+        } catch (BadInput e) {
+            throw new BadInput("--node-prices: " + e.getMessage(), e);
+        }
+    }
 
-/** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
+    /** How long a change may take to show. A write to an API server shows at once or never; a cloud's reads may lag. */
     Duration usualDoubt() {
         return Duration.ofMinutes(Set.of("aws", "xelon", "externalgrpc").contains(name) ? 5 : 1);
     }
@@ -134,13 +136,7 @@ throw new BadInput("--node-prices: " + e.getMessage(), e);
         return () -> {
             AwsAccount account = AwsAccount.usual(environment);
             return context -> new AwsProvider(
-                    settings,
-                    account,
-                    doubt,
-                    context.writes()::refusal,
-                    Executors.newSingleThreadExecutor(
-                            Thread.ofPlatform().daemon().name("aws-prices").factory()),
-                    context.clock());
+                    settings, account, doubt, context.writes()::refusal, context.background(), context.clock());
         };
     }
 
@@ -164,7 +160,7 @@ throw new BadInput("--node-prices: " + e.getMessage(), e);
         };
     }
 
-    private Supplier<Function<ProviderContext, CloudProvider>> clusterApi(Map<String, String> environment) {
+    Supplier<Function<ProviderContext, CloudProvider>> clusterApi(Map<String, String> environment) {
         refuse("--nodes", nodes, "its groups carry their bounds in annotations");
         ClusterApiConfig settings = ClusterApiConfig.read(discovery, environment);
         return () -> {

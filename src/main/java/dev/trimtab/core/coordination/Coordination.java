@@ -1,13 +1,12 @@
 package dev.trimtab.core.coordination;
 
-import java.util.function.Function;
-import dev.trimtab.core.model.Node;
 import dev.trimtab.core.cost.PricedNode;
-
+import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Where scalers leave what others need of them. A scaler that is not running leaves its neutral default in place. */
@@ -23,7 +22,7 @@ public final class Coordination {
         volatile ReplacementSizes replacementSizes = Pod::spec;
         volatile NodeShapes nodeShapes = List::of;
         volatile Function<Node, Optional<PricedNode>> groupMembers = _ -> Optional.empty();
-volatile Predicate<Pod> maySurge = _ -> false;
+        volatile Predicate<Pod> maySurge = _ -> false;
         volatile ReplicaTargets replicaTargets = _ -> Optional.empty();
     }
 
@@ -85,15 +84,15 @@ volatile Predicate<Pod> maySurge = _ -> false;
     }
 
     /** Empty for a node that is in no group of the node scaler's. */
-public Optional<PricedNode> inGroup(Node node) {
-return facts.groupMembers.apply(node);
-}
+    public Optional<PricedNode> inGroup(Node node) {
+        return facts.groupMembers.apply(node);
+    }
 
-public void provideGroupMembers(Function<Node, Optional<PricedNode>> members) {
-facts.groupMembers = members;
-}
+    public void provideGroupMembers(Function<Node, Optional<PricedNode>> members) {
+        facts.groupMembers = members;
+    }
 
-public void provideNodeShapes(NodeShapes shapes) {
+    public void provideNodeShapes(NodeShapes shapes) {
         facts.nodeShapes = shapes;
     }
 

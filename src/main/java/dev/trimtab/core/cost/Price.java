@@ -1,7 +1,6 @@
 package dev.trimtab.core.cost;
 
 import dev.trimtab.core.model.Gpus;
-
 import dev.trimtab.core.model.Resources;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -33,12 +32,12 @@ public record Price(double perHour, Source source) {
     }
 
     public static Price estimate(Resources size) {
-return new Price(Math.max(GIB, worthWithGpus(size)), Source.ESTIMATE);
-}
+        return new Price(Math.max(GIB, worthWithGpus(size)), Source.ESTIMATE);
+    }
 
-public static double worthWithGpus(Resources amounts) {
-return worth(amounts) + GPU * (double) Gpus.of(amounts);
-}
+    public static double worthWithGpus(Resources amounts) {
+        return worth(amounts) + GPU * (double) Gpus.of(amounts);
+    }
 
     /** CPU and memory as one number, by the rates of the estimate. */
     public static double worth(long cpuMillis, long memoryBytes) {

@@ -1,14 +1,14 @@
 package dev.trimtab.core.model;
 
-import java.util.stream.Collectors;
-import java.util.Iterator;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +35,8 @@ public record PodSpec(
         List<UpstreamContainer> upstream) {
 
     /** One of those that are {@link #running}. */
-public Optional<Container> container(String name) { return running().stream()
+    public Optional<Container> container(String name) {
+        return running().stream()
                 .filter(container -> container.name().equals(name))
                 .findFirst();
     }
@@ -49,11 +50,16 @@ public Optional<Container> container(String name) { return running().stream()
     }
 
     /** The list takes the place of {@link #running}. */
-public PodSpec withRunning(List<Container> running) {
-Map<Boolean, List<Container>> bySidecar = running.stream().collect(Collectors.partitioningBy(Container::sidecar));
-Iterator<Container> sidecars = requireNonNull(bySidecar.get(true)).iterator();
-return withContainers(List.copyOf(requireNonNull(bySidecar.get(false))), initContainers.stream().map(old -> old.sidecar() ? sidecars.next() : old).toList());
-}
+    public PodSpec withRunning(List<Container> running) {
+        Map<Boolean, List<Container>> bySidecar =
+                running.stream().collect(Collectors.partitioningBy(Container::sidecar));
+        Iterator<Container> sidecars = requireNonNull(bySidecar.get(true)).iterator();
+        return withContainers(
+                List.copyOf(requireNonNull(bySidecar.get(false))),
+                initContainers.stream()
+                        .map(old -> old.sidecar() ? sidecars.next() : old)
+                        .toList());
+    }
 
     PodSpec withContainers(List<Container> newContainers, List<Container> newInitContainers) {
         return new PodSpec(

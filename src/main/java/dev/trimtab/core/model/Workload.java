@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A built-in controller of pods.
  * @param labels ours alone, as are the annotations
-*
+ *
  * @param selector for a CronJob, the labels of its job template's pods
  * @param replicas {@code spec.replicas}; a DaemonSet's desired count; a Job's parallelism; 0 for a CronJob
  * @param currentReplicas {@code status.replicas}, or its nearest kin
@@ -17,7 +17,8 @@ public record Workload(
         Ref ref,
         long generation,
         @Nullable Ref owner,
-        Map<String, String> labels, Map<String, String> annotations,
+        Map<String, String> labels,
+        Map<String, String> annotations,
         Selector selector,
         int replicas,
         int currentReplicas,

@@ -8,30 +8,27 @@ import java.util.Optional;
 /** Keeps a {@link Storage} current. It is ready once every kind has been listed. */
 public final class StorageWatch implements Source {
     private static final String GROUP = "storage.k8s.io/v1";
+    private static final Kind CLAIM = new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims");
+    private static final Kind VOLUME = new Kind("v1", "PersistentVolume", "persistentvolumes");
+    private static final Kind CLASS = new Kind(GROUP, "StorageClass", "storageclasses");
+    private static final Kind DRIVER = new Kind(GROUP, "CSIDriver", "csidrivers");
+    private static final Kind NODE = new Kind(GROUP, "CSINode", "csinodes");
+    private static final Kind CAPACITY = new Kind(GROUP, "CSIStorageCapacity", "csistoragecapacities");
+    private static final Kind ATTACHMENT = new Kind(GROUP, "VolumeAttachment", "volumeattachments");
+    public static final List<Kind> KINDS = List.of(CLAIM, VOLUME, CLASS, DRIVER, NODE, CAPACITY, ATTACHMENT);
 
     private final Storage storage = new Storage();
     private final List<Informer<?>> informers;
 
     public StorageWatch(Cluster cluster) {
         informers = List.of(
-                cluster.watch(
-                        all("v1", "PersistentVolumeClaim", "persistentvolumeclaims"),
-                        StorageObjects::claim,
-                        storage.claims()),
-                cluster.watch(
-                        all("v1", "PersistentVolume", "persistentvolumes"), StorageObjects::volume, storage.volumes()),
-                cluster.watch(
-                        all(GROUP, "StorageClass", "storageclasses"), StorageObjects::storageClass, storage.classes()),
-                cluster.watch(all(GROUP, "CSIDriver", "csidrivers"), StorageObjects::driver, storage.drivers()),
-                cluster.watch(all(GROUP, "CSINode", "csinodes"), StorageObjects::nodeLimits, storage.nodeLimits()),
-                cluster.watch(
-                        all(GROUP, "CSIStorageCapacity", "csistoragecapacities"),
-                        StorageObjects::capacity,
-                        storage.capacities()),
-                cluster.watch(
-                        all(GROUP, "VolumeAttachment", "volumeattachments"),
-                        StorageObjects::attachment,
-                        storage.attachments()));
+                cluster.watch(Query.all(CLAIM), StorageObjects::claim, storage.claims()),
+                cluster.watch(Query.all(VOLUME), StorageObjects::volume, storage.volumes()),
+                cluster.watch(Query.all(CLASS), StorageObjects::storageClass, storage.classes()),
+                cluster.watch(Query.all(DRIVER), StorageObjects::driver, storage.drivers()),
+                cluster.watch(Query.all(NODE), StorageObjects::nodeLimits, storage.nodeLimits()),
+                cluster.watch(Query.all(CAPACITY), StorageObjects::capacity, storage.capacities()),
+                cluster.watch(Query.all(ATTACHMENT), StorageObjects::attachment, storage.attachments()));
     }
 
     public Storage storage() {
@@ -41,9 +38,5 @@ public final class StorageWatch implements Source {
     @Override
     public Optional<String> waitingFor() {
         return Source.all(informers).waitingFor();
-    }
-
-    private static Query all(String apiVersion, String kind, String plural) {
-        return Query.all(new Kind(apiVersion, kind, plural));
     }
 }

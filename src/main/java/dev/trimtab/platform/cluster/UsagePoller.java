@@ -1,7 +1,9 @@
 package dev.trimtab.platform.cluster;
 
 import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodUsage;
+import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.platform.cluster.decode.PodUsages;
 import io.smallrye.mutiny.Multi;
@@ -96,17 +98,21 @@ public final class UsagePoller {
         }
     }
 
-    private void read() {
-        Map<Key, PodUsage> samples = HashMap.newHashMap(cluster.view().pods().size());
-        PodUsages decoder = new PodUsages(cluster.view().pods());
-        Reply reply = cluster.api()
-                .parseList(
-                        Query.all(Kind.POD_METRICS),
-                        item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
-        Usage usage = reply.ok()
+    /** One poll of a namespace, or of all for an empty one. */
+    public static Usage read(ApiServer api, String namespace, Table<Pod> pods, InstantSource clock) {
+        Map<Key, PodUsage> samples = HashMap.newHashMap(pods.size());
+        PodUsages decoder = new PodUsages(pods);
+        Reply reply = api.parseList(
+                Query.all(Kind.POD_METRICS).in(namespace),
+                item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
+        return reply.ok()
                 ? new Usage(clock.instant(), Collections.unmodifiableMap(samples), null)
                 : Usage.failed(
                         clock.instant(), "the metrics API (metrics.k8s.io) is not available: " + reply.problem());
+    }
+
+    private void read() {
+        Usage usage = read(cluster.api(), "", cluster.view().pods(), clock);
         cluster.view().usage(usage);
         current = true;
         polls.send(usage);

@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.nodes;
 
-import dev.trimtab.scaler.nodes.provider.ProviderContext;
-
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
@@ -12,9 +10,11 @@ import dev.trimtab.scaler.nodes.live.NodePasses;
 import dev.trimtab.scaler.nodes.live.NodeWatches;
 import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
 import io.smallrye.mutiny.Multi;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,13 @@ public final class NodeController implements ScalerController {
     public void lead() {
         Pipelines pipelines = context.pipelines();
         Duration scanInterval = config.scaler().scanInterval();
-        CloudProvider provider = connect.apply(new ProviderContext(context.cluster().api(), context.platform().vertx(), context.writes(), context.clock()));
+        CloudProvider provider = connect.apply(new ProviderContext(
+                context.cluster().api(),
+                context.platform().vertx(),
+                context.writes(),
+                Executors.newSingleThreadExecutor(
+                        Thread.ofPlatform().daemon().name("provider").factory()),
+                context.clock()));
         NodePasses passes = new NodePasses(context, config, watches, provider);
         leading = passes;
 

@@ -1,9 +1,5 @@
 package dev.trimtab.scaler.vertical;
 
-import java.util.function.Function;
-import dev.trimtab.scaler.vertical.live.LabelPasses;
-import dev.trimtab.platform.threads.Pulse;
-
 import com.google.common.collect.Comparators;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.CommonReason;
@@ -21,10 +17,12 @@ import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.platform.pipeline.Pace;
 import dev.trimtab.platform.pipeline.Pipelines;
+import dev.trimtab.platform.threads.Pulse;
 import dev.trimtab.scaler.vertical.live.CheckpointSweeper;
 import dev.trimtab.scaler.vertical.live.Checkpoints;
 import dev.trimtab.scaler.vertical.live.HistoryStore;
 import dev.trimtab.scaler.vertical.live.KillWatch;
+import dev.trimtab.scaler.vertical.live.LabelPasses;
 import dev.trimtab.scaler.vertical.live.MemoryEviction;
 import dev.trimtab.scaler.vertical.live.PrometheusHistory;
 import dev.trimtab.scaler.vertical.live.Reviews;
@@ -45,6 +43,7 @@ import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -152,15 +151,22 @@ public final class VerticalController implements ScalerController {
     }
 
     private void followLabels() {
-LabelPasses passes = new LabelPasses(context, live, config.recommenderName(), vpas);
-passes.due()
-.plug(pipelines.debounce(Pace.debounced(Duration.ofMillis(200), SECOND)))
-.plug(pipelines.passes(Scaler.VERTICAL, "maker of VPAs").needing(vpas, watches.caches(), context.cluster().namespaces()).stuckAfter(Pulse.LONG)
-.perNamespace(1, Function.identity(), (String namespace, Instant now) -> passes.run(namespace, watches.standingDown(), now)))
-.subscribe().withSubscriber(pipelines.untilClosed());
-}
+        LabelPasses passes = new LabelPasses(context, live, config.recommenderName(), vpas);
+        passes.due()
+                .plug(pipelines.debounce(Pace.debounced(Duration.ofMillis(200), SECOND)))
+                .plug(pipelines
+                        .passes(Scaler.VERTICAL, "maker of VPAs")
+                        .needing(vpas, watches.caches(), context.cluster().namespaces())
+                        .stuckAfter(Pulse.LONG)
+                        .perNamespace(
+                                1,
+                                Function.identity(),
+                                (String namespace, Instant now) -> passes.run(namespace, watches.standingDown(), now)))
+                .subscribe()
+                .withSubscriber(pipelines.untilClosed());
+    }
 
-private void size(HistoryStore store) {
+    private void size(HistoryStore store) {
         Cluster cluster = context.cluster();
         KillWatch kills = new KillWatch(watches.scaler(), cluster.pods(), context.clock());
         VpaPasses passes = new VpaPasses(

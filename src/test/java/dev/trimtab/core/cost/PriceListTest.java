@@ -19,7 +19,8 @@ class PriceListTest {
         assertThat(FILE.of(NODE, PROVIDER.stating("0.1"))).isEqualTo(new Price(0.1, Price.Source.GROUP));
         assertThat(FILE.of(NODE, PROVIDER)).isEqualTo(new Price(0.2, Price.Source.FILE));
         assertThat(PriceList.EMPTY.of(NODE, PROVIDER)).isEqualTo(new Price(0.3, Price.Source.PROVIDER));
-        assertThat(PriceList.EMPTY.of(NODE, GroupPrices.NONE).describe()).isEqualTo("0.204 an hour, by an estimate from its size");
+        assertThat(PriceList.EMPTY.of(NODE, GroupPrices.NONE).describe())
+                .isEqualTo("0.204 an hour, by an estimate from its size");
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.lab.sandbox.history.RemoteWrite;
 import dev.trimtab.lab.sandbox.process.Bundle;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.lab.sandbox.process.Programs;

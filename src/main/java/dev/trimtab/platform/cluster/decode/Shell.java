@@ -20,7 +20,7 @@ public final class Shell {
     private Shell() {}
 
     /** The words of each simple command, without quotes and redirections. Variables stay as they are written. */
-    static List<List<String>> commands(String script) {
+    public static List<List<String>> commands(String script) {
         List<List<String>> commands = new ArrayList<>();
         commands.add(new ArrayList<>());
         Matcher token = TOKEN.matcher(script);

@@ -43,7 +43,8 @@ public final class Workloads {
         return new Workload(
                 new Ref(kind.apiVersion(), kind.kind(), Fields.key(workload), Fields.uid(workload)),
                 workload.path("metadata").path("generation").asLong(),
-                Fields.controller(workload), Fields.map(workload.path("metadata").path("labels"), name -> name.startsWith("trimtab.dev/")),
+                Fields.controller(workload),
+                Fields.map(workload.path("metadata").path("labels"), name -> name.startsWith("trimtab.dev/")),
                 Fields.map(workload.path("metadata").path("annotations"), name -> name.startsWith("trimtab.dev/")),
                 selector,
                 replicas,

@@ -200,7 +200,9 @@ final class MovePlanner {
     private List<Node> mostWastefulFirst(List<Node> nodes, MoveSimulation simulation, Survey survey) {
         double bestRate = survey.offers().stream()
                 .mapToDouble(offer -> offer.price().perHour()
-                        / Math.max(Double.MIN_NORMAL, Price.worth(offer.template().node().allocatable())))
+                        / Math.max(
+                                Double.MIN_NORMAL,
+                                Price.worth(offer.template().node().allocatable())))
                 .min()
                 .orElse(0);
         Map<String, Double> waste = new HashMap<>();

@@ -9,9 +9,9 @@ import java.util.List;
 
 /** What the cluster has been through lately, and how careful that makes consolidation. */
 final class RecentPast {
-    private static final double EVICTIONS_A_POD_DAY = 0.68;
+    private static final double EVICTIONS_A_POD_DAY = 0.58;
     private static final double EVICTIONS_THAT_DOUBLE = 0.1;
-    private static final double MOST_EVICTION_PRESSURE = 16;
+    private static final double MOST_EVICTION_PRESSURE = 64;
 
     /** In seconds: 0.07% of a day. */
     private static final double WAITING_A_POD_DAY = 60;

@@ -1,17 +1,15 @@
 package dev.trimtab.scaler.nodes.group;
 
-import java.util.Optional;
-import dev.trimtab.core.cost.PricedNode;
-import dev.trimtab.core.model.Gpus;
-
 import com.google.common.collect.Maps;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.cost.GroupPrices;
 import dev.trimtab.core.cost.Price;
 import dev.trimtab.core.cost.PriceList;
+import dev.trimtab.core.cost.PricedNode;
 import dev.trimtab.core.model.Node;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -80,11 +78,14 @@ public record NodeGroup(
     }
 
     /** Empty unless the node is in one of the groups. */
-public static Optional<PricedNode> pricing(List<NodeGroup> groups, Node node, PriceList list) {
-return groups.stream().filter(group -> group.members.containsKey(node.name())).findFirst().map(group -> new PricedNode(node, group.id, group.priceOf(node, list)));
-}
+    public static Optional<PricedNode> pricing(List<NodeGroup> groups, Node node, PriceList list) {
+        return groups.stream()
+                .filter(group -> group.members.containsKey(node.name()))
+                .findFirst()
+                .map(group -> new PricedNode(node, group.id, group.priceOf(node, list)));
+    }
 
-public NodeGroup withTarget(int newTarget) {
+    public NodeGroup withTarget(int newTarget) {
         return new NodeGroup(
                 id, min, max, newTarget, instances, members, template, options, prices, gpuLabel, shrinkHold, problem);
     }

@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.health;
 
+import dev.trimtab.core.model.Gpus;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Taint;
-import dev.trimtab.core.model.Gpus;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import java.time.Instant;
 import java.util.Set;

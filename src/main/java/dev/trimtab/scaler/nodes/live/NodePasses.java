@@ -86,7 +86,11 @@ public final class NodePasses {
         runner = new DrainRunner(scaler.drains(), api, groups, watches::rival, reports, context.clock());
         softTaints = new BackgroundWrites(workers);
         context.coordination().provideNodeShapes(scaler.shapes());
-context.coordination().provideGroupMembers(node -> groups.waitingFor().isPresent() ? Optional.empty() : NodeGroup.pricing(groups.current().groups(), node, nodes.up().prices()));
+        context.coordination()
+                .provideGroupMembers(node -> groups.waitingFor().isPresent()
+                        ? Optional.empty()
+                        : NodeGroup.pricing(
+                                groups.current().groups(), node, nodes.up().prices()));
         context.coordination().expectations().onChange(() -> planDue.send(CLUSTER));
     }
 

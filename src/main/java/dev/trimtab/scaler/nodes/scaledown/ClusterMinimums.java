@@ -1,9 +1,9 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
+import dev.trimtab.core.model.Gpus;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.scaler.nodes.drain.Drains;
-import dev.trimtab.core.model.Gpus;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;

@@ -1,12 +1,12 @@
 package dev.trimtab.scaler.nodes.scaledown;
 
 import com.google.common.collect.MapMaker;
+import dev.trimtab.core.model.Gpus;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.PodStatus;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
-import dev.trimtab.core.model.Gpus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

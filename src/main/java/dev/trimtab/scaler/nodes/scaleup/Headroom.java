@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import com.google.common.math.LongMath;
-import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Gpus;
+import dev.trimtab.core.model.Node;
 import dev.trimtab.scaler.nodes.scaleup.ScaleUpConfig.ClusterLimits;
 import java.util.ArrayList;
 import java.util.HashSet;

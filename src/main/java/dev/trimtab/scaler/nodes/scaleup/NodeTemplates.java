@@ -45,7 +45,8 @@ final class NodeTemplates {
             "node.cloudprovider.kubernetes.io/uninitialized",
             "node.cloudprovider.kubernetes.io/shutdown",
             "aws-node-termination-handler/rebalance-recommendation",
-            "node.cluster.x-k8s.io/outdated-revision", "NodeWithImpairedVolumes");
+            "node.cluster.x-k8s.io/outdated-revision",
+            "NodeWithImpairedVolumes");
     private static final String STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
 
     /** How the provider describes a group's new nodes, and since when. Older nodes show what it no longer makes. */

@@ -11,7 +11,6 @@ import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
 import dev.trimtab.scaler.vertical.recommender.Checkpoint;
-import dev.trimtab.scaler.vertical.recommender.HeldSizes;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;
 import io.smallrye.mutiny.Multi;
@@ -53,12 +52,7 @@ public final class Checkpoints implements HistoryStore {
     public Optional<Decision> load(Vpa vpa, Advisor advisor, Instant now) {
         for (StoredCheckpoint each : byVpa.get(vpa.key())) {
             if (loadedOf(vpa).add(each.container())) {
-                advisor.restore(each.container(), each.checkpoint(), each.foreign(), now);
-                if (!each.heldSizes().isEmpty()) {
-                    HeldSizes.Saved saved = HeldSizesJson.read(each.heldSizes());
-                    // Upstream has sized the pods since, so the requests that we held then are not the last ones.
-                    advisor.restore(each.foreign() ? new HeldSizes.Saved(saved.demand(), Map.of(), now) : saved);
-                }
+                each.restoreTo(advisor, now);
             }
         }
         Optional<Key> corrupt = vpa.status().recommendation().containers().keySet().stream()

@@ -80,7 +80,8 @@ final class PastUsage {
                 .filter(targets.ownedBy(vpa.target(), selector))
                 .toList();
         Set<String> initContainers = current.stream()
-                .flatMap(pod -> pod.spec().initContainers().stream()).filter(container -> !container.sidecar())
+                .flatMap(pod -> pod.spec().initContainers().stream())
+                .filter(container -> !container.sidecar())
                 .map(Container::name)
                 .collect(Collectors.toSet());
         Instant start = now.minus(config.length());

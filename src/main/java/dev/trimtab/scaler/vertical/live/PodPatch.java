@@ -36,16 +36,17 @@ final class PodPatch {
         PodPatch patch = new PodPatch(json);
         List<String> updates = new ArrayList<>();
         for (Container old : before.running()) {
-Container wanted = sized.spec().container(old.name()).orElseThrow();
-int index = (old.sidecar() ? before.initContainers() : before.containers()).indexOf(old);
-String path = "/spec/" + listOf(old) + "/" + index + "/resources";
+            Container wanted = sized.spec().container(old.name()).orElseThrow();
+            int index = (old.sidecar() ? before.initContainers() : before.containers()).indexOf(old);
+            String path = "/spec/" + listOf(old) + "/" + index + "/resources";
             List<String> items = new ArrayList<>(sized.notes().getOrDefault(old.name(), List.of()));
             patch.set(path + "/requests", old.requests(), wanted.requests())
                     .forEach(resource -> items.add(resource + " request"));
             patch.set(path + "/limits", old.limits(), wanted.limits())
                     .forEach(resource -> items.add(resource + " limit"));
             if (!items.isEmpty()) {
-                updates.add((old.sidecar() ? "init container " : "container ") + index + ": " + String.join(", ", items));
+                updates.add(
+                        (old.sidecar() ? "init container " : "container ") + index + ": " + String.join(", ", items));
             }
         }
         if (!updates.isEmpty()) {
@@ -67,10 +68,13 @@ String path = "/spec/" + listOf(old) + "/" + index + "/resources";
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", pod.uid());
         ObjectNode spec = patch.putObject("spec");
-wanted.running().stream().filter(container -> !pod.spec().running().contains(container))
+        wanted.running().stream()
+                .filter(container -> !pod.spec().running().contains(container))
                 .forEach(container -> {
-                    ObjectNode resources =
-                            spec.withArrayProperty(listOf(container)).addObject().put("name", container.name()).putObject("resources");
+                    ObjectNode resources = spec.withArrayProperty(listOf(container))
+                            .addObject()
+                            .put("name", container.name())
+                            .putObject("resources");
                     resources.set("requests", StatusJson.amounts(container.requests()));
                     resources.set("limits", StatusJson.amounts(container.limits()));
                 });
@@ -78,10 +82,10 @@ wanted.running().stream().filter(container -> !pod.spec().running().contains(con
     }
 
     private static String listOf(Container container) {
-return container.sidecar() ? "initContainers" : "containers";
-}
+        return container.sidecar() ? "initContainers" : "containers";
+    }
 
-private List<String> set(String parent, Resources before, Resources after) {
+    private List<String> set(String parent, Resources before, Resources after) {
         List<String> changed = ContainerPolicy.RESOURCES.stream()
                 .filter(name -> after.has(name) && !after.orZero(name).equals(before.get(name)))
                 .toList();

@@ -12,7 +12,9 @@ import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.scaler.vertical.recommender.Advisor;
 import dev.trimtab.scaler.vertical.recommender.Checkpoint;
+import dev.trimtab.scaler.vertical.recommender.HeldSizes;
 import dev.trimtab.scaler.vertical.spec.FieldPath;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
@@ -38,6 +40,15 @@ public record StoredCheckpoint(
 
     @RegisterForReflection
     record Parts(@Nullable CheckpointSpec spec, @Nullable CheckpointStatus status) {}
+
+    public void restoreTo(Advisor advisor, Instant now) {
+        advisor.restore(container, checkpoint, foreign, now);
+        if (!heldSizes.isEmpty()) {
+            HeldSizes.Saved saved = HeldSizesJson.read(heldSizes);
+            // Upstream has sized the pods since, so the requests that we held then are not the last ones.
+            advisor.restore(foreign ? new HeldSizes.Saved(saved.demand(), Map.of(), now) : saved);
+        }
+    }
 
     static Key keyOf(Key vpa, String container) {
         return new Key(vpa.namespace(), vpa.name() + "-" + container);

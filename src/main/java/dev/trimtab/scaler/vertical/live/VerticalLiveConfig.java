@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.vertical.live;
 
-import io.fabric8.kubernetes.client.Config;
-
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.scaler.vertical.spec.FeatureGates;
@@ -34,8 +32,7 @@ public record VerticalLiveConfig(
                         .collect(Collectors.joining(",")));
     }
 
-
-boolean serves(String namespace) {
-return onlyNamespace.isEmpty() ? !ignoredNamespaces.contains(namespace) : onlyNamespace.equals(namespace);
-}
+    boolean serves(String namespace) {
+        return onlyNamespace.isEmpty() ? !ignoredNamespaces.contains(namespace) : onlyNamespace.equals(namespace);
+    }
 }

@@ -1,7 +1,5 @@
 package dev.trimtab.scaler.vertical.recommender;
 
-import dev.trimtab.core.model.metric.Target;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.trimtab.core.coordination.DemandHistory;
@@ -95,11 +93,11 @@ public final class Advisor {
     }
 
     /** What each container has used of the CPU, in millicores, where that was not sampled here. */
-public void restoreUse(Map<String, Long> byContainer) {
-heldSizes.noteUse(byContainer);
-}
+    public void restoreUse(Map<String, Long> byContainer) {
+        heldSizes.noteUse(byContainer);
+    }
 
-/** The containers whose total demand sizes this VPA's pods. The empty name stands for all together. */
+    /** The containers whose total demand sizes this VPA's pods. The empty name stands for all together. */
     public List<String> demandScopes(Vpa vpa) {
         return context.replicaTargets().of(vpa.target().id()).stream()
                 .flatMap(replicas -> HeldSizes.cpuTargets(replicas).stream())

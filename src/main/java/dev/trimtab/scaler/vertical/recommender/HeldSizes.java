@@ -98,11 +98,11 @@ public final class HeldSizes {
     }
 
     /** By container, in millicores. A pod's CPU is divided in these proportions. */
-void noteUse(Map<String, Long> totals) {
-totals.forEach((name, millis) -> used.merge(name, millis, Long::sum));
-}
+    void noteUse(Map<String, Long> totals) {
+        totals.forEach((name, millis) -> used.merge(name, millis, Long::sum));
+    }
 
-/** Starts holding what has come under a Utilization target, at its current request, and lets go of the rest. */
+    /** Starts holding what has come under a Utilization target, at its current request, and lets go of the rest. */
     void follow(List<ReplicaTargets.Utilization> targets, ResourcePolicy policy, List<Container> current) {
         if (current.isEmpty() && !targets.isEmpty()) {
             return;

@@ -29,9 +29,11 @@ public enum VerticalReason implements Reason {
     FEATURE_DISABLED,
     /** Another VPA has the same target, and wins. */
     SUPERSEDED,
-VPA_CREATED, VPA_UPDATED, VPA_REMOVED,
-/** The label {@code trimtab.dev/vertical} cannot be followed. */
-LABEL_NOT_FOLLOWED,
+    VPA_CREATED,
+    VPA_UPDATED,
+    VPA_REMOVED,
+    /** The label {@code trimtab.dev/vertical} cannot be followed. */
+    LABEL_NOT_FOLLOWED,
     WITHIN_BOUNDS,
     EVICTION_REQUIREMENTS_NOT_MET,
     TOO_FEW_REPLICAS,

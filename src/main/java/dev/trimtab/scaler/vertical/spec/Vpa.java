@@ -30,7 +30,9 @@ public record Vpa(
         ResourcePolicy resources,
         @Nullable StartupBoost boost,
         Set<String> wholeCores,
-        Set<String> shrinkable, boolean automatic, VpaStatus status) {
+        Set<String> shrinkable,
+        boolean automatic,
+        VpaStatus status) {
     /** By this annotation the leader tells every replica's webhook, which has no history of its own. */
     public static final String SHRINKABLE = "trimtab.dev/shrinkable";
 
@@ -63,7 +65,9 @@ public record Vpa(
                 resources,
                 boost,
                 wholeCores,
-                shrinkable, automatic, newStatus);
+                shrinkable,
+                automatic,
+                newStatus);
     }
 
     public Vpa withShrinkable(Set<String> containers) {
@@ -78,7 +82,9 @@ public record Vpa(
                 resources,
                 boost,
                 wholeCores,
-                containers, automatic, status);
+                containers,
+                automatic,
+                status);
     }
 
     /** A decision about this VPA, which the explanation of its target includes. */

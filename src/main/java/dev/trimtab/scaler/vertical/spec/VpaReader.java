@@ -42,12 +42,13 @@ public record VpaReader(FeatureGates gates) {
                 .each(spec.recommenders(), (field, entry) -> field.at("name").required(entry.name()));
         SPEC.at("recommenders").check(recommenders.size() <= 1, "may name one recommender at most");
         Ref target = target(SPEC.at("targetRef"), spec.targetRef(), key.namespace());
-return new Vpa(
+        return new Vpa(
                 Kind.VPA.ref(key, Fields.uid(object)),
                 Fields.resourceVersion(object),
                 object.at("/metadata/generation").asLong(),
                 Fields.time(object.at("/metadata/creationTimestamp")),
-                target, recommenders.isEmpty() ? Vpa.DEFAULT_RECOMMENDER : recommenders.getFirst(),
+                target,
+                recommenders.isEmpty() ? Vpa.DEFAULT_RECOMMENDER : recommenders.getFirst(),
                 updates(SPEC.at("updatePolicy"), spec.updatePolicy()),
                 policies(spec.resourcePolicy()),
                 boost(SPEC.at("startupBoost"), spec.startupBoost()),
@@ -55,7 +56,8 @@ return new Vpa(
                 Set.copyOf(Splitter.on(',')
                         .omitEmptyStrings()
                         .splitToList(Fields.annotations(object).getOrDefault(Vpa.SHRINKABLE, ""))),
-                Fields.labels(object).containsKey(VerticalLabel.MARK) && key.equals(VerticalLabel.vpaFor(target)), StatusJson.read(parts.status()));
+                Fields.labels(object).containsKey(VerticalLabel.MARK) && key.equals(VerticalLabel.vpaFor(target)),
+                StatusJson.read(parts.status()));
     }
 
     private static Ref target(FieldPath field, AutoscalerSpec.@Nullable TargetRef given, String namespace) {

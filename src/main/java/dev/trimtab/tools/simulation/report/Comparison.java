@@ -1,7 +1,9 @@
 package dev.trimtab.tools.simulation.report;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
 import dev.trimtab.core.model.Durations;
+import dev.trimtab.tools.simulation.RecordedNodes;
 import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import dev.trimtab.tools.simulation.scenario.Timeline;
@@ -10,6 +12,8 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,10 +22,12 @@ import java.util.stream.Stream;
 public final class Comparison {
     private record Measure(String label, int places, ToDoubleFunction<SimulationResult> of) {}
 
+    private static final String NODE_HOURS = "Node-hours";
+    private static final String MOST_NODES = "Most nodes";
     private static final List<Measure> MEASURES = List.of(
-            new Measure("Node-hours", 1, SimulationResult::nodeHours),
+            new Measure(NODE_HOURS, 1, SimulationResult::nodeHours),
             new Measure("Cost", 2, SimulationResult::cost),
-            new Measure("Most nodes", 0, SimulationResult::peakNodes),
+            new Measure(MOST_NODES, 0, SimulationResult::peakNodes),
             new Measure("Replica-hours", 1, SimulationResult::replicaHours),
             new Measure("CPU slack, core-hours", 1, SimulationResult::cpuSlackCoreHours),
             new Measure("Memory slack, GiB-hours", 1, SimulationResult::memorySlackGibHours),
@@ -34,7 +40,7 @@ public final class Comparison {
 
     public static String text(Scenario scenario, List<SimulationResult> outcomes) {
         StringBuilder text = new StringBuilder(
-                plain(scenario.name()) + ": " + span(scenario.time()) + "\n\n" + aligned(rows(outcomes)));
+                plain(scenario.name()) + ": " + span(scenario.time()) + "\n\n" + aligned(rows(scenario, outcomes)));
         for (SimulationResult outcome : outcomes) {
             if (!outcome.warnings().isEmpty()) {
                 text.append("\nThe first warning of each kind in ")
@@ -77,13 +83,26 @@ public final class Comparison {
                 + Durations.format(time.step());
     }
 
-    static List<List<String>> rows(List<SimulationResult> outcomes) {
+    static List<List<String>> rows(Scenario scenario, List<SimulationResult> outcomes) {
+        Optional<Map<String, String>> recorded = RecordedNodes.of(scenario)
+                .map(nodes -> Map.of(
+                        "",
+                        "recorded",
+                        NODE_HOURS,
+                        number(nodes.nodeHours(), 1),
+                        MOST_NODES,
+                        number(nodes.peakNodes(), 0)));
         List<List<String>> rows = new ArrayList<>();
         rows.add(Stream.concat(Stream.of(""), outcomes.stream().map(SimulationResult::name))
                 .toList());
         MEASURES.forEach(measure -> rows.add(Stream.concat(
                         Stream.of(measure.label()),
                         outcomes.stream().map(outcome -> number(measure.of().applyAsDouble(outcome), measure.places())))
+                .toList()));
+        recorded.ifPresent(cells -> rows.replaceAll(row -> Streams.concat(
+                        row.stream().limit(1),
+                        Stream.of(cells.getOrDefault(row.getFirst(), "")),
+                        row.stream().skip(1))
                 .toList()));
         return rows;
     }

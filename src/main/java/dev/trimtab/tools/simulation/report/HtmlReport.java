@@ -1,6 +1,8 @@
 package dev.trimtab.tools.simulation.report;
 
 import com.google.common.html.HtmlEscapers;
+import dev.trimtab.tools.chart.Html;
+import dev.trimtab.tools.simulation.RecordedNodes;
 import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.scenario.Scenario;
 import java.util.ArrayList;
@@ -39,7 +41,7 @@ public record HtmlReport(Scenario scenario, List<SimulationResult> outcomes) {
                 .append(element("title", scenario.name()))
                 .append(element("h1", scenario.name()))
                 .append(element("p", Comparison.span(scenario.time())))
-                .append(table(Comparison.rows(outcomes)))
+                .append(table(Comparison.rows(scenario, outcomes)))
                 .append("<p class=\"legend\">");
         outcomes.forEach(outcome -> page.append("<b style=\"color:")
                 .append(colour(outcome))
@@ -48,8 +50,12 @@ public record HtmlReport(Scenario scenario, List<SimulationResult> outcomes) {
                 .append("</b>"));
         page.append("</p>\n")
                 .append(chart(
-                        "Nodes",
-                        outcomes.stream().map(outcome -> new StepChart.Line(colour(outcome), outcome.nodes(), false))));
+                        scenario.recordedNodes().isPresent() ? "Nodes, over the recorded number in grey" : "Nodes",
+                        Stream.concat(
+                                RecordedNodes.of(scenario).stream()
+                                        .map(recorded -> new StepChart.Line(DEMAND, recorded.nodes(), true)),
+                                outcomes.stream()
+                                        .map(outcome -> new StepChart.Line(colour(outcome), outcome.nodes(), false)))));
 
         Map<String, Map<String, SimulationResult.WorkloadOutcome>> workloads = new LinkedHashMap<>();
         outcomes.forEach(outcome -> outcome.workloads()
@@ -114,7 +120,7 @@ public record HtmlReport(Scenario scenario, List<SimulationResult> outcomes) {
     }
 
     private static String element(String tag, String text) {
-        return "<" + tag + ">" + escape(text) + "</" + tag + ">";
+        return Html.of("<%s>%s</%s>", tag, text, tag).markup();
     }
 
     private static String escape(String text) {

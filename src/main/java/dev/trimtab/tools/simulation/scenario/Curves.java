@@ -1,5 +1,9 @@
 package dev.trimtab.tools.simulation.scenario;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Doubles;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.scaler.predictive.forecast.Series;
 import dev.trimtab.tools.input.CsvOptions;
@@ -12,7 +16,7 @@ import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 
-/** Reads a load: a quantity, a formula or a CSV. Times in it count from the scenario's start. */
+/** Reads a load: a quantity, a formula, a CSV or a list of values. Times in it count from the scenario's start. */
 record Curves(Timeline time, Path folder, CsvOptions csv, long seed) {
     private static final long LARGEST = 1L << 50;
     private static final int MOST_ENTRIES = 1_000;
@@ -24,11 +28,35 @@ record Curves(Timeline time, Path folder, CsvOptions csv, long seed) {
             double constant = field.amount(LARGEST, 0);
             return _ -> constant;
         }
-        return field.at("csv").given() ? recording(field) : formula(field);
+        return field.at("csv").given() ? recording(field) : field.at("values").given() ? listed(field) : formula(field);
+    }
+
+    /** The first value holds in the warm-up, and the last for ever. */
+    private Curve listed(ScenarioField field) {
+        field.only("values", "every", "scale");
+        long every = field.at("every").duration().toSeconds();
+        field.at("every").check(every > 0, "must be 1s or more");
+        double scale = field.at("scale").amount(LARGEST, 1);
+        double[] values = Splitter.on(CharMatcher.whitespace())
+                .omitEmptyStrings()
+                .splitToStream(field.at("values").text())
+                .mapToDouble(text -> {
+                    Double value = Doubles.tryParse(text);
+                    if (value != null && value >= 0 && value * scale <= (double) LARGEST) {
+                        return value * scale;
+                    }
+                    throw field.at("values")
+                            .fault("'" + Ascii.truncate(text, 40, "...")
+                                    + "' is not a number of 0 or more, or is too large");
+                })
+                .toArray();
+        field.at("values").check(values.length > 0, "needs at least one number");
+        long origin = second(Duration.ZERO);
+        return second -> values[Math.clamp(Math.floorDiv(second - origin, every), 0, values.length - 1)];
     }
 
     private Curve formula(ScenarioField field) {
-        field.only("base", "steps", "daily", "weekly", "rushes", "noise", "csv");
+        field.only("base", "steps", "daily", "weekly", "rushes", "noise", "csv", "values");
         NavigableMap<Long, Double> levels =
                 new TreeMap<>(Map.of(Long.MIN_VALUE, field.at("base").amount(LARGEST)));
         for (ScenarioField step : few(field.at("steps"))) {

@@ -1,6 +1,7 @@
 package dev.trimtab.tools.simulation.scenario;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A scenario that can be run. Its edits are in the order of their times. */
@@ -10,6 +11,7 @@ public record Scenario(
         long seed,
         List<ContainerLoad> loads,
         List<Edit> edits,
+        Optional<Curve> recordedNodes,
         List<Scenario.Variant> variants) {
     /** One way to run a scenario. Uncoordinated, no scaler learns anything from another. */
     public record Variant(
@@ -28,6 +30,7 @@ public record Scenario(
                         seed,
                         loads,
                         edits,
+                        recordedNodes,
                         Stream.concat(
                                         variants.stream(),
                                         Stream.of(variants.getFirst().uncoordinated()))

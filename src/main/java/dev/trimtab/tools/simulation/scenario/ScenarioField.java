@@ -33,9 +33,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** One value of a scenario, and where it stands. One that is absent has the line of its parent. */
 record ScenarioField(
         String file, String path, int line, @Nullable Node node) {
-    static final int MOST_BYTES = 4 << 20;
+    static final int MOST_BYTES = 64 << 20;
     private static final int DEEPEST = 50;
-    private static final int MOST_VALUES = 500_000;
+    private static final int MOST_VALUES = 2_000_000;
     private static final Pattern LEADING_PATH = Pattern.compile("(spec[\\w.\\[\\]]*):? (.*)", Pattern.DOTALL);
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
 

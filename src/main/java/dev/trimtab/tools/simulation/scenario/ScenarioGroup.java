@@ -1,5 +1,7 @@
 package dev.trimtab.tools.simulation.scenario;
 
+import com.google.common.base.Ascii;
+import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
@@ -19,7 +21,7 @@ import java.util.Map;
 public record ScenarioGroup(String name, int min, int max, int size, double price, Duration bootTime, Node template) {
     static final int MOST_NODES = 5_000;
 
-    static ScenarioGroup read(ScenarioField field) {
+    static ScenarioGroup read(ScenarioField field, PriceList prices) {
         field.only(
                 "name",
                 "cpu",
@@ -49,7 +51,10 @@ public record ScenarioGroup(String name, int min, int max, int size, double pric
                 min,
                 max,
                 field.at("size").integer(min, max, min),
-                field.at("price").amount(1_000_000, 0),
+                prices.byType()
+                        .getOrDefault(
+                                Ascii.toLowerCase(labels.getOrDefault(PriceList.INSTANCE_TYPE, "")),
+                                field.at("price").amount(1_000_000, 0)),
                 field.at("bootTime").duration(Duration.ofMinutes(2)),
                 TemplateNodes.of(
                         name,

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,11 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
     private static final int MOST_VARIANTS = 8;
 
     public Scenario read(Path file) {
+        return read(file, List.of());
+    }
+
+    /** Where there are further flags, a last variant runs with them. */
+    public Scenario read(Path file, List<String> tried) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(ScenarioField.MOST_BYTES + 1);
@@ -30,13 +36,17 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
                     file + ": " + (Files.exists(file) ? "cannot be read: " + e.getMessage() : "no such file"), e);
         }
         if (bytes.length > ScenarioField.MOST_BYTES) {
-            throw new BadInput(file + ": a scenario may have 4 MiB at most");
+            throw new BadInput(file + ": a scenario may have 64 MiB at most");
         }
-        return read(file, new String(bytes, UTF_8));
+        return read(file, new String(bytes, UTF_8), tried);
     }
 
     /** The file gives the name for messages, and the folder in which CSVs are looked for. */
     public Scenario read(Path file, String text) {
+        return read(file, text, List.of());
+    }
+
+    private Scenario read(Path file, String text, List<String> tried) {
         List<ScenarioField> documents = ScenarioField.documents(file.toString(), text);
         if (documents.isEmpty()) {
             throw new BadInput(file + ": is empty; a scenario needs at least duration and nodeGroups");
@@ -57,6 +67,7 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
                 "nodeGroups",
                 "load",
                 "edits",
+                "recordedNodes",
                 "variants",
                 "objects");
         Timeline time = Timeline.read(root);
@@ -70,7 +81,7 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
                 true,
                 settings,
                 ScenarioObjects.read(objects.values(), settings.gates()),
-                pools(root.at("nodeGroups")));
+                pools(root.at("nodeGroups"), settings));
 
         Curves curves = new Curves(time, requireNonNull(file.toAbsolutePath().getParent()), csv, seed);
         Map<String, ContainerLoad> loads = new LinkedHashMap<>();
@@ -93,13 +104,26 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
             Variant variant = variant(field, root, objects, plain);
             field.at("name").check(variants.put(variant.name(), variant) == null, "another variant has this name");
         }
+        List<Variant> all =
+                new ArrayList<>(variants.isEmpty() ? List.of(plain, plain.uncoordinated()) : variants.values());
+        if (!tried.isEmpty()) {
+            Settings other = flags.parse(Stream.concat(texts(root.at("flags")).stream(), tried.stream())
+                    .toList());
+            all.add(new Variant(
+                    "with your flags",
+                    true,
+                    other,
+                    ScenarioObjects.read(objects.values(), other.gates()),
+                    pools(root.at("nodeGroups"), other)));
+        }
         return new Scenario(
                 root.at("name").optional().map(ScenarioField::text).orElse(String.valueOf(file.getFileName())),
                 time,
                 seed,
                 List.copyOf(loads.values()),
                 edits,
-                variants.isEmpty() ? List.of(plain, plain.uncoordinated()) : List.copyOf(variants.values()));
+                root.at("recordedNodes").optional().map(curves::read),
+                List.copyOf(all));
     }
 
     private Variant variant(ScenarioField field, ScenarioField root, Map<Ref.Id, ScenarioField> shared, Variant plain) {
@@ -118,7 +142,7 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
                 field.at("coordinated").flag(true),
                 settings,
                 ScenarioObjects.read(objects.values(), settings.gates()),
-                field.at("nodeGroups").optional().map(ScenarioReader::pools).orElse(plain.pools()));
+                pools(field.at("nodeGroups").optional().orElse(root.at("nodeGroups")), settings));
     }
 
     private Settings settings(ScenarioField field, List<String> inherited) {
@@ -150,10 +174,10 @@ public record ScenarioReader(Settings.Parser flags, CsvOptions csv) {
         return byId;
     }
 
-    private static List<ScenarioGroup> pools(ScenarioField list) {
+    private static List<ScenarioGroup> pools(ScenarioField list, Settings settings) {
         Map<String, ScenarioGroup> pools = new LinkedHashMap<>();
         for (ScenarioField field : list.items()) {
-            ScenarioGroup pool = ScenarioGroup.read(field);
+            ScenarioGroup pool = ScenarioGroup.read(field, settings.nodes().up().prices());
             field.at("name").check(pools.put(pool.name(), pool) == null, "another node group has this name");
         }
         list.check(!pools.isEmpty(), "needs at least one node group");

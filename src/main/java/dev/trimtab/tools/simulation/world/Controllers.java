@@ -99,7 +99,9 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
         Workload workload = new Workload(
                 app.ref(),
                 app.revision,
-                null, given.labels(), given.annotations(),
+                null,
+                given.labels(),
+                given.annotations(),
                 given.selector(),
                 app.replicas,
                 app.owned().size(),
@@ -128,7 +130,10 @@ record Controllers(Store store, SimulatedKubelets kubelets) {
             newest = new Workload(
                     new Ref("apps/v1", "ReplicaSet", key, key.toString()),
                     1,
-                    app.ref(), Map.of(), Map.of(), given.selector(),
+                    app.ref(),
+                    Map.of(),
+                    Map.of(),
+                    given.selector(),
                     current && pods == app.owned().size() ? app.replicas : pods,
                     pods,
                     ready,

@@ -22,18 +22,17 @@ import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.platform.reporting.DecisionRoutes;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.reporting.explain.ExplainRoute;
+import dev.trimtab.testing.Browser;
 import dev.trimtab.testing.MockApiServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.ext.web.Router;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +40,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogType;
 
 /** The real page and routes in a real browser, over a journal and view of 1,000 nodes and 1,000 workloads. */
@@ -71,8 +67,7 @@ class DashboardIT {
 
     @BeforeAll
     static void start() {
-        File chromium = onPath("chromium");
-        File driver = onPath("chromedriver");
+        browser = Browser.start();
         ClusterView view = largeCluster();
         Dashboard dashboard = new Dashboard(
                 JOURNAL,
@@ -102,24 +97,6 @@ class DashboardIT {
                 .toCompletionStage()
                 .toCompletableFuture()
                 .join();
-
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(chromium)
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--window-size=1400,1000",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        browser = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
     }
 
     @AfterAll
@@ -243,20 +220,5 @@ class DashboardIT {
         await().atMost(Duration.ofSeconds(60))
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(find(selector).getText()).contains(texts));
-    }
-
-    private static File onPath(String program) {
-        Optional<File> found = Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
-                .map(folder -> new File(folder, program))
-                .filter(File::canExecute)
-                .findFirst();
-        String missing = program + " is not on PATH; Debian has it in chromium and chromium-driver";
-        if ("true".equals(System.getenv("CI"))) {
-            assertThat(found).as(missing).isPresent();
-        } else if (found.isEmpty()) {
-            System.err.println("Skipping the dashboard's tests: " + missing);
-            Assumptions.abort(missing);
-        }
-        return found.orElseThrow();
     }
 }

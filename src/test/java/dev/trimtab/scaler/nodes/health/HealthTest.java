@@ -154,7 +154,8 @@ class HealthTest {
     void aNodeThatIsStillStartingCountsAsUpcoming() {
         for (String starting : List.of(
                 "{spec: {taints: [{key: startup-taint.cluster-autoscaler.kubernetes.io/cni, effect: NoSchedule}]}}",
-                "{spec: {taints: [{key: mine, effect: NoSchedule}]}}", "{spec: {taints: [{key: node.cluster.x-k8s.io/uninitialized, effect: NoSchedule}]}}",
+                "{spec: {taints: [{key: mine, effect: NoSchedule}]}}",
+                "{spec: {taints: [{key: node.cluster.x-k8s.io/uninitialized, effect: NoSchedule}]}}",
                 "{spec: {taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}}",
                 "{status: {conditions: [{type: Ready, status: 'False'}]}}")) {
             World world = new World("--startup-taint=mine");

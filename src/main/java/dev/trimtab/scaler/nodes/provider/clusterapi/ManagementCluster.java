@@ -1,13 +1,11 @@
 package dev.trimtab.scaler.nodes.provider.clusterapi;
 
-import dev.trimtab.scaler.nodes.provider.ProviderContext;
-
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.connection.Connection;
 import dev.trimtab.platform.cluster.connection.Kubeconfig;
-import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.scaler.nodes.provider.CloudProvider;
+import dev.trimtab.scaler.nodes.provider.ProviderContext;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.Map;
@@ -35,8 +33,7 @@ public record ManagementCluster(@Nullable Connection separate) {
 
     public CloudProvider start(ClusterApiConfig config, ProviderContext context) {
         if (separate == null) {
-            return ClusterApiProvider.start(
-                    config, context.api(), context.writes(), context.clock(), () -> {});
+            return ClusterApiProvider.start(config, context.api(), context.writes(), context.clock(), () -> {});
         }
         KubernetesClient client = separate.client(context.vertx()).build();
         return ClusterApiProvider.start(

@@ -1,4 +1,4 @@
-package dev.trimtab.platform.prometheus;
+package dev.trimtab.lab.sandbox.history;
 
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
@@ -10,12 +10,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongToDoubleFunction;
 
-/** The body of one remote write, with a sample a minute. It loads history, since conda-forge's package has no promtool. */
-final class RemoteWrite {
+/** The body of one remote write. It loads history, since conda-forge's package has no promtool. */
+public final class RemoteWrite {
     private RemoteWrite() {}
 
+    /** With a sample a minute. */
+    public static byte[] series(Instant start, Duration span, LongToDoubleFunction values, String... labels) {
+        return series(start, span, Duration.ofMinutes(1), values, labels);
+    }
+
     /** The labels are names and values in turn, and the function takes seconds since the start. */
-    static byte[] series(Instant start, Duration span, LongToDoubleFunction values, String... labels) {
+    public static byte[] series(
+            Instant start, Duration span, Duration interval, LongToDoubleFunction values, String... labels) {
         UnknownFieldSet.Builder series = UnknownFieldSet.newBuilder();
         for (int i = 0; i < labels.length; i += 2) {
             series.mergeLengthDelimitedField(
@@ -26,7 +32,7 @@ final class RemoteWrite {
                             .build()
                             .toByteString());
         }
-        for (long age = 0; age <= span.toSeconds(); age += 60) {
+        for (long age = 0; age <= span.toSeconds(); age += interval.toSeconds()) {
             series.mergeLengthDelimitedField(
                     2,
                     UnknownFieldSet.newBuilder()
@@ -50,7 +56,7 @@ final class RemoteWrite {
     }
 
     /** One Snappy block: the length, then the bytes as a single literal with a four-byte length. */
-    static byte[] of(byte[]... series) {
+    public static byte[] of(byte[]... series) {
         byte[] message = Bytes.concat(series);
         ByteBuf block = Unpooled.buffer();
         int length = message.length;
