@@ -100,7 +100,6 @@ class AdviceIT {
         };
         cluster.await("the advice is carried out", Duration.ofMinutes(3), asItSaid::run);
         cluster.awaitReadyPods("default", "app", 15);
-        System.out.println("ADVICE " + report.path("nodes") + report.path("monthlyCost") + cloud.replicas(KIND, "large")
-                + " " + cloud.replicas(KIND, "small"));
+        
     }
 }

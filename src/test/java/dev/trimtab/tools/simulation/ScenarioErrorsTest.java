@@ -58,7 +58,7 @@ class ScenarioErrorsTest {
 
         assertThatThrownBy(() -> Play.read(laughs))
                 .isInstanceOf(BadInput.class)
-                .hasMessageContaining("more than 500000 values");
+                .hasMessageContaining("more than 2000000 values");
         assertThatThrownBy(() -> Play.read("load: &self [*self]"))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining("50 deep");

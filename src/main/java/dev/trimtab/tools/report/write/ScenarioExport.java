@@ -48,7 +48,7 @@ public final class ScenarioExport {
     """;
 
     private final ClusterAdvice advice;
-    private final Recording recording;
+    private final ReplayedSteps recording;
 
     public ScenarioExport(ClusterAdvice advice) {
         this.advice = advice;
@@ -63,7 +63,7 @@ public final class ScenarioExport {
         IntStream.range(week, steps.count())
                 .filter(step -> recorded.stream().anyMatch(use -> use.pods(step) > 0))
                 .forEach(measured::set);
-        recording = new Recording(steps, measured.isEmpty() ? week : measured.nextSetBit(0), measured);
+        recording = new ReplayedSteps(steps, measured.isEmpty() ? week : measured.nextSetBit(0), measured);
     }
 
     /** The counts are for each step of the history, as far as they are known. Throws {@link Failure} without nodes. */

@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One workload in a scenario, under this key. A kind that is not simulated becomes a Deployment. */
-record ScenarioWorkload(WorkloadAdvice advice, ClusterReading cluster, Recording recording, Key key) {
+record ScenarioWorkload(WorkloadAdvice advice, ClusterReading cluster, ReplayedSteps recording, Key key) {
     private static final String LABEL = "trimtab.dev/workload";
 
     /** A count that lasts for fewer steps is a rollout's. */

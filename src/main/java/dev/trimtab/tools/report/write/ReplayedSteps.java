@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  *
  * @param measured those at which any pod of the cluster was. At the others Prometheus was down, not the pods
  */
-record Recording(HistorySteps steps, int first, BitSet measured) {
+record ReplayedSteps(HistorySteps steps, int first, BitSet measured) {
 
     IntStream indexes() {
         return IntStream.range(first, steps.count());
