@@ -100,6 +100,5 @@ class AdviceIT {
         };
         cluster.await("the advice is carried out", Duration.ofMinutes(3), asItSaid::run);
         cluster.awaitReadyPods("default", "app", 15);
-        
     }
 }

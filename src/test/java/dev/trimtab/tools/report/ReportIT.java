@@ -114,7 +114,14 @@ class ReportIT {
     """);
         for (String pod : List.of("api-7b9d5d4f8c-bbbbb", "api-7b9d5d4f8c-ccccc")) {
             history.add(
-                    new HistoryServer.Run(new Key("shop", pod), "main", start, Duration.ofMinutes(1), 5 * STEPS, _ -> 0.6, _ -> 200 << 20),
+                    new HistoryServer.Run(
+                            new Key("shop", pod),
+                            "main",
+                            start,
+                            Duration.ofMinutes(1),
+                            5 * STEPS,
+                            _ -> 0.6,
+                            _ -> 200 << 20),
                     "kubelet");
         }
         ofApi("container_cpu_cfs_periods_total", age -> 10.0 * age);
