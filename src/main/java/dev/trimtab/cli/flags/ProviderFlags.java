@@ -130,8 +130,7 @@ final class ProviderFlags {
             List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
         refuse(
                 "--cloud-config",
-                Stream.ofNullable(config).map(Path::toString).toList(),
-                "set AWS_ENDPOINT_URL to use another endpoint");
+                config == null ? List.of() : List.of(config.toString()), "set AWS_ENDPOINT_URL to use another endpoint");
         AwsConfig settings = AwsConfig.read(named, discovery);
         return () -> {
             AwsAccount account = AwsAccount.usual(environment);

@@ -42,7 +42,7 @@ record ScenarioWorkload(WorkloadAdvice advice, ClusterReading cluster, ReplayedS
 
     Stream<JsonNode> objects() {
         Stream<JsonNode> vpa =
-                Stream.ofNullable(cluster.vpas().get(ref().id())).map(own -> scaler(Kind.VPA, own.ref(), "targetRef"));
+                Optional.ofNullable(cluster.vpas().get(ref().id())).map(own -> scaler(Kind.VPA, own.ref(), "targetRef")).stream();
         return Streams.concat(
                 Stream.of(manifest(advice.history().workload().sample().spec())),
                 autoscaler().stream(),
