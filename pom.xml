@@ -176,6 +176,16 @@
       <version>1.8</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
       <version>0.46.1</version>

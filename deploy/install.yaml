@@ -85,6 +85,16 @@ rules:
   - "list"
   - "watch"
 - apiGroups:
+  - "resource.k8s.io"
+  resources:
+  - "deviceclasses"
+  - "resourceclaims"
+  - "resourceclaimtemplates"
+  - "resourceslices"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
   - ""
   resources:
   - "pods/eviction"
@@ -211,6 +221,28 @@ rules:
   verbs:
   - "get"
 - apiGroups:
+  - "autoscaling.x-k8s.io"
+  resources:
+  - "capacitybuffers"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - ""
+  resources:
+  - "podtemplates"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
+  - "apiextensions.k8s.io"
+  resourceNames:
+  - "capacitybuffers.autoscaling.x-k8s.io"
+  resources:
+  - "customresourcedefinitions"
+  verbs:
+  - "get"
+- apiGroups:
   - ""
   resources:
   - "nodes"
@@ -229,6 +261,21 @@ rules:
   resources:
   - "machines"
   verbs:
+  - "patch"
+- apiGroups:
+  - "autoscaling.x-k8s.io"
+  resources:
+  - "capacitybuffers/status"
+  verbs:
+  - "patch"
+- apiGroups:
+  - "apiextensions.k8s.io"
+  resourceNames:
+  - "capacitybuffers.autoscaling.x-k8s.io"
+  resources:
+  - "customresourcedefinitions"
+  verbs:
+  - "create"
   - "patch"
 - apiGroups:
   - "ihpa.ake.cyberagent.co.jp"
@@ -626,6 +673,7 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - "trimtab-freeze"
   - "trimtab-pause"
   resources:
   - "configmaps"
@@ -801,14 +849,14 @@ metadata:
   namespace: "kube-system"
 spec:
   ports:
-  - name: "https"
-    port: 443
-    protocol: "TCP"
-    targetPort: 8000
   - name: "http"
     port: 8085
     protocol: "TCP"
     targetPort: 8085
+  - name: "https"
+    port: 443
+    protocol: "TCP"
+    targetPort: 8000
   selector:
     app.kubernetes.io/name: "trimtab"
   type: "ClusterIP"
@@ -856,11 +904,11 @@ spec:
           timeoutSeconds: 10
         name: "trimtab"
         ports:
-        - containerPort: 8000
-          name: "https"
-          protocol: "TCP"
         - containerPort: 8085
           name: "http"
+          protocol: "TCP"
+        - containerPort: 8000
+          name: "https"
           protocol: "TCP"
         readinessProbe:
           failureThreshold: 3

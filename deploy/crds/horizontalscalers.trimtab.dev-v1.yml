@@ -188,6 +188,24 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                     type: "object"
                 type: "object"
+              fallback:
+                description: "A floor for the replica count while every metric fails."
+                properties:
+                  afterSeconds:
+                    description: "How long every metric must have failed first. The\
+                      \ default is 180."
+                    maximum: 86400.0
+                    minimum: 0.0
+                    type: "integer"
+                  replicas:
+                    description: "The fewest replicas to run while every metric fails.\
+                      \ maxReplicas still holds."
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                required:
+                - "replicas"
+                type: "object"
               maxReplicas:
                 description: "The most replicas to run. It must be at least minReplicas."
                 maximum: 2.147483647E9
@@ -196,7 +214,8 @@ spec:
               metrics:
                 description: "The metrics to follow, by default 80% CPU utilization.\
                   \ Each proposes a replica count and the largest wins; one that cannot\
-                  \ be read blocks scaling down."
+                  \ be read blocks scaling down. Beside schedules, an empty list means\
+                  \ no metric at all."
                 items:
                   properties:
                     containerResource:
@@ -235,8 +254,8 @@ spec:
                               type: "string"
                             value:
                               description: "The level to aim for in the metric as\
-                                \ a whole, as a positive quantity. It applies to Object\
-                                \ and External metrics."
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -328,8 +347,8 @@ spec:
                               type: "string"
                             value:
                               description: "The level to aim for in the metric as\
-                                \ a whole, as a positive quantity. It applies to Object\
-                                \ and External metrics."
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -438,8 +457,8 @@ spec:
                               type: "string"
                             value:
                               description: "The level to aim for in the metric as\
-                                \ a whole, as a positive quantity. It applies to Object\
-                                \ and External metrics."
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -530,14 +549,56 @@ spec:
                               type: "string"
                             value:
                               description: "The level to aim for in the metric as\
-                                \ a whole, as a positive quantity. It applies to Object\
-                                \ and External metrics."
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
                           type: "object"
                       required:
                       - "metric"
+                      - "target"
+                      type: "object"
+                    prometheus:
+                      description: "The result of a query to the Prometheus that --prometheus-url\
+                        \ names. The namespace must be among --prometheus-query-namespaces."
+                      properties:
+                        query:
+                          description: "PromQL that gives exactly one number, which\
+                            \ is not negative."
+                          maxLength: 4096
+                          minLength: 1
+                          type: "string"
+                        target:
+                          description: "The level to aim for, as value or averageValue."
+                          properties:
+                            averageUtilization:
+                              description: "The usage to aim for, as a percentage\
+                                \ of the pods' requests. It applies to Resource and\
+                                \ ContainerResource metrics."
+                              maximum: 2.147483647E9
+                              minimum: 1.0
+                              type: "integer"
+                            averageValue:
+                              description: "The level to aim for per pod, as a positive\
+                                \ quantity such as 500m or 1Gi."
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: "The kind of target: Utilization, Value\
+                                \ or AverageValue. It chooses the amount for an Object\
+                                \ metric; for the others, the amount that is set decides."
+                              pattern: "^(Utilization|Value|AverageValue)$"
+                              type: "string"
+                            value:
+                              description: "The level to aim for in the metric as\
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - "type"
+                          type: "object"
+                      required:
+                      - "query"
                       - "target"
                       type: "object"
                     resource:
@@ -571,8 +632,8 @@ spec:
                               type: "string"
                             value:
                               description: "The level to aim for in the metric as\
-                                \ a whole, as a positive quantity. It applies to Object\
-                                \ and External metrics."
+                                \ a whole, as a positive quantity. It applies to Object,\
+                                \ External and Prometheus metrics."
                               x-kubernetes-preserve-unknown-fields: true
                           required:
                           - "type"
@@ -583,9 +644,9 @@ spec:
                       type: "object"
                     type:
                       description: "The kind of metric: Resource, ContainerResource,\
-                        \ Pods, Object or External. Set the field of that name, and\
-                        \ none of the other four."
-                      pattern: "^(Resource|ContainerResource|Pods|Object|External)$"
+                        \ Pods, Object, External or Prometheus. Set the field of that\
+                        \ name, and none of the others."
+                      pattern: "^(Resource|ContainerResource|Pods|Object|External|Prometheus)$"
                       type: "string"
                   required:
                   - "type"
@@ -595,7 +656,8 @@ spec:
               minReplicas:
                 default: 1
                 description: "The fewest replicas to run; the default is 1. A value\
-                  \ of 0 needs an Object or External metric."
+                  \ of 0 needs an Object, External or Prometheus metric, or schedules\
+                  \ with an empty list of metrics."
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: "integer"
@@ -622,6 +684,44 @@ spec:
                 - "kind"
                 - "name"
                 type: "object"
+              schedules:
+                description: "Floors for the replica count at set times. The highest\
+                  \ that is open counts."
+                items:
+                  properties:
+                    end:
+                      description: "When it closes, as a cron expression of five fields."
+                      maxLength: 256
+                      type: "string"
+                    minReplicas:
+                      description: "The fewest replicas to run while the window is\
+                        \ open. maxReplicas still holds."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: "integer"
+                    name:
+                      description: "What status and explanations call this schedule."
+                      maxLength: 63
+                      minLength: 1
+                      type: "string"
+                    start:
+                      description: "When a window opens, as a cron expression of five\
+                        \ fields, such as 0 8 * * 1-5."
+                      maxLength: 256
+                      type: "string"
+                    timeZone:
+                      description: "The time zone of both expressions, such as Europe/Zurich.\
+                        \ The default is UTC."
+                      maxLength: 63
+                      type: "string"
+                  required:
+                  - "end"
+                  - "minReplicas"
+                  - "name"
+                  - "start"
+                  type: "object"
+                maxItems: 32
+                type: "array"
             required:
             - "maxReplicas"
             - "scaleTargetRef"
@@ -1073,6 +1173,109 @@ spec:
                             \ Resource and ContainerResource metrics."
                           type: "string"
                       type: "object"
+                    prometheus:
+                      description: "The reading of a Prometheus metric."
+                      properties:
+                        container:
+                          description: "The container that was measured. Set only\
+                            \ for ContainerResource metrics."
+                          type: "string"
+                        current:
+                          description: "The measured level."
+                          properties:
+                            averageUtilization:
+                              description: "The usage as a percentage of the pods'\
+                                \ requests. Set where the target is a utilization."
+                              type: "integer"
+                            averageValue:
+                              description: "The level per pod, as a quantity."
+                              type: "string"
+                            value:
+                              description: "The level of the metric as a whole, as\
+                                \ a quantity. Set where the target is a value."
+                              type: "string"
+                          type: "object"
+                        describedObject:
+                          description: "The object whose metric was read. Set only\
+                            \ for Object metrics."
+                          properties:
+                            apiVersion:
+                              description: "The object's API group and version, such\
+                                \ as apps/v1. Only the group is used, and leaving\
+                                \ it out means the core group."
+                              maxLength: 317
+                              type: "string"
+                            kind:
+                              description: "The object's kind, such as Deployment."
+                              maxLength: 317
+                              type: "string"
+                            name:
+                              description: "The object's name, in the scaler's namespace."
+                              maxLength: 317
+                              type: "string"
+                          required:
+                          - "kind"
+                          - "name"
+                          type: "object"
+                        metric:
+                          description: "The metric's name and labels, as in the spec.\
+                            \ Set only for Pods, Object and External metrics."
+                          properties:
+                            name:
+                              description: "The metric's name in the custom or external\
+                                \ metrics API. An external metric's name is sent in\
+                                \ lower case."
+                              maxLength: 1024
+                              type: "string"
+                            selector:
+                              description: "Labels that the metrics adapter uses to\
+                                \ pick among the metric's series. Without a selector,\
+                                \ all series count."
+                              properties:
+                                matchExpressions:
+                                  description: "Conditions on a series' labels, all\
+                                    \ of which must hold."
+                                  items:
+                                    properties:
+                                      key:
+                                        description: "The name of the label to test."
+                                        maxLength: 317
+                                        type: "string"
+                                      operator:
+                                        description: "The test: In, NotIn, Exists\
+                                          \ or DoesNotExist."
+                                        maxLength: 63
+                                        type: "string"
+                                      values:
+                                        description: "The values to compare the label\
+                                          \ with. In and NotIn need at least one,\
+                                          \ and the other operators take none."
+                                        items:
+                                          type: "string"
+                                        maxItems: 1000
+                                        type: "array"
+                                    required:
+                                    - "key"
+                                    - "operator"
+                                    type: "object"
+                                  maxItems: 100
+                                  type: "array"
+                                matchLabels:
+                                  additionalProperties:
+                                    type: "string"
+                                  description: "Labels that a series must have, with\
+                                    \ exactly these values."
+                                  maxProperties: 100
+                                  type: "object"
+                              type: "object"
+                          required:
+                          - "name"
+                          type: "object"
+                        name:
+                          description: "The resource that was measured. Set only for\
+                            \ Resource and ContainerResource metrics."
+                          type: "string"
+                      type: "object"
                     resource:
                       description: "The reading of a Resource metric."
                       properties:
@@ -1193,10 +1396,42 @@ spec:
                 description: "When Trimtab last changed the replica count, as an RFC\
                   \ 3339 time."
                 type: "string"
+              nextWindow:
+                description: "The window of a schedule that opens next."
+                properties:
+                  end:
+                    description: "When it closes, as an RFC 3339 time."
+                    type: "string"
+                  minReplicas:
+                    description: "The floor while it is open."
+                    type: "integer"
+                  name:
+                    description: "The schedule's name."
+                    type: "string"
+                  start:
+                    description: "When it opens, as an RFC 3339 time."
+                    type: "string"
+                type: "object"
               observedGeneration:
                 description: "The metadata.generation that this status was computed\
                   \ from."
                 type: "integer"
+              openWindow:
+                description: "The window of a schedule that sets the floor now."
+                properties:
+                  end:
+                    description: "When it closes, as an RFC 3339 time."
+                    type: "string"
+                  minReplicas:
+                    description: "The floor while it is open."
+                    type: "integer"
+                  name:
+                    description: "The schedule's name."
+                    type: "string"
+                  start:
+                    description: "When it opens, as an RFC 3339 time."
+                    type: "string"
+                type: "object"
               summary:
                 description: "The first three metrics against their targets, such\
                   \ as cpu: 45%/50%, for the Metrics column of kubectl get."

@@ -262,6 +262,16 @@ rules:
     verbs:
       - list
       - watch
+  - apiGroups:
+      - resource.k8s.io
+    resources:
+      - deviceclasses
+      - resourceclaims
+      - resourceclaimtemplates
+      - resourceslices
+    verbs:
+      - list
+      - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -437,6 +447,36 @@ rules:
       - '*'
     verbs:
       - get
+  - apiGroups:
+      - autoscaling.x-k8s.io
+    resources:
+      - capacitybuffers
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - podtemplates
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - autoscaling.x-k8s.io
+    resources:
+      - capacitybuffers/status
+    verbs:
+      - patch
+  - apiGroups:
+      - apiextensions.k8s.io
+    resourceNames:
+      - capacitybuffers.autoscaling.x-k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - get
+      - create
+      - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -653,6 +693,7 @@ rules:
   - apiGroups:
       - ""
     resourceNames:
+      - trimtab-freeze
       - trimtab-pause
     resources:
       - configmaps
@@ -788,14 +829,14 @@ metadata:
   namespace: kube-system
 spec:
   ports:
-    - name: https
-      port: 443
-      protocol: TCP
-      targetPort: 8000
     - name: http
       port: 8085
       protocol: TCP
       targetPort: 8085
+    - name: https
+      port: 443
+      protocol: TCP
+      targetPort: 8000
   selector:
     app.kubernetes.io/name: trimtab
   type: ClusterIP
@@ -859,11 +900,11 @@ spec:
             timeoutSeconds: 10
           name: trimtab
           ports:
-            - containerPort: 8000
-              name: https
-              protocol: TCP
             - containerPort: 8085
               name: http
+              protocol: TCP
+            - containerPort: 8000
+              name: https
               protocol: TCP
           readinessProbe:
             failureThreshold: 3

@@ -32,6 +32,9 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
     verbs: [list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -43,7 +46,7 @@ rules:
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders, trimtab-outcomes], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-freeze, trimtab-pause], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -88,7 +88,7 @@ rules:
   # RBAC cannot restrict `create` by name, except in a server-side apply, which is how the CRDs are created.
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-freeze, trimtab-pause], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-outcomes], verbs: [get, create, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -170,6 +170,7 @@ rules:
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
+  - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -213,6 +214,10 @@ rules:
   - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments/scale, machinepools/scale, machinesets/scale], verbs: [patch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [list, watch, patch]}
   - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: ["*"], verbs: [get]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [capacitybuffers], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: [list, watch]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [capacitybuffers/status], verbs: [patch]}
+  - {apiGroups: [apiextensions.k8s.io], resourceNames: [capacitybuffers.autoscaling.x-k8s.io], resources: [customresourcedefinitions], verbs: [get, create, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -16,9 +16,9 @@
 "bulk-mig-instances-listing-enabled": {"ignored":true}
 "bypassed-scheduler-names": {"boolean":false}
 "ca-lifetime": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
-"capacity-buffer-controller-enabled": {"pattern":"^false$","otherwise":"is not supported: capacity buffers are not served"}
+"capacity-buffer-controller-enabled": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "capacity-buffer-pod-dry-run-enabled": {"ignored":true}
-"capacity-buffer-pod-injection-enabled": {"pattern":"^false$","otherwise":"is not supported: capacity buffers are not served"}
+"capacity-buffer-pod-injection-enabled": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "capacity-quotas-enabled": {"pattern":"^false$","otherwise":"is not supported: CapacityQuotas are not read; see --cores-total"}
 "check-capacity-batch-processing": {"ignored":true}
 "check-capacity-processor-instance": {"ignored":true}
@@ -58,7 +58,7 @@
 "dynamic-node-delete-delay-after-taint-enabled": {"ignored":true}
 "emit-per-nodegroup-metrics": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
 "enable-csi-node-aware-scheduling": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
-"enable-dynamic-resource-allocation": {"pattern":"^false$","otherwise":"is not supported: pods with resource claims are not simulated"}
+"enable-dynamic-resource-allocation": {"ignored":true}
 "enable-graceful-degradation": {"ignored":true}
 "enable-inter-pod-affinity-hostname-fast-path": {"ignored":true}
 "enable-leader-election": {"ignored":true}
@@ -217,6 +217,7 @@
 "prometheus-cadvisor-job-name": {"boolean":false}
 "prometheus-header": {"secret":"(?i)^[\\w-]*(auth|cookie|passw|token|secret|credential|key)","boolean":false}
 "prometheus-insecure": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
+"prometheus-query-namespaces": {"boolean":false}
 "prometheus-query-timeout": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "prometheus-url": {"boolean":false}
 "provision-ahead": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}
@@ -258,6 +259,7 @@
 "scalers": {"pattern":"^(?i)((horizontal|vertical|nodes|resizer|predictive),?)+$","otherwise":"must be of horizontal, vertical, nodes, resizer, predictive","boolean":false}
 "scaleup-simulation-for-skipped-node-groups-enabled": {"ignored":true}
 "scan-interval": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
+"schedule-node-lead": {"pattern":"^(0|([0-9]*\\.?[0-9]+\\.?(ns|us|µs|μs|ms|s|m|h|d|w))+)$","otherwise":"must be a duration such as 30s or 1h30m","boolean":false}
 "scheduler-config-file": {"pattern":"^$","otherwise":"is not supported: only the default scheduler's rules are simulated"}
 "scheduler-verbosity": {"ignored":true}
 "size-from-demand": {"pattern":"^(?i)(true|false|t|f|1|0)$","otherwise":"must be true or false","boolean":true}

@@ -22,6 +22,7 @@ rules:
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [""], resources: [limitranges, namespaces, persistentvolumeclaims, persistentvolumes, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments], verbs: [list, watch]}
+  - {apiGroups: [resource.k8s.io], resources: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices], verbs: [list, watch]}
 {{- end }}
 {{- if or (has "vertical" $acting) (has "nodes" $acting) }}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
@@ -53,11 +54,16 @@ rules:
   - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments, machinepools, machinesets], verbs: [get, list, watch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [list, watch]}
   - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: ["*"], verbs: [get]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [capacitybuffers], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: [list, watch]}
+  - {apiGroups: [apiextensions.k8s.io], resourceNames: [capacitybuffers.autoscaling.x-k8s.io], resources: [customresourcedefinitions], verbs: [get]}
 {{- end }}
 {{- if has "nodes" $acting }}
   - {apiGroups: [""], resources: [nodes], verbs: [patch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments/scale, machinepools/scale, machinesets/scale], verbs: [patch]}
   - {apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [patch]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [capacitybuffers/status], verbs: [patch]}
+  - {apiGroups: [apiextensions.k8s.io], resourceNames: [capacitybuffers.autoscaling.x-k8s.io], resources: [customresourcedefinitions], verbs: [create, patch]}
 {{- end }}
 {{- if has "predictive" $running }}
   - {apiGroups: [ihpa.ake.cyberagent.co.jp], resources: [intelligenthorizontalpodautoscalers], verbs: [get, list, watch]}
@@ -133,7 +139,7 @@ metadata:
   labels: {{- include "trimtab.labels" . | nindent 4 }}
 rules:
   - {apiGroups: [coordination.k8s.io], resourceNames: [trimtab], resources: [leases], verbs: [get]}
-  - {apiGroups: [""], resourceNames: [trimtab-pause], resources: [configmaps], verbs: [get, list, watch]}
+  - {apiGroups: [""], resourceNames: [trimtab-freeze, trimtab-pause], resources: [configmaps], verbs: [get, list, watch]}
   - {apiGroups: [""], resourceNames: [trimtab-outcomes], resources: [configmaps], verbs: [get]}
 {{- if not .Values.observe }}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}

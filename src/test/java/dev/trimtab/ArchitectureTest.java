@@ -62,6 +62,8 @@ class ArchitectureTest {
             "com.google.errorprone.annotations..",
             "com.google.re2j..",
             "org.ejml..",
+            "com.cronutils..",
+            "dev.cel..",
             "org.jspecify..");
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.cli.flags.FlagChecks;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.CronTimes;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Workload;
@@ -13,12 +14,14 @@ import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Reply;
 import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.context.Freeze;
 import dev.trimtab.platform.context.Pause;
 import dev.trimtab.platform.context.Pauses;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
@@ -61,9 +64,24 @@ final class PauseCommand implements Runnable {
             description = "A note for whoever finds the cluster's pause. Each hold repeats it.")
     String reason = "";
 
+    @Option(
+            names = "--schedule",
+            paramLabel = "CRON",
+            description = "Pause the cluster at each of these times, such as '0 22 * * *', for as long as --for says.")
+    @Nullable
+    String schedule;
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            description = "The schedule's time zone, such as Europe/Zurich. Otherwise UTC.")
+    @Nullable
+    String timeZone;
+
     @Override
     public void run() {
         check();
+        Optional<Freeze.Recurring> freeze = freeze();
         ClusterOptions.Session session = cluster.open();
         Optional<Leader> leader = target.leader(session.api());
         Instant until = length == null
@@ -72,7 +90,8 @@ final class PauseCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         Workload workload = target.wholeCluster() ? null : target.workload(session);
         String said = workload == null
-                ? pauseCluster(session.api(), leader, until)
+                ? freeze.map(it -> store(session.api(), leader, it))
+                        .orElseGet(() -> pauseCluster(session.api(), leader, until))
                 : pause(session.api(), workload, leader, until);
         out.println(said + (leader.isPresent() ? "." : ". No leader has confirmed it."));
         new UnpausedScalers(
@@ -95,6 +114,36 @@ final class PauseCommand implements Runnable {
         if (!reason.isEmpty() && !target.wholeCluster()) {
             throw new BadInput("--reason is kept only for a pause of the whole cluster");
         }
+    }
+
+    private Optional<Freeze.Recurring> freeze() {
+        if (schedule == null) {
+            if (timeZone != null) {
+                throw new BadInput("--time-zone needs --schedule");
+            }
+            return Optional.empty();
+        }
+        if (length == null || !target.wholeCluster()) {
+            throw new BadInput(
+                    length == null
+                            ? "--schedule needs --for, such as --for 8h"
+                            : "--schedule is only for the whole cluster");
+        }
+        ZoneId zone = CronTimes.zone("--time-zone", Objects.requireNonNullElse(timeZone, "UTC"));
+        return Optional.of(new Freeze.Recurring(CronTimes.parse("--schedule", schedule, zone), length, reason));
+    }
+
+    private String store(ApiServer api, Optional<Leader> leader, Freeze.Recurring freeze) {
+        Key key = Freeze.key(target.ownNamespace(leader));
+        WriteResult outcome =
+                ClusterOptions.writes(api).patchOrCreate(Kind.CONFIG_MAP, freeze.configMap(key.namespace()));
+        if (!(outcome instanceof WriteResult.Done(JsonNode stored))) {
+            throw new Failure("cannot write ConfigMap " + key + ": " + outcome.problem());
+        }
+        leader.ifPresent(it -> it.await(
+                receipts -> receipts.contains(Pauses.receipt(Freeze.read(stored))),
+                "the freeze is stored in ConfigMap " + key));
+        return freeze.describe(Instant.now());
     }
 
     private String pauseCluster(ApiServer api, Optional<Leader> leader, @Nullable Instant until) {

@@ -50,7 +50,7 @@ final class RunCommand implements Runnable, UpstreamFlags.Aware {
     PrometheusFlags prometheus = new PrometheusFlags();
 
     @Mixin
-    HorizontalFlags horizontal = new HorizontalFlags();
+    HorizontalFlags horizontal = new HorizontalFlags(prometheus);
 
     @Mixin
     VerticalFlags vertical = new VerticalFlags(prometheus);

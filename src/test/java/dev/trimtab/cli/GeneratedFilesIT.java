@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
 import dev.trimtab.api.horizontal.HorizontalScalerResource;
+import dev.trimtab.api.nodes.CapacityBuffer;
 import dev.trimtab.api.predictive.Estimator;
 import dev.trimtab.api.predictive.FittingJob;
 import dev.trimtab.api.predictive.IntelligentHorizontalPodAutoscaler;
@@ -40,6 +41,7 @@ class GeneratedFilesIT {
     private static final List<Class<?>> KINDS = List.of(
             HorizontalScalerResource.class,
             ResizePolicy.class,
+            CapacityBuffer.class,
             VerticalPodAutoscaler.class,
             VerticalPodAutoscalerCheckpoint.class,
             IntelligentHorizontalPodAutoscaler.class,

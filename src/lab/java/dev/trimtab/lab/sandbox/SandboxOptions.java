@@ -20,6 +20,7 @@ public final class SandboxOptions {
             "podgc",
             "replicaset",
             "replicationcontroller",
+            "resourceclaim-controller",
             "resourcequota",
             "serviceaccount",
             "statefulset",

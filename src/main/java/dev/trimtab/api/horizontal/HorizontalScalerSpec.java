@@ -24,7 +24,7 @@ public record HorizontalScalerSpec(
         ObjectReference scaleTargetRef,
 
         @JsonPropertyDescription(
-                "The fewest replicas to run; the default is 1. A value of 0 needs an Object or External" + " metric.")
+                "The fewest replicas to run; the default is 1. A value of 0 needs an Object, External or Prometheus metric, or schedules with an empty list of metrics.")
         @Default("1")
         @Min(0)
         @Max(Integer.MAX_VALUE)
@@ -40,7 +40,7 @@ public record HorizontalScalerSpec(
 
         @JsonPropertyDescription(
                 "The metrics to follow, by default 80% CPU utilization. Each proposes a replica count and"
-                        + " the largest wins; one that cannot be read blocks scaling down.")
+                        + " the largest wins; one that cannot be read blocks scaling down. Beside schedules, an empty list means no metric at all.")
         @Size(max = 64)
         @Nullable
         List<MetricSpec> metrics,
@@ -49,4 +49,12 @@ public record HorizontalScalerSpec(
                 + " proposal within --horizontal-pod-autoscaler-downscale-stabilization (5m by default), and"
                 + " one step at most doubles it or takes it to 4.")
         @Nullable
-        BehaviorSpec behavior) {}
+        BehaviorSpec behavior,
+
+        @JsonPropertyDescription("Floors for the replica count at set times. The highest that is open counts.")
+        @Size(max = 32)
+        @Nullable
+        List<ScheduleSpec> schedules,
+
+        @JsonPropertyDescription("A floor for the replica count while every metric fails.") @Nullable
+        FallbackSpec fallback) {}

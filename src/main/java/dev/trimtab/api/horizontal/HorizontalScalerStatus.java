@@ -31,7 +31,26 @@ public record HorizontalScalerStatus(
         @JsonPropertyDescription("The first three metrics against their targets, such as cpu: 45%/50%, for the Metrics"
                 + " column of kubectl get.")
         @Nullable
-        String summary) {
+        String summary,
+
+        @JsonPropertyDescription("The window of a schedule that sets the floor now.") @Nullable
+        WindowStatus openWindow,
+
+        @JsonPropertyDescription("The window of a schedule that opens next.") @Nullable
+        WindowStatus nextWindow) {
+
+    @RegisterForReflection
+    public record WindowStatus(
+            @JsonPropertyDescription("The schedule's name.") String name,
+
+            @JsonPropertyDescription("The floor while it is open.")
+            int minReplicas,
+
+            @JsonPropertyDescription("When it opens, as an RFC 3339 time.")
+            String start,
+
+            @JsonPropertyDescription("When it closes, as an RFC 3339 time.")
+            String end) {}
 
     @RegisterForReflection
     public record MetricStatus(
@@ -54,7 +73,10 @@ public record HorizontalScalerStatus(
             SourceStatus object,
 
             @JsonPropertyDescription("The reading of an External metric.") @Nullable
-            SourceStatus external) {}
+            SourceStatus external,
+
+            @JsonPropertyDescription("The reading of a Prometheus metric.") @Nullable
+            SourceStatus prometheus) {}
 
     @RegisterForReflection
     public record SourceStatus(

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 @RegisterForReflection
 public record MetricSpec(
         @JsonPropertyDescription(
-                "The kind of metric: Resource, ContainerResource, Pods, Object or External. Set the field"
-                        + " of that name, and none of the other four.")
+                "The kind of metric: Resource, ContainerResource, Pods, Object, External or Prometheus. Set the field"
+                        + " of that name, and none of the others.")
         @Required
-        @Pattern("^(Resource|ContainerResource|Pods|Object|External)$")
+        @Pattern("^(Resource|ContainerResource|Pods|Object|External|Prometheus)$")
         @Nullable
         String type,
 
@@ -43,7 +43,23 @@ public record MetricSpec(
         @JsonPropertyDescription("A metric from outside the cluster, such as the length of a queue, read from"
                 + " external.metrics.k8s.io. The matching series are summed.")
         @Nullable
-        NamedSource external) {
+        NamedSource external,
+
+        @JsonPropertyDescription(
+                "The result of a query to the Prometheus that --prometheus-url names. The namespace must be among --prometheus-query-namespaces.")
+        @Nullable
+        QuerySource prometheus) {
+
+    @RegisterForReflection
+    public record QuerySource(
+            @JsonPropertyDescription("PromQL that gives exactly one number, which is not negative.")
+            @Required
+            @Size(min = 1, max = 4096)
+            @Nullable
+            String query,
+
+            @JsonPropertyDescription("The level to aim for, as value or averageValue.") @Required @Nullable
+            TargetSpec target) {}
 
     @RegisterForReflection
     public record ResourceSource(
@@ -106,7 +122,7 @@ public record MetricSpec(
 
             @JsonPropertyDescription(
                     "The level to aim for in the metric as a whole, as a positive quantity. It applies to"
-                            + " Object and External metrics.")
+                            + " Object, External and Prometheus metrics.")
             @Nullable
             JsonNode value,
 

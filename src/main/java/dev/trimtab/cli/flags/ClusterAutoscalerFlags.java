@@ -42,6 +42,8 @@ final class ClusterAutoscalerFlags {
             "log-json-split-stream",
             "log-text-info-buffer-size",
             "log-text-split-stream",
+            // Device claims are always simulated.
+            "enable-dynamic-resource-allocation",
             // Other clouds' settings.
             "cluster-name",
             "regional",
@@ -67,13 +69,7 @@ final class ClusterAutoscalerFlags {
     static final UpstreamFlags NOT_IMPLEMENTED = new UpstreamFlags(
             IGNORED,
             Map.ofEntries(
-                    refuse(
-                            "enable-dynamic-resource-allocation",
-                            "false",
-                            "pods with resource claims are not simulated"),
                     refuse("enable-provisioning-requests", "false", "ProvisioningRequests are not served"),
-                    refuse("capacity-buffer-controller-enabled", "false", "capacity buffers are not served"),
-                    refuse("capacity-buffer-pod-injection-enabled", "false", "capacity buffers are not served"),
                     refuse("capacity-quotas-enabled", "false", "CapacityQuotas are not read; see --cores-total"),
                     refuse(
                             "enable-proactive-scaleup",

@@ -1,16 +1,21 @@
 package dev.trimtab.cli.flags;
 
 import dev.trimtab.core.decision.Scaler;
+import dev.trimtab.core.model.BadInput;
 import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.scaler.horizontal.HorizontalController;
+import dev.trimtab.scaler.horizontal.live.Queries;
 import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -76,6 +81,25 @@ public final class HorizontalFlags implements ScalerFlags {
                     "Measure every pod that a target's selector matches, as upstream does, and not only the target's own.")
     boolean strict;
 
+    @Option(
+            names = Queries.FLAG,
+            split = ",",
+            paramLabel = "NAME",
+            description = "Where scalers may give their own PromQL, which can read any series; * for everywhere.")
+    List<String> queryNamespaces = new ArrayList<>();
+
+    @Option(
+            names = "--schedule-node-lead",
+            defaultValue = "10m",
+            description = "How long before a schedule's window opens its pods are expected.")
+    Duration scheduleLead;
+
+    private final PrometheusFlags prometheus;
+
+    public HorizontalFlags(PrometheusFlags prometheus) {
+        this.prometheus = prometheus;
+    }
+
     /** For a process that sizes pods, and leaves replicas to others. */
     public static Function<ScalerContext, ScalerController> replicaTargetsOnly() {
         return HorizontalController::replicaTargetsOnly;
@@ -88,8 +112,8 @@ public final class HorizontalFlags implements ScalerFlags {
 
     @Override
     public Optional<Function<ScalerContext, ScalerController>> controller(Map<String, Boolean> gates) {
-        HorizontalController.Config config =
-                new HorizontalController.Config(config(), ownHpas, FlagChecks.atLeast(SYNCS, concurrency, 1));
+        HorizontalController.Config config = new HorizontalController.Config(
+                config(), ownHpas, FlagChecks.atLeast(SYNCS, concurrency, 1), queries());
         return Optional.of(context -> new HorizontalController(context, config));
     }
 
@@ -101,7 +125,21 @@ public final class HorizontalFlags implements ScalerFlags {
                 cpuInitializationPeriod,
                 initialReadinessDelay,
                 FlagChecks.atLeast("--horizontal-max-sample-age", maxSampleAge, Duration.ofSeconds(1)),
+                scheduleLead,
                 strict);
+    }
+
+    private Queries.Config queries() {
+        Set<String> namespaces = queryNamespaces.stream()
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.equals("*") ? name : FlagChecks.namespace(Queries.FLAG, name))
+                .collect(Collectors.toUnmodifiableSet());
+        return new Queries.Config(
+                namespaces.isEmpty()
+                        ? null
+                        : prometheus.config().orElseThrow(() -> new BadInput(Queries.FLAG + " needs --prometheus-url")),
+                namespaces);
     }
 
     /** Kubernetes itself has ignored these for years. */

@@ -7,6 +7,7 @@ import dev.trimtab.platform.context.ScalerContext;
 import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.scaler.nodes.NodeController;
 import dev.trimtab.scaler.nodes.NodesConfig;
+import dev.trimtab.scaler.nodes.buffer.Buffers;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
 import dev.trimtab.scaler.nodes.live.NodesLiveConfig;
@@ -88,6 +89,16 @@ public final class NodesFlags implements ScalerFlags {
             description = "Replace nodes by cheaper ones, and pack beyond the utilization threshold. Implies --surge.")
     boolean consolidate;
 
+    @Option(
+            names = "--capacity-buffer-controller-enabled",
+            description = "Work out what each CapacityBuffer asks for, and write its status.")
+    boolean bufferController;
+
+    @Option(
+            names = "--capacity-buffer-pod-injection-enabled",
+            description = "Keep room on the nodes for CapacityBuffers. No placeholder pod runs.")
+    boolean bufferRoom;
+
     public boolean consolidates() {
         return consolidate;
     }
@@ -157,6 +168,7 @@ public final class NodesFlags implements ScalerFlags {
                 FlagChecks.atLeast("--scan-interval", scanInterval, Duration.ofMillis(100)),
                 scaleUpFromZero,
                 consolidate,
+                new Buffers.Config(bufferController, bufferRoom),
                 healthConfig,
                 upConfig,
                 down.config(limits.minimums()),

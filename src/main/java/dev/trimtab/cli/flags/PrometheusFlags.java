@@ -19,14 +19,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Option;
 
-/** The one Prometheus, which the predictive and the vertical scaler both read. Names are VPA's where it has them. */
+/** The one Prometheus, which several scalers read. Names are VPA's where it has them. */
 @RegisterForReflection
 @Command
 public final class PrometheusFlags {
     @Option(
             names = {"--prometheus-url", "--prometheus-address"},
             paramLabel = "URL",
-            description = "Where metric history is read.")
+            description = "Where metric history is read, and where scalers' queries go.")
     String address = "";
 
     @Option(

@@ -30,7 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -130,7 +129,8 @@ final class ProviderFlags {
             List<PoolBounds> named, Duration doubt, Map<String, String> environment) {
         refuse(
                 "--cloud-config",
-                config == null ? List.of() : List.of(config.toString()), "set AWS_ENDPOINT_URL to use another endpoint");
+                config == null ? List.of() : List.of(config.toString()),
+                "set AWS_ENDPOINT_URL to use another endpoint");
         AwsConfig settings = AwsConfig.read(named, discovery);
         return () -> {
             AwsAccount account = AwsAccount.usual(environment);

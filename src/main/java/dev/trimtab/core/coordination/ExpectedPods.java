@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Pods that do not exist yet but soon will. They never cause an eviction.
  *
- * @param source the IHPA or VPA that expects them
+ * @param source the scaler object or CapacityBuffer that expects them
  * @param shape one such pod, unbound
  * @param count how many, beyond those that exist
  * @param baseline null where the pods replace others, and so add nothing to their workload's count
@@ -23,8 +23,10 @@ public record ExpectedPods(
         Instant expires,
         @Nullable Baseline baseline) {
     public enum Cause {
-        /** Room is kept for them, but nodes are bought only with {@code --provision-ahead}. */
+        /** A forecast or a schedule foresees them. Room is kept, but nodes are bought only with {@code --provision-ahead}. */
         FORECAST,
+        /** A CapacityBuffer asks for spare room. */
+        BUFFER,
         /** A pod waits to be replaced by a larger one, for which no node has room. */
         RESIZE
     }

@@ -44,6 +44,7 @@ public record SurgeRules(ClusterView view, ReplacementSizes sizes, Predicate<Key
     public boolean test(Pod pod) {
         return pod.serves()
                 && !pod.surging()
+                && pod.spec().resourceClaims().isEmpty()
                 && pod.labels().containsKey(SurgeMark.LABEL)
                 && deploymentOf(view, pod)
                         .filter(deployment -> deployment.rollout().maxSurge() > 0 && !inItsOwnWay(pod, deployment))

@@ -2,6 +2,7 @@ package dev.trimtab.core.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trimtab.core.model.device.Devices;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -28,6 +29,7 @@ public final class ClusterView {
     private final Table<PodDisruptionBudget> budgets = new Table<>();
     private final Table<LimitRange> limitRanges = new Table<>();
     private final Table<Quota> quotas = new Table<>();
+    private final Devices devices = new Devices();
     private final Map<WorkloadKind, Table<Workload>> workloads = new EnumMap<>(WorkloadKind.class);
 
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
@@ -86,6 +88,10 @@ public final class ClusterView {
 
     public Table<Workload> workloads(WorkloadKind kind) {
         return requireNonNull(workloads.get(kind));
+    }
+
+    public Devices devices() {
+        return devices;
     }
 
     public Usage usage() {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * What replicas of one template have in common. The view keeps one instance for all of them.
  *
  * @param podRequests pod-level {@code spec.resources.requests}
- * @param unknownRule what the scheduler goes by and we do not model, such as resource claims; empty if nothing
+ * @param unknownRule what the scheduler goes by and we do not model, such as a scheduling group; empty if nothing
  * @param upstream its containers that run another autoscaler
  */
 public record PodSpec(
@@ -26,6 +26,7 @@ public record PodSpec(
         Resources overhead,
         Placement placement,
         List<Volume> volumes,
+        List<PodClaim> resourceClaims,
         int priority,
         String priorityClassName,
         boolean preempts,
@@ -61,6 +62,26 @@ public record PodSpec(
                         .toList());
     }
 
+    /** With a template's claims, for a pod that is to come. Those of a StatefulSet's pod would tie it to one zone. */
+    public PodSpec withClaimsOf(PodSpec template) {
+        return new PodSpec(
+                containers,
+                initContainers,
+                podRequests,
+                podLimits,
+                overhead,
+                placement,
+                template.volumes,
+                template.resourceClaims,
+                priority,
+                priorityClassName,
+                preempts,
+                schedulerName,
+                terminationGrace,
+                unknownRule,
+                upstream);
+    }
+
     PodSpec withContainers(List<Container> newContainers, List<Container> newInitContainers) {
         return new PodSpec(
                 newContainers,
@@ -70,6 +91,7 @@ public record PodSpec(
                 overhead,
                 placement,
                 volumes,
+                resourceClaims,
                 priority,
                 priorityClassName,
                 preempts,

@@ -42,23 +42,29 @@ final class Filters {
 
     private final PodIndex index;
     private final VolumeClaims claims;
+    private final DeviceClaims devices;
 
-    Filters(PodIndex index, VolumeClaims claims) {
+    Filters(PodIndex index, VolumeClaims claims, DeviceClaims devices) {
+        this.devices = devices;
 
         this.index = index;
         this.claims = claims;
     }
 
-    /** Replicas share the result, unless they have ephemeral volumes, whose claims go by the pod's name. */
+    /** Replicas share the result, unless each has claims of its own, on ephemeral volumes or on devices. */
     PodFit of(Pod pod, PodProfile profile) {
         PodFit fit = profile.fit();
         if (fit == null) {
             fit = new PodFit(filters(pod, profile));
-            if (!profile.demand().ephemeralClaims()) {
+            if (!profile.demand().ephemeralClaims() && !profile.demand().devices()) {
                 profile.fit(fit);
             }
         }
         return fit;
+    }
+
+    List<DeviceClaims.Need> deviceNeeds(Pod pod, PodProfile profile) {
+        return profile.demand().devices() ? devices.needs(pod) : List.of();
     }
 
     private List<Filter> filters(Pod pod, PodProfile profile) {
@@ -79,6 +85,9 @@ final class Filters {
         filters.add(new AntiAffinity(profile));
         if (profile.demand().claims()) {
             claims.addFilters(pod, filters);
+        }
+        if (profile.demand().devices()) {
+            filters.add(devices.filter(pod));
         }
         placement.spread().forEach(constraint -> filters.add(new TopologySpread(constraint, pod, index)));
         if (!placement.affinity().isEmpty()) {

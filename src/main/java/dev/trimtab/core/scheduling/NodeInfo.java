@@ -3,6 +3,7 @@ package dev.trimtab.core.scheduling;
 import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.storage.Csi;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,13 +16,21 @@ public final class NodeInfo {
     private final int position;
     private final boolean template;
     private final Csi.NodeLimits attachLimits;
+    private final List<Device> devices;
     private final long[] allocatable;
     private final List<PlacedPod> placedPods = new ArrayList<>();
     private final List<Container.HostPort> ports = new ArrayList<>(0);
     private long[] free;
     private boolean present;
 
-    NodeInfo(Node node, int position, boolean template, Csi.NodeLimits attachLimits, ResourceIndex resources) {
+    NodeInfo(
+            Node node,
+            int position,
+            boolean template,
+            Csi.NodeLimits attachLimits,
+            List<Device> devices,
+            ResourceIndex resources) {
+        this.devices = devices;
         this.node = node;
         this.position = position;
         this.template = template;
@@ -92,6 +101,11 @@ public final class NodeInfo {
 
     Csi.NodeLimits attachLimits() {
         return attachLimits;
+    }
+
+    /** Those of a template. A real node's are in the view. */
+    List<Device> devices() {
+        return devices;
     }
 
     boolean present() {

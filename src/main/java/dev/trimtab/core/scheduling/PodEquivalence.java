@@ -13,8 +13,8 @@ import java.util.Set;
 
 /** Sorts pods into classes that no rule can tell apart. Labels that no rule selects by, such as an ordinal, do not count. */
 final class PodEquivalence {
-    /** The last part is the pod's own name, or the values of its {@code matchLabelKeys}, where those matter. */
-    private record Kin(PodFootprint demand, List<String> own) {}
+    /** The second part is the pod's own name, or the values of its {@code matchLabelKeys}, where those matter. */
+    private record Kin(PodFootprint demand, List<String> own, List<DeviceClaims.Need> devices) {}
 
     private record Seen(Kin kin, List<MatchedPods> selections) {}
 
@@ -26,7 +26,7 @@ final class PodEquivalence {
         List<Seen> seen = new ArrayList<>(pods.size());
         for (Pod pod : pods) {
             PodProfile profile = profiles.of(pod);
-            Kin kin = new Kin(profile.demand(), own(pod, profile));
+            Kin kin = new Kin(profile.demand(), own(pod, profile), rules.deviceNeeds(pod, profile));
             if (prepared.add(kin)) {
                 rules.of(pod, profile);
             }

@@ -14,6 +14,7 @@ final class PodFootprint {
     private final List<AntiAffinity.Term> shuns;
     private final boolean claims;
     private final boolean ephemeralClaims;
+    private final boolean devices;
 
     PodFootprint(Pod pod, ResourceIndex resources, PodIndex index) {
         amounts = resources.requests(pod);
@@ -23,6 +24,7 @@ final class PodFootprint {
         ports = List.copyOf(hostPorts);
         shuns = AntiAffinity.termsOf(pod, index);
         claims = VolumeClaims.usedBy(pod.spec());
+        devices = !pod.spec().resourceClaims().isEmpty();
         ephemeralClaims = claims && pod.spec().volumes().stream().anyMatch(Volume.Ephemeral.class::isInstance);
     }
 
@@ -44,6 +46,10 @@ final class PodFootprint {
 
     boolean claims() {
         return claims;
+    }
+
+    boolean devices() {
+        return devices;
     }
 
     /** Such claims go by the pod's name, so its replicas do not fit the same nodes. */

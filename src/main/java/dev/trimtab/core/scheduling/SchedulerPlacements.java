@@ -34,7 +34,7 @@ public final class SchedulerPlacements implements Placements {
     public synchronized Place find(Pod leaving, Pod replacement, List<Pod> promised, Instant now) {
         Storage storage = storageFor.apply(replacement).orElse(null);
         if (storage == null) {
-            return new Place.Nowhere("its volumes have not been read yet");
+            return new Place.Nowhere("its volumes or devices have not been read yet");
         }
         Snapshot snapshot = snapshot(storage, now);
         snapshot.fork();

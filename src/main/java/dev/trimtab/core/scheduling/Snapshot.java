@@ -5,6 +5,7 @@ import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Namespace;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.core.scheduling.storage.Storage;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ public final class Snapshot {
     private final PodIndex index;
     private final PodProfiles profiles;
     private final VolumeClaims claims;
+    private final DeviceClaims devices;
     private final Filters rules;
     private final NextFit nextFit = new NextFit(nodes);
 
@@ -51,7 +53,8 @@ public final class Snapshot {
                         .orElse(Map.of()));
         profiles = new PodProfiles(resources, index);
         claims = new VolumeClaims(storage);
-        rules = new Filters(index, claims);
+        devices = new DeviceClaims(view.devices());
+        rules = new Filters(index, claims, devices);
     }
 
     /** Every node, in the order of their names, with its pods that have not finished. */
@@ -63,7 +66,7 @@ public final class Snapshot {
     public static Snapshot of(ClusterView view, Storage storage, Collection<Node> nodes, Predicate<Pod> takesRoom) {
         Snapshot snapshot = new Snapshot(view, storage);
         for (Node node : nodes.stream().sorted(Comparator.comparing(Node::name)).toList()) {
-            NodeInfo info = snapshot.add(node, false, storage.limitsOf(node.name()));
+            NodeInfo info = snapshot.add(node, false, storage.limitsOf(node.name()), List.of());
             for (Pod pod : view.podsOn(node.name())) {
                 if (takesRoom.test(pod) && !pod.finished()) {
                     snapshot.place(pod, info);
@@ -163,9 +166,13 @@ public final class Snapshot {
         return false;
     }
 
-    /** Adds a node that does not exist yet, with the pods that it will start with. Its name must be new. */
-    public NodeInfo addNode(Node node, List<Pod> pods, Csi.NodeLimits attachLimits) {
-        NodeInfo info = add(node, true, attachLimits);
+    /** Adds a node that does not exist yet, with the pods that it will start with, and devices like these. Its name must be new. */
+    public NodeInfo addNode(Node node, List<Pod> pods, Csi.NodeLimits attachLimits, List<Device> like) {
+        NodeInfo info = add(
+                node,
+                true,
+                attachLimits,
+                like.stream().map(device -> device.copyOn(node.name())).toList());
         undo.add(() -> {
             setPresent(info, false);
             nodes.removeLast();
@@ -197,11 +204,11 @@ public final class Snapshot {
         undo.revert();
     }
 
-    private NodeInfo add(Node node, boolean template, Csi.NodeLimits attachLimits) {
+    private NodeInfo add(Node node, boolean template, Csi.NodeLimits attachLimits, List<Device> own) {
         if (byName.containsKey(node.name())) {
             throw new IllegalArgumentException("the snapshot already has a node " + node.name());
         }
-        NodeInfo info = new NodeInfo(node, nodes.size(), template, attachLimits, resources);
+        NodeInfo info = new NodeInfo(node, nodes.size(), template, attachLimits, own, resources);
         nodes.add(info);
         setPresent(info, true);
         return info;
@@ -232,6 +239,9 @@ public final class Snapshot {
         if (placed.profile().demand().claims()) {
             claims.arrive(placed);
         }
+        if (placed.profile().demand().devices()) {
+            devices.arrive(placed);
+        }
     }
 
     private void leave(PlacedPod placed, int position) {
@@ -240,6 +250,9 @@ public final class Snapshot {
         index.count(placed, -1);
         if (placed.profile().demand().claims()) {
             claims.leave(placed);
+        }
+        if (placed.profile().demand().devices()) {
+            devices.leave(placed);
         }
     }
 }

@@ -31,6 +31,8 @@ public record Kind(String apiVersion, String kind, String plural) {
     public static final Kind HORIZONTAL_SCALER =
             new Kind("trimtab.dev/v1alpha1", "HorizontalScaler", "horizontalscalers");
     public static final Kind RESIZE_POLICY = new Kind("trimtab.dev/v1alpha1", "ResizePolicy", "resizepolicies");
+    public static final Kind CAPACITY_BUFFER =
+            new Kind("autoscaling.x-k8s.io/v1beta1", "CapacityBuffer", "capacitybuffers");
     public static final Kind MUTATING_WEBHOOKS = new Kind(
             "admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
     public static final Kind ACCESS_REVIEW =

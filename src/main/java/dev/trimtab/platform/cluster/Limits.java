@@ -30,12 +30,18 @@ public record Limits(long largest, long ordinary, int count, long total) {
                     case "HorizontalPodAutoscaler", "HorizontalScaler", "VerticalPodAutoscaler" ->
                         new Limits(256 * KIB, 0, 10_000, 32 * MIB);
                     case "VerticalPodAutoscalerCheckpoint" -> new Limits(256 * KIB, 0, 20_000, 128 * MIB);
-                    case "ResizePolicy" -> new Limits(64 * KIB, 0, 1_000, 8 * MIB);
+                    case "ResizePolicy", "CapacityBuffer" -> new Limits(64 * KIB, 0, 1_000, 8 * MIB);
                     case IHPA -> new Limits(256 * KIB, 0, 250, 8 * MIB);
                     case "FittingJob", "Estimator" -> new Limits(256 * KIB, 0, 500, 16 * MIB);
                     case "Event" -> new Limits(16 * KIB, 0, 10_000, 32 * MIB);
-                    case "Pod", "PodDisruptionBudget", "PersistentVolumeClaim", "LimitRange", "ResourceQuota" ->
-                        BUILT_IN;
+                    case "Pod",
+                            "PodDisruptionBudget",
+                            "PersistentVolumeClaim",
+                            "LimitRange",
+                            "ResourceQuota",
+                            "PodTemplate",
+                            "ResourceClaim",
+                            "ResourceClaimTemplate" -> BUILT_IN;
                     default -> WorkloadKind.named(kind.kind()).isPresent() ? BUILT_IN : null;
                 });
     }

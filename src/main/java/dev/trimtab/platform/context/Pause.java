@@ -44,8 +44,12 @@ public record Pause(Instant since, String reason, @Nullable Instant until) {
     public static Pause read(JsonNode configMap) {
         return new Pause(
                 Fields.time(configMap.at("/metadata/creationTimestamp")),
-                Ascii.truncate(configMap.at("/data/reason").asText(""), LONGEST_REASON, "..."),
+                shortened(configMap.at("/data/reason").asText("")),
                 WorkloadPause.end(configMap.at("/data/until").asText("")));
+    }
+
+    static String shortened(String reason) {
+        return Ascii.truncate(reason, LONGEST_REASON, "...");
     }
 
     public boolean inForce(Instant now) {

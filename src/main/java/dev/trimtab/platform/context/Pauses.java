@@ -3,6 +3,7 @@ package dev.trimtab.platform.context;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.Key;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The pauses that are in force, of the cluster and of single workloads, and the receipts that the leader gives for them. */
 public final class Pauses {
@@ -34,6 +34,8 @@ public final class Pauses {
 
     private final Key key;
     private final Informer<Pause> ofCluster;
+    private final Key freezeKey;
+    private final Informer<Freeze> freezes;
     private final List<Table<Workload>.Index<Boolean>> annotated;
     private final InstantSource clock;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -42,6 +44,8 @@ public final class Pauses {
     public Pauses(Cluster cluster, String namespace, InstantSource clock) {
         this.key = Pause.key(namespace);
         this.ofCluster = cluster.watch(Query.named(Kind.CONFIG_MAP, key), Pause::read);
+        this.freezeKey = Freeze.key(namespace);
+        this.freezes = cluster.watch(Query.named(Kind.CONFIG_MAP, freezeKey).ifAllowed(), Freeze::read);
         this.annotated = Arrays.stream(WorkloadKind.values())
                 .map(kind -> cluster.view()
                         .workloads(kind)
@@ -52,6 +56,10 @@ public final class Pauses {
 
     public static String receipt(Pause pause) {
         return Attempt.fingerprint(pause);
+    }
+
+    public static String receipt(Freeze freeze) {
+        return Attempt.fingerprint(freeze);
     }
 
     public static String receipt(WorkloadPause pause) {
@@ -66,11 +74,15 @@ public final class Pauses {
     }
 
     public Optional<Pause> ofCluster() {
-        return ofCluster.get(key).filter(pause -> pause.inForce(clock.instant()));
+        Instant now = clock.instant();
+        return ofCluster
+                .get(key)
+                .filter(pause -> pause.inForce(now))
+                .or(() -> freezes.get(freezeKey).flatMap(freeze -> freeze.at(now)));
     }
 
     public Optional<String> waitingFor() {
-        return ofCluster.waitingFor();
+        return ofCluster.waitingFor().or(freezes::waitingFor);
     }
 
     /** For whatever does not ask the brakes by itself before it acts. */
@@ -81,8 +93,9 @@ public final class Pauses {
     /** Pauses also end with time alone, so this is called every second. */
     public void refresh() {
         Instant now = clock.instant();
-        String current = Stream.concat(
+        String current = Streams.concat(
                         ofCluster().map(Pauses::receipt).stream(),
+                        freezes.get(freezeKey).map(Pauses::receipt).stream(),
                         annotated.stream()
                                 .flatMap(index -> index.get(true).stream())
                                 .flatMap(workload -> WorkloadPause.of(workload, now).stream())

@@ -11,6 +11,7 @@ public record Crd(String name, Scaler scaler) {
             new Crd("horizontalscalers.trimtab.dev", Scaler.HORIZONTAL),
             new Crd("verticalpodautoscalercheckpoints.autoscaling.k8s.io", Scaler.VERTICAL),
             new Crd("verticalpodautoscalers.autoscaling.k8s.io", Scaler.VERTICAL),
+            new Crd("capacitybuffers.autoscaling.x-k8s.io", Scaler.NODES),
             new Crd("resizepolicies.trimtab.dev", Scaler.RESIZER),
             new Crd("estimators.ihpa.ake.cyberagent.co.jp", Scaler.PREDICTIVE),
             new Crd("fittingjobs.ihpa.ake.cyberagent.co.jp", Scaler.PREDICTIVE),
@@ -19,6 +20,11 @@ public record Crd(String name, Scaler scaler) {
     public ObjectNode definition() {
         return (ObjectNode)
                 Json.documents(Shipped.file("crds/" + name + "-v1.yml")).getFirst();
+    }
+
+    /** Whether it is needed only under a flag, and so installed only when a watch finds it missing. */
+    public boolean onDemand() {
+        return scaler == Scaler.NODES;
     }
 
     /** The others are upstream's kinds, which upstream may have defined. */

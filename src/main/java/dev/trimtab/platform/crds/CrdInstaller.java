@@ -50,7 +50,7 @@ public final class CrdInstaller implements Runnable {
     @Override
     public synchronized void run() {
         wanted.stream()
-                .filter(crd -> !settled.contains(crd) || cluster.misses(crd.name()))
+                .filter(crd -> (!settled.contains(crd) && !crd.onDemand()) || cluster.misses(crd.name()))
                 .toList()
                 .forEach(this::install);
     }

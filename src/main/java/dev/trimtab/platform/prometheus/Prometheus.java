@@ -2,6 +2,7 @@ package dev.trimtab.platform.prometheus;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Doubles;
 import dev.trimtab.platform.cluster.decode.Fields;
@@ -9,6 +10,7 @@ import dev.trimtab.platform.http.JsonReply;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,10 @@ public final class Prometheus {
     /** Take the address from {@link BoundedHttp#address}. The time-out is for each request. */
     public record Config(
             URI address, Credentials credentials, Trust trust, Duration timeout, Map<String, String> headers) {
+        public Config withTimeoutOfAtMost(Duration longest) {
+            return new Config(address, credentials, trust, Comparators.min(timeout, longest), headers);
+        }
+
         /** Leaves out the headers, which may hold a secret. */
         @Override
         public String toString() {
@@ -54,6 +60,31 @@ public final class Prometheus {
         ask("query", query, "&time=" + time.getEpochSecond(), each);
     }
 
+    /** The one number that a query gives now. Any other answer throws {@link QueryFailure}, and a long one is not read to its end. */
+    public double number(String query) {
+        List<JsonNode> items = new ArrayList<>();
+        exchange("query", query, "&timeout=" + config.timeout().toSeconds(), item -> {
+            // A scalar comes as two items: its time and its value.
+            if (items.size() >= (item.isObject() ? 1 : 2)) {
+                throw new QueryFailure("the query gives several series; combine them, as with sum()");
+            }
+            items.add(item);
+        });
+        if (items.isEmpty()) {
+            throw new QueryFailure("the query gives an empty answer; if that means zero, end it with `or vector(0)`");
+        }
+        JsonNode value = items.getLast().isObject() ? items.getLast().at("/value/1") : items.getLast();
+        if (!value.isTextual()) {
+            throw new QueryFailure("the query gives a range or a histogram, not one number");
+        }
+        Double number = Doubles.tryParse(value.asText());
+        if (number == null || !Double.isFinite(number)) {
+            throw new QueryFailure("the query gives " + Ascii.truncate(value.asText(), LONGEST_QUOTE, "...")
+                    + ", which is not a finite number");
+        }
+        return number;
+    }
+
     /** Evaluates at {@code start} and each whole-second step up to {@code end}, in as many requests as that takes. A series comes once for each request. */
     public void range(String query, Instant start, Instant end, Duration step, Consumer<TimeSeries> each) {
         long stride = Math.max(1, step.toSeconds());
@@ -64,17 +95,23 @@ public final class Prometheus {
     }
 
     private void ask(String endpoint, String query, String parameters, Consumer<TimeSeries> each) {
+        exchange(
+                endpoint,
+                query,
+                parameters,
+                item -> Optional.of(series(item))
+                        .filter(series -> !series.samples().isEmpty())
+                        .ifPresent(each));
+    }
+
+    private void exchange(String endpoint, String query, String parameters, Consumer<JsonNode> each) {
         Map<String, String> headers = new HashMap<>(config.headers());
         config.credentials().authorization().ifPresent(value -> headers.put("Authorization", value));
         BoundedHttp.Answer answer = http.get(
                 "/api/v1/" + endpoint + "?query="
                         + UrlEscapers.urlFormParameterEscaper().escape(query) + parameters,
                 headers,
-                new JsonReply.Items(
-                        "/data/result",
-                        item -> Optional.of(series(item))
-                                .filter(series -> !series.samples().isEmpty())
-                                .ifPresent(each)));
+                new JsonReply.Items("/data/result", each));
         JsonNode body = answer.body();
         JsonNode result = body.at("/data/result");
         if (answer.code() != 200 || !body.path("status").asText().equals("success") || !result.isArray()) {

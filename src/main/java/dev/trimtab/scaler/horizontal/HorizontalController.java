@@ -6,6 +6,7 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
@@ -22,6 +23,7 @@ import dev.trimtab.scaler.horizontal.live.Autoscalers;
 import dev.trimtab.scaler.horizontal.live.HorizontalMetrics;
 import dev.trimtab.scaler.horizontal.live.HorizontalPass;
 import dev.trimtab.scaler.horizontal.live.MetricFetches;
+import dev.trimtab.scaler.horizontal.live.Queries;
 import dev.trimtab.scaler.horizontal.live.Scales;
 import dev.trimtab.scaler.horizontal.live.StatusWriter;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
@@ -41,7 +43,7 @@ public final class HorizontalController implements ScalerController {
      * @param ownHpas whether to act on {@code autoscaling/v2} HPAs too
      * @param concurrency how many autoscalers of one namespace are evaluated at once
      */
-    public record Config(HorizontalConfig policy, boolean ownHpas, int concurrency) {}
+    public record Config(HorizontalConfig policy, boolean ownHpas, int concurrency, Queries.Config queries) {}
 
     private final ScalerContext context;
     private final Config config;
@@ -76,9 +78,10 @@ public final class HorizontalController implements ScalerController {
                         context.coordination().outcomes(),
                         autoscalers::targeting),
                 new Scales(cluster, context.writes()),
-                new MetricFetches(new Adapters(cluster, context.clock())::read, syncPeriod),
+                fetches(syncPeriod),
                 () -> context.usage().requireCurrent(context.pipelines().workers()),
                 new HorizontalMetrics(context.metrics()),
+                context.coordination().expectations(),
                 context.journal(),
                 syncPeriod,
                 context.config().metricsInterval());
@@ -88,6 +91,17 @@ public final class HorizontalController implements ScalerController {
         if (config.ownHpas() || observing()) {
             scale(autoscalers.hpas(), otherController(), parts);
         }
+    }
+
+    private MetricFetches fetches(Duration syncPeriod) {
+        Adapters adapters = new Adapters(context.cluster(), context.clock());
+        Queries queries = new Queries(config.queries(), syncPeriod, context.clock());
+        return new MetricFetches(
+                (metric, namespace, podSelector) -> switch (metric) {
+                    case Metric.Adapted adapted -> adapters.read(adapted, namespace, podSelector);
+                    case Metric.OfQuery query -> queries.read(query, namespace);
+                },
+                syncPeriod);
     }
 
     private static Autoscalers watchAutoscalers(ScalerContext context) {

@@ -2,13 +2,18 @@ package dev.trimtab.scaler.horizontal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.ExpectedPods;
+import dev.trimtab.core.coordination.NextPod;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.Reverts;
 import dev.trimtab.core.coordination.WorkloadPause;
+import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.core.model.metric.Metric;
@@ -24,8 +29,10 @@ import dev.trimtab.scaler.horizontal.replicas.ScaleHistory;
 import dev.trimtab.scaler.horizontal.replicas.SelectorIndex;
 import dev.trimtab.scaler.horizontal.replicas.StatusBuilder;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.Floors;
 import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
+import dev.trimtab.scaler.horizontal.spec.Measurement;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.scaler.horizontal.spec.Tolerance;
 import java.time.Duration;
@@ -33,10 +40,13 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides replica counts. Call {@link #evaluate} when a sample arrives. If the result has a rescale, write it,
@@ -48,6 +58,15 @@ public final class HorizontalScaler {
     /** A tool that enforces a manifest's count puts it back within seconds. */
     private static final Duration RESCALE_LASTS = Duration.ofMinutes(1);
 
+    /** Unless a later pass renews them. */
+    private static final Duration PODS_EXPECTED_FOR = Duration.ofMinutes(5);
+
+    private static final Set<String> WILL_NOT_GROW = Set.of(
+            HorizontalReason.SCALING_DISABLED.code(),
+            HorizontalReason.TARGET_HAS_HPA.code(),
+            HorizontalReason.AMBIGUOUS_SELECTOR.code(),
+            CommonReason.PAUSED.code());
+
     /** What is remembered of one autoscaler, for as long as it and its target stay the same. */
     private static final class Memory {
         final String uid;
@@ -56,10 +75,18 @@ public final class HorizontalScaler {
         ScaleHistory history;
         Status status;
 
+        /** Null unless every metric failed when they were last measured. */
+        @Nullable
+        Instant failingSince;
+
         Memory(Autoscaler autoscaler, Instant now) {
             uid = autoscaler.ref().uid();
             target = autoscaler.target().id();
             status = autoscaler.status();
+            Condition active = status.conditions().get(Status.Type.SCALING_ACTIVE);
+            boolean failing =
+                    !status.metrics().isEmpty() && status.metrics().stream().allMatch(Measurement::failed);
+            failingSince = failing && active != null ? Comparators.min(active.since(), now) : null;
             Instant scaled = status.lastScaleTime();
             // Another writer's clock may be ahead of ours.
             history = new ScaleHistory(scaled != null && scaled.isAfter(now) ? now : scaled);
@@ -88,9 +115,9 @@ public final class HorizontalScaler {
         this.byTarget = byTarget;
     }
 
-    /** One pass. Pods and their usage come from the view, and custom and external metrics from {@code readings}. */
+    /** One pass. Pods and their usage come from the view, and other metrics from {@code readings}. */
     public Evaluation evaluate(
-            Autoscaler autoscaler, Scale scale, Map<Metric.Adapted, AdapterReading> readings, Instant now) {
+            Autoscaler autoscaler, Scale scale, Map<Metric.Fetched, AdapterReading> readings, Instant now) {
         return standDown(autoscaler, now).orElseGet(() -> {
             Memory memory = memory(autoscaler, now);
             return remember(memory, decide(autoscaler, scale, readings, memory, now));
@@ -172,7 +199,7 @@ public final class HorizontalScaler {
     }
 
     /** Evaluates an HPA that another controller acts on, and adds a Decision where the two keep disagreeing. */
-    public Evaluation shadow(Autoscaler hpa, Scale scale, Map<Metric.Adapted, AdapterReading> readings, Instant now) {
+    public Evaluation shadow(Autoscaler hpa, Scale scale, Map<Metric.Fetched, AdapterReading> readings, Instant now) {
         Memory memory = memory(hpa, now);
         memory.shadow.follow(hpa.status(), memory.history);
         Evaluation ours = evaluate(hpa, scale, readings, now);
@@ -183,17 +210,32 @@ public final class HorizontalScaler {
                 ours.rescale());
     }
 
+    /** The pods that a coming window will add, going by the autoscaler's latest evaluation. */
+    public Optional<ExpectedPods> expected(Autoscaler autoscaler, Evaluation latest, Instant now) {
+        int coming = Math.min(autoscaler.floors().coming(now, config.scheduleLead()), autoscaler.maxReplicas());
+        Ref.Id target = autoscaler.target().id();
+        return coming == 0 || WILL_NOT_GROW.contains(latest.status().reason(Status.Type.SCALING_ACTIVE))
+                ? Optional.empty()
+                : NextPod.of(view, target, now)
+                        .upTo(
+                                coming,
+                                autoscaler.ref(),
+                                target,
+                                now.plus(config.syncPeriod()).plus(PODS_EXPECTED_FOR));
+    }
+
     public void forget(Ref.Id autoscaler) {
         memories.remove(autoscaler);
         claims.withdraw(autoscaler);
     }
 
     private Evaluation decide(
-            Autoscaler autoscaler,
+            Autoscaler declared,
             Scale scale,
-            Map<Metric.Adapted, AdapterReading> readings,
+            Map<Metric.Fetched, AdapterReading> readings,
             Memory memory,
             Instant now) {
+        Autoscaler autoscaler = declared.at(now);
         StatusBuilder draft = new StatusBuilder(autoscaler, memory.status, now);
         draft.found(scale);
         memory.history.begin(scale.replicas(), now);
@@ -201,19 +243,27 @@ public final class HorizontalScaler {
         reverts.observe(RescaleRules.counted(scale.replicas()), now);
         Optional<WorkloadPause> pause =
                 WorkloadPause.of(view, autoscaler.target().id(), now);
+        boolean heldAtCount = pause.filter(it -> it.replicas().isPresent()).isPresent();
         RescaleRules verdict = new RescaleRules(
-                config, brakes.engagedFor(pause), reverts, autoscaler, memory.history, scale.replicas(), draft, now);
-        if (scale.replicas() == 0 && autoscaler.minReplicas() > 0 && !memory.status.has(Status.Type.SCALED_TO_ZERO)) {
+                config,
+                brakes.engagedFor(pause),
+                reverts,
+                heldAtCount ? declared : autoscaler,
+                memory.history,
+                scale.replicas(),
+                draft,
+                now);
+        if (scale.replicas() == 0 && declared.minReplicas() > 0 && !memory.status.has(Status.Type.SCALED_TO_ZERO)) {
             String message = "Scaling is off while the target has 0 replicas and minReplicas is not 0";
             draft.set(Status.Type.SCALING_ACTIVE, false, HorizontalReason.SCALING_DISABLED, message);
             return draft.unchanged(draft.hold(HorizontalReason.SCALING_DISABLED, message));
         }
         List<Autoscaler> sameTarget = byTarget.apply(autoscaler.target().id());
         PodFinder finder = new PodFinder(view, claims, config.strict(), autoscaler, draft);
-        if (pause.filter(it -> it.replicas().isPresent()).isPresent()) {
+        if (heldAtCount) {
             return finder.rivalry(sameTarget, scale)
                     .map(problem -> notComputed(draft, problem))
-                    .orElseGet(() -> verdict.toPausedCount(pause.get()));
+                    .orElseGet(() -> verdict.toPausedCount(pause.orElseThrow()));
         }
         if (!autoscaler.withinBounds(scale.replicas())) {
             return finder.rivalry(sameTarget, scale)
@@ -223,26 +273,41 @@ public final class HorizontalScaler {
         Usage usage = view.usage();
         ReplicaDemand.Result result = finder.rivalry(sameTarget, scale)
                 .<ReplicaDemand.Result>map(ReplicaDemand.Unknown::new)
-                .orElseGet(() -> finder.withPods(
-                        scale,
-                        pods -> ReplicaDemand.measure(
-                                autoscaler.metrics(),
-                                new Proposer(
-                                        config,
-                                        Tolerance.of(autoscaler.behavior(), config.tolerance()),
-                                        scale,
-                                        pods,
-                                        usage,
-                                        readings,
-                                        now),
-                                draft)));
+                .orElseGet(() -> autoscaler.metrics().isEmpty()
+                        ? ReplicaDemand.ofSchedules(autoscaler.minReplicas(), draft)
+                        : finder.withPods(
+                                scale,
+                                pods -> ReplicaDemand.measure(
+                                        autoscaler.metrics(),
+                                        new Proposer(
+                                                config,
+                                                Tolerance.of(autoscaler.behavior(), config.tolerance()),
+                                                scale,
+                                                pods,
+                                                usage,
+                                                readings,
+                                                now),
+                                        draft)));
+        memory.failingSince = draft.everyMetricFailed() ? Objects.requireNonNullElse(memory.failingSince, now) : null;
         return switch (result) {
             case ReplicaDemand.Known(ReplicaDemand demand) -> verdict.toDemand(demand, usage.polled());
             case ReplicaDemand.Unknown(String problem) -> {
                 memory.history.carryOver(scale.replicas(), now);
-                yield notComputed(draft, problem);
+                yield fallBack(autoscaler, memory.failingSince, verdict).orElseGet(() -> notComputed(draft, problem));
             }
         };
+    }
+
+    private static Optional<Evaluation> fallBack(
+            Autoscaler autoscaler, @Nullable Instant failingSince, RescaleRules verdict) {
+        Floors.Fallback fallback = autoscaler.floors().fallback();
+        if (fallback == null
+                || failingSince == null
+                || failingSince.plus(fallback.after()).isAfter(verdict.now())) {
+            return Optional.empty();
+        }
+        int floor = Math.min(fallback.replicas(), autoscaler.maxReplicas());
+        return floor > verdict.current() ? Optional.of(verdict.toFallback(floor, failingSince)) : Optional.empty();
     }
 
     private Reverts reverts(Autoscaler autoscaler) {

@@ -77,7 +77,7 @@ public final class NodeScaler {
         this.config = config;
         this.view = view;
         this.coordination = coordination;
-        health = new Health(config.health());
+        health = new Health(config.health(), view.devices());
         repairs = new Repairs(config.health());
         requests = new ScaleUpRequests(config.up(), view, storage, coordination, random);
         shared = new DrainContext(

@@ -1,5 +1,6 @@
 package dev.trimtab.scaler.nodes;
 
+import dev.trimtab.scaler.nodes.buffer.Buffers;
 import dev.trimtab.scaler.nodes.drain.DrainConfig;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.health.HealthConfig;
@@ -13,6 +14,7 @@ public record NodesConfig(
         Duration scanInterval,
         boolean scaleUpFromZero,
         boolean consolidate,
+        Buffers.Config buffers,
         HealthConfig health,
         ScaleUpConfig up,
         DownConfig down,

@@ -272,14 +272,15 @@ final class OrderOutcomes implements FailedPlacements {
     private static String fingerprint(PodSpec spec) {
         Placement placement = spec.placement();
         return Attempt.fingerprint(
-                spec.requests(),
-                new TreeMap<>(placement.nodeSelector()),
-                placement.nodeAffinity(),
-                placement.tolerations(),
-                placement.affinity(),
-                placement.antiAffinity(),
-                placement.spread(),
-                spec.volumes(),
-                spec.schedulerName());
+                        spec.requests(),
+                        new TreeMap<>(placement.nodeSelector()),
+                        placement.nodeAffinity(),
+                        placement.tolerations(),
+                        placement.affinity(),
+                        placement.antiAffinity(),
+                        placement.spread(),
+                        spec.volumes(),
+                        spec.schedulerName())
+                + (spec.resourceClaims().isEmpty() ? "" : Attempt.fingerprint(spec.resourceClaims()));
     }
 }

@@ -1,13 +1,11 @@
 package dev.trimtab.scaler.predictive;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.coordination.ExpectedPods;
+import dev.trimtab.core.coordination.NextPod;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Pod;
 import dev.trimtab.scaler.predictive.forecast.Forecast;
 import dev.trimtab.scaler.predictive.publishing.Basis;
 import dev.trimtab.scaler.predictive.publishing.Estimation;
@@ -122,16 +120,11 @@ public record PredictiveScaler(Config config, ClusterView view, Brakes brakes) {
     }
 
     private @Nullable ExpectedPods expected(ForecastPlan plan, TargetPods pods, int soon, Instant now) {
-        Pod next = pods.next();
-        return next == null || pods.stopped() || soon <= pods.existing()
+        ForecastPlan.Scaling scaling = plan.scaling();
+        return scaling == null || pods.stopped()
                 ? null
-                : new ExpectedPods(
-                        plan.source(),
-                        ExpectedPods.Cause.FORECAST,
-                        next,
-                        soon - pods.existing(),
-                        now.plus(config.validity()),
-                        new ExpectedPods.Baseline(
-                                requireNonNull(plan.scaling()).target().id(), pods.existing()));
+                : new NextPod(pods.next(), pods.existing())
+                        .upTo(soon, plan.source(), scaling.target().id(), now.plus(config.validity()))
+                        .orElse(null);
     }
 }

@@ -1,5 +1,6 @@
 package dev.trimtab.tools.migration;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.core.model.UpstreamProgram;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
  *
  * @param unread the documents and lists that could not be read, so that nothing is known of what they hold
  * @param running the live programs for which a scaler would stand down
+ * @param equivalents the HorizontalScalers that would take the place of KEDA's ScaledObjects
  */
 @RegisterForReflection
 public record Assessment(
@@ -19,7 +21,8 @@ public record Assessment(
         List<Finding> unread,
         List<String> running,
         List<String> conflicts,
-        List<String> runFlags) {
+        List<String> runFlags,
+        List<JsonNode> equivalents) {
     /** An installed program, and the command of ours that takes its place. */
     @RegisterForReflection
     public record Judged(String program, String workload, String container, String command, List<Finding> flags) {}
@@ -39,7 +42,8 @@ public record Assessment(
                 inventory.running(),
                 Stream.concat(merged.conflicts().stream(), new Conflicts(scalers, invocations, inventory).all())
                         .toList(),
-                merged.words());
+                merged.words(),
+                scalers.equivalents());
     }
 
     public long count(Finding.Verdict verdict) {

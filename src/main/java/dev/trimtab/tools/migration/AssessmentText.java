@@ -2,6 +2,7 @@ package dev.trimtab.tools.migration;
 
 import com.google.common.base.CharMatcher;
 import dev.trimtab.platform.cluster.decode.Shell;
+import dev.trimtab.tools.manifests.Installation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +26,12 @@ public final class AssessmentText {
             lines.addAll(List.of("Found no Cluster Autoscaler, VPA program, Intelligent HPA or nanny.", ""));
         }
         section(lines, "Objects", rows(assessment.objects()));
+        section(
+                lines,
+                "Equivalent HorizontalScalers",
+                assessment.equivalents().isEmpty()
+                        ? List.of()
+                        : Installation.yaml(assessment.equivalents()).lines().toList());
         section(lines, "Not read", rows(assessment.unread()));
         section(lines, "Running now", assessment.running());
         section(lines, "Conflicts", assessment.conflicts());

@@ -56,7 +56,14 @@ final class HandBack {
             return new CleanupStep.Leave(
                     target + " has HPA " + Fields.key(existing.get()).name() + " already");
         }
-        ObjectNode hpa = Kind.HPA.blank(key).set("spec", scaler.path("spec"));
+        JsonNode spec = scaler.path("spec");
+        if (!spec.path("schedules").isEmpty()
+                || spec.has("fallback")
+                || spec.path("metrics").valueStream().anyMatch(metric -> metric.has("prometheus"))) {
+            return new CleanupStep.Leave("nothing scales " + target
+                    + " now, since an HPA can have no query, schedule or fallback; remove those and run this again");
+        }
+        ObjectNode hpa = Kind.HPA.blank(key).set("spec", spec);
         Fields.labels(scaler).forEach(hpa.withObject("/metadata/labels")::put);
         Fields.annotations(scaler).forEach(hpa.withObject("/metadata/annotations")::put);
         return new CleanupStep.Replace(Kind.HPA, hpa);

@@ -57,7 +57,11 @@ public final class Inventory {
             if (reply.code() == 0 || reply.code() == 401) {
                 throw new Failure("cannot read the cluster at " + api.address() + ": " + reply.problem());
             }
-            if (!reply.ok() && !reply.notFound()) {
+            // RBAC also refuses a kind that is not installed, and most clusters have no KEDA.
+            boolean absent = reply.notFound()
+                    || (kind.equals(ScaledObjects.KIND)
+                            && api.get(Kind.root(kind.apiVersion())).notFound());
+            if (!reply.ok() && !absent) {
                 inventory.couldNotRead(kind.toString(), reply.problem());
             }
         }

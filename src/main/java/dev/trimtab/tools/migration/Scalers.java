@@ -25,12 +25,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Judges HPAs, VPAs and IHPAs with the controller's own decoders, under the equivalent command's flags. */
 final class Scalers {
-    static final List<Kind> KINDS = List.of(Kind.HPA, Kind.HORIZONTAL_SCALER, Kind.VPA, PredictiveKinds.IHPA);
+    static final List<Kind> KINDS =
+            List.of(Kind.HPA, Kind.HORIZONTAL_SCALER, Kind.VPA, PredictiveKinds.IHPA, ScaledObjects.KIND);
 
     /** An object that sets a workload's replicas. */
     record Replicas(Ref.Id scaler, Autoscaler autoscaler) {}
@@ -38,6 +40,7 @@ final class Scalers {
     private final CommandSpec settings;
     private final List<Replicas> replicas = new ArrayList<>();
     private final List<Vpa> vpas = new ArrayList<>();
+    private final List<JsonNode> equivalents = new ArrayList<>();
 
     Scalers(CommandSpec settings) {
         this.settings = settings;
@@ -45,6 +48,11 @@ final class Scalers {
 
     Finding judge(JsonNode object) {
         Ref.Id id = new Ref.Id(object.path("kind").asText(), Fields.key(object));
+        if (id.kind().equals(ScaledObjects.KIND.kind())) {
+            ScaledObjects.Conversion conversion = ScaledObjects.convert(object);
+            Optional.ofNullable(conversion.scaler()).ifPresent(equivalents::add);
+            return conversion.finding();
+        }
         try {
             return Finding.of(
                     id.toString(),
@@ -63,6 +71,11 @@ final class Scalers {
     /** Of the objects judged so far. An IHPA stands for the HPA that it generates. */
     List<Replicas> replicas() {
         return replicas;
+    }
+
+    /** The HorizontalScalers that would take the place of ScaledObjects. */
+    List<JsonNode> equivalents() {
+        return equivalents;
     }
 
     List<Vpa> vpas() {
@@ -86,6 +99,9 @@ final class Scalers {
         for (Metric metric : autoscaler.metrics()) {
             if (metric instanceof Metric.Invalid invalid) {
                 throw new BadInput(invalid.problem());
+            }
+            if (metric instanceof Metric.OfQuery && kind.equals(Kind.HPA)) {
+                throw new BadInput("spec.metrics: type Prometheus is only for a HorizontalScaler");
             }
         }
         return differences;

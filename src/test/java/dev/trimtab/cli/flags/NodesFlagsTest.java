@@ -46,7 +46,6 @@ class NodesFlagsTest {
     void whatIsNotImplementedOrMakesNoSenseIsRefusedByName() {
         for (String flag : List.of(
                 "--expander=grpc",
-                "--enable-dynamic-resource-allocation",
                 "--enable-provisioning-requests=true",
                 "--scheduler-config-file=x",
                 "--cores-total=9:1",

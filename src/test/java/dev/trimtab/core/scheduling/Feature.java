@@ -20,6 +20,8 @@ enum Feature {
     PROVISIONING(2, VolumeSituations::provisioning, FilterName.VOLUME_BINDING),
     ONE_POD_CLAIM(1, VolumeSituations::onePodClaim, FilterName.CLAIM_IN_USE),
     ATTACH_LIMIT(2, VolumeSituations::attachLimit, FilterName.ATTACH_LIMIT),
+    DEVICE_REQUESTS(6, DeviceSituations::requests, FilterName.DEVICES),
+    SHARED_DEVICE_CLAIM(2, DeviceSituations::sharedClaim, FilterName.DEVICE_CLAIM, FilterName.DEVICES_ELSEWHERE),
     TAINTS(2, NodeSituations::taints, FilterName.TAINT),
     NODE_AFFINITY(3, NodeSituations::nodeAffinity, FilterName.NODE_AFFINITY),
     HOST_PORTS(2, NodeSituations::hostPorts, FilterName.HOST_PORT),

@@ -84,8 +84,8 @@ class NodeRulesTest {
     @Test
     void aConstraintThatIsNotModelledFitsNowhere() {
         cluster.node("n");
-        assertThat(cluster.refusal("n", "spec: {resourceClaims: [{name: gpu}]}"))
-                .contains("resource claims");
+        assertThat(cluster.refusal("n", "spec: {schedulingGroup: {podGroupName: g}}"))
+                .contains("a scheduling group");
         assertThat(cluster.refusal("n", "spec: {volumes: [{name: d, gcePersistentDisk: {pdName: d}}]}"))
                 .contains("gcePersistentDisk");
     }

@@ -8,10 +8,13 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodClaim;
+import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.DeviceWatch;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.StorageWatch;
 import dev.trimtab.platform.cluster.decode.Fields;
@@ -46,13 +49,15 @@ class SchedulerAgreementIT {
             .withoutCrds()
             .withoutResourceMetrics()
             .withoutHpaController()
-            .withControllerManagerFlags("--pvclaimbinder-sync-period=5s")
+            .withControllerManagerFlags("--pvclaimbinder-sync-period=5s", "--kube-api-qps=200")
             .withSchedulerFlags("--kube-api-qps=2000", "--kube-api-burst=4000"));
 
     private final Cluster watched = new Cluster(cluster.api());
 
     private final ClusterView view = watched.view();
     private final Storage storage = new StorageWatch(watched).storage();
+
+    private final DeviceWatch devices = new DeviceWatch(watched);
 
     @AfterEach
     void stopWatching() {
@@ -74,7 +79,7 @@ class SchedulerAgreementIT {
         cluster.await(
                 "the scheduler's verdicts",
                 () -> assertThat(situations.stream()
-                                .filter(s -> !accepted(s) && !probe(s).unschedulable())
+                                .filter(s -> !accepted(s) && !probe(s).unschedulable() && !lacksClaim(s))
                                 .map(s -> s.name))
                         .isEmpty());
 
@@ -131,6 +136,7 @@ class SchedulerAgreementIT {
         inParallel(
                 situations,
                 s -> Stream.concat(s.nodes.stream(), s.storage.stream()).forEach(this::create));
+        inParallel(situations, s -> s.devices.forEach(this::createWithStatus));
         inParallel(situations, this::createPodsAndClaims);
         cluster.await(
                 "our informers, and the volume controller",
@@ -162,8 +168,39 @@ class SchedulerAgreementIT {
                 cluster.delete(object.path("kind").asText(), Fields.key(object).toString()));
     }
 
+    private void createWithStatus(ObjectNode object) {
+        create(object);
+        if (object.has("status")) {
+            cluster.patchStatus(
+                    "ResourceClaim", Fields.key(object).toString(), "{status: " + object.get("status") + "}");
+        }
+    }
+
+    private boolean devicesInView(Situation s) {
+        Devices seen = view.devices();
+        return devices.waitingFor().isEmpty()
+                && probe(s).spec().resourceClaims().stream()
+                        .filter(PodClaim::fromTemplate)
+                        .allMatch(entry ->
+                                seen.claimOf("red", probe(s).uid(), entry).isPresent())
+                && s.devices.stream().allMatch(object -> switch (object.path("kind")
+                        .asText()) {
+                    case "DeviceClass" -> seen.classes().get(Fields.key(object)).isPresent();
+                    case "ResourceSlice" ->
+                        seen.slices().get(Fields.key(object)).isPresent();
+                    case "ResourceClaimTemplate" ->
+                        seen.templates().get(Fields.key(object)).isPresent();
+                    default ->
+                        seen.claims()
+                                .get(Fields.key(object))
+                                .filter(claim -> object.has("status") == (claim.allocation() != null))
+                                .isPresent();
+                });
+    }
+
     private boolean inView(Situation s) {
         return view.pods().get(Fields.key(s.probe)).isPresent()
+                && devicesInView(s)
                 && s.nodes.stream()
                         .allMatch(node -> view.node(Situation.nameOf(node)).isPresent())
                 && s.pods.stream()
@@ -194,6 +231,13 @@ class SchedulerAgreementIT {
                 || s.claims.stream()
                         .flatMap(claim -> storage.claims().get(Fields.key(claim)).stream())
                         .anyMatch(claim -> !claim.selectedNode().isEmpty());
+    }
+
+    /** The scheduler does not even queue such a pod, and so gives no verdict. */
+    private boolean lacksClaim(Situation s) {
+        return probe(s).spec().resourceClaims().stream()
+                .anyMatch(entry ->
+                        view.devices().claimOf("red", probe(s).uid(), entry).isEmpty());
     }
 
     private Pod probe(Situation s) {

@@ -29,6 +29,7 @@ final class Situation {
     final List<ObjectNode> pods = new ArrayList<>();
     final List<ObjectNode> storage = new ArrayList<>();
     final List<ObjectNode> claims = new ArrayList<>();
+    final List<ObjectNode> devices = new ArrayList<>();
     final List<ObjectNode> terminating = new ArrayList<>();
     final ObjectNode probe;
     private final Random random;
@@ -135,7 +136,7 @@ final class Situation {
     @Override
     public String toString() {
         return name + " " + features + "\n"
-                + Stream.of(nodes, storage, claims, pods, List.of(probe))
+                + Stream.of(nodes, storage, claims, devices, pods, List.of(probe))
                         .flatMap(List::stream)
                         .map(JsonNode::toString)
                         .collect(Collectors.joining("\n"));

@@ -50,7 +50,7 @@ class SnapshotTest {
         snapshot.fork();
         snapshot.fork();
         snapshot.removeNode(node);
-        snapshot.addNode(newNode("new"), List.of(pod), Csi.NodeLimits.NONE);
+        snapshot.addNode(newNode("new"), List.of(pod), Csi.NodeLimits.NONE, List.of());
         snapshot.commit();
         assertThat(snapshot.nodes()).extracting(NodeInfo::name).containsExactly("new");
         snapshot.revert();
@@ -96,7 +96,7 @@ class SnapshotTest {
             NodeInfo info = snapshot.node(node.name()).orElse(null);
             int move = random.nextInt(12);
             if (info == null) {
-                snapshot.addNode(node, List.of(), Csi.NodeLimits.NONE);
+                snapshot.addNode(node, List.of(), Csi.NodeLimits.NONE, List.of());
             } else if (move == 0) {
                 snapshot.removeNode(info);
             } else if (move == 1) {
@@ -128,7 +128,8 @@ class SnapshotTest {
             }
             if (random.nextInt(4) == 0) {
                 Snapshot fresh = new MiniCluster().snapshot();
-                snapshot.nodes().forEach(each -> fresh.addNode(each.node(), each.pods(), Csi.NodeLimits.NONE));
+                snapshot.nodes()
+                        .forEach(each -> fresh.addNode(each.node(), each.pods(), Csi.NodeLimits.NONE, List.of()));
                 assertThat(verdicts(snapshot)).isEqualTo(verdicts(fresh));
             }
         }

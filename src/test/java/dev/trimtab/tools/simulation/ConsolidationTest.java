@@ -13,15 +13,15 @@ import org.junit.jupiter.api.Test;
 
 /** The cheapest nodes, with every scaler on the simulator's world. */
 class ConsolidationTest {
-    private static final String GROUPS = """
-    nodeGroups:
-      - {name: large, cpu: 32, memory: 128Gi, size: %s, max: 5, price: 1.536}
-      - {name: medium, cpu: 8, memory: 32Gi, max: 20, price: 0.384}
-      - {name: small, cpu: 4, memory: 16Gi, max: 20, price: 0.192}
-    """;
-
     private static Play play(String flags, int large, String rest) {
-        return Play.coordinated("duration: 12h\nflags: [" + flags + "]\n" + GROUPS.formatted(large) + rest);
+        return Play.coordinated("""
+                duration: 12h
+                flags: [%s]
+                nodeGroups:
+                  - {name: large, cpu: 32, memory: 128Gi, size: %s, max: 5, price: 1.536}
+                  - {name: medium, cpu: 8, memory: 32Gi, max: 20, price: 0.384}
+                  - {name: small, cpu: 4, memory: 16Gi, max: 20, price: 0.192}
+                """.formatted(flags, large) + rest);
     }
 
     private static double price(Play play) {

@@ -56,9 +56,13 @@ final class Replicas {
     private final List<String> crashes = new CopyOnWriteArrayList<>();
     private final AtomicInteger leasesLost = new AtomicInteger();
 
-    Replicas(Sandbox sandbox, Path kubeconfig, SoakCloud cloud) {
+    Replicas(Sandbox sandbox, Path kubeconfig, SoakCloud cloud, List<String> moreFlags) {
         this.sandbox = sandbox;
-        this.flags = Streams.concat(FLAGS.stream(), cloud.flags().stream(), Stream.of("--kubeconfig=" + kubeconfig))
+        this.flags = Streams.concat(
+                        FLAGS.stream(),
+                        cloud.flags().stream(),
+                        moreFlags.stream(),
+                        Stream.of("--kubeconfig=" + kubeconfig))
                 .toList();
         this.environment = cloud.api().environment();
         replenish();

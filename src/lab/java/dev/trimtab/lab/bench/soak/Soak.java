@@ -36,6 +36,7 @@ public final class Soak {
     private final Duration pace;
     private final Consumer<String> progress;
     private final Shop shop;
+    private final Annex annex;
     private final SoakCloud cloud;
     private final Witness witness;
     private final Replicas replicas;
@@ -56,10 +57,11 @@ public final class Soak {
         cloud = new SoakCloud(sandbox);
         shop = new Shop(sandbox.kube());
         shop.install();
+        annex = new Annex(sandbox);
         ApiProxy proxy = new ApiProxy(sandbox);
         witness = new Witness(sandbox, proxy);
         shop.rush();
-        replicas = new Replicas(sandbox, proxy.kubeconfig(), cloud);
+        replicas = new Replicas(sandbox, proxy.kubeconfig(), cloud, annex.flags());
         faults = new Faults(
                 sandbox, replicas, proxy, cloud.api(), () -> witness.draining() || cloud.changing(), pace, this::say);
         heap = new LiveHeap(sandbox.workspace());
@@ -170,6 +172,7 @@ public final class Soak {
 
     private List<String> unsettled() {
         List<String> unsettled = new ArrayList<>(witness.unsettled());
+        unsettled.addAll(annex.unsettled());
         if (cloud.size() != SoakCloud.MIN || cloud.changing()) {
             unsettled.add("the pools have " + cloud.size() + " machines");
         }

@@ -39,7 +39,7 @@ public final class RemoteWrite {
                             .addField(
                                     1,
                                     UnknownFieldSet.Field.newBuilder()
-                                            .addFixed64(Double.doubleToLongBits(values.applyAsDouble(age)))
+                                            .addFixed64(Double.doubleToRawLongBits(values.applyAsDouble(age)))
                                             .build())
                             .addField(
                                     2,

@@ -1,5 +1,7 @@
 package dev.trimtab.core.model.metric;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
@@ -19,7 +21,7 @@ public sealed interface Metric {
     default Optional<Target> goal() {
         return switch (this) {
             case OfResource resource -> Optional.of(resource.target());
-            case Adapted adapted -> Optional.of(adapted.target());
+            case Fetched fetched -> Optional.of(fetched.target());
             case Invalid _ -> Optional.empty();
         };
     }
@@ -49,6 +51,7 @@ public sealed interface Metric {
         PODS("Pods"),
         OBJECT("Object"),
         EXTERNAL("External"),
+        PROMETHEUS("Prometheus"),
         UNKNOWN("Unknown");
 
         private final String type;
@@ -83,13 +86,31 @@ public sealed interface Metric {
         }
     }
 
-    /** A metric of the custom or the external metrics API. */
-    sealed interface Adapted extends Metric {
+    /** A metric that is fetched for its autoscaler, and is not in the view. */
+    sealed interface Fetched extends Metric {
         String name();
 
-        Selector selector();
-
         Target target();
+    }
+
+    /** The result of a PromQL query, which is also its name. */
+    record OfQuery(String name, Target target) implements Fetched {
+        private static final int LONGEST_LABEL = 120;
+
+        @Override
+        public Source source() {
+            return Source.PROMETHEUS;
+        }
+
+        @Override
+        public String label() {
+            return "query " + Ascii.truncate(CharMatcher.whitespace().collapseFrom(name, ' '), LONGEST_LABEL, "...");
+        }
+    }
+
+    /** A metric of the custom or the external metrics API. */
+    sealed interface Adapted extends Fetched {
+        Selector selector();
     }
 
     record OfPods(String name, Selector selector, Target target) implements Adapted {

@@ -25,11 +25,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks one entry of {@code spec.metrics}. As upstream, the amount that a target sets says what it is, not its type. */
 public final class MetricSpecs {
+    private static final int LONGEST_QUERY = 4096;
+
     private MetricSpecs() {}
 
     public static Metric read(String field, MetricSpec spec, String namespace) {
         if (Stream.<@Nullable Object>of(
-                                spec.resource(), spec.containerResource(), spec.pods(), spec.object(), spec.external())
+                                spec.resource(),
+                                spec.containerResource(),
+                                spec.pods(),
+                                spec.object(),
+                                spec.external(),
+                                spec.prometheus())
                         .filter(Objects::nonNull)
                         .count()
                 > 1) {
@@ -41,8 +48,10 @@ public final class MetricSpecs {
             case PODS -> pods(field + ".pods", spec.pods());
             case OBJECT -> object(field + ".object", spec.object(), namespace);
             case EXTERNAL -> external(field + ".external", spec.external());
+            case PROMETHEUS -> query(field + ".prometheus", spec.prometheus());
             case UNKNOWN ->
-                throw new BadInput(field + ".type: must be Resource, ContainerResource, Pods, Object or External");
+                throw new BadInput(
+                        field + ".type: must be Resource, ContainerResource, Pods, Object, External or Prometheus");
         };
     }
 
@@ -88,6 +97,15 @@ public final class MetricSpecs {
                 metricName(field, source.metric()),
                 selector(field, source.metric()),
                 target(field, source.target(), Target.Type.VALUE, Target.Type.AVERAGE_VALUE));
+    }
+
+    private static Metric query(String field, MetricSpec.@Nullable QuerySource given) {
+        MetricSpec.QuerySource source = required(field, given);
+        String query = required(field + ".query", source.query()).strip();
+        if (query.isEmpty() || query.length() > LONGEST_QUERY) {
+            throw new BadInput(field + ".query: must have 1 to " + LONGEST_QUERY + " characters");
+        }
+        return new Metric.OfQuery(query, target(field, source.target(), Target.Type.VALUE, Target.Type.AVERAGE_VALUE));
     }
 
     private static Target target(String source, MetricSpec.@Nullable TargetSpec given, Target.Type... allowed) {

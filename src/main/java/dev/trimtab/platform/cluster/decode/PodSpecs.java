@@ -11,6 +11,7 @@ import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
 import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Placement;
+import dev.trimtab.core.model.PodClaim;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
@@ -65,6 +66,7 @@ public final class PodSpecs {
                         .valueStream()
                         .flatMap(volume -> volume(volume).stream())
                         .toList(),
+                list(spec.path("resourceClaims"), PodSpecs::claim),
                 spec.path("priority").asInt(),
                 text(spec.path("priorityClassName")),
                 !spec.path("preemptionPolicy").asText().equals("Never"),
@@ -83,10 +85,15 @@ public final class PodSpecs {
                 .spec();
     }
 
+    private static PodClaim claim(JsonNode entry) {
+        boolean fromTemplate = !entry.hasNonNull("resourceClaimName");
+        return new PodClaim(
+                text(entry.path("name")),
+                text(entry.path(fromTemplate ? "resourceClaimTemplateName" : "resourceClaimName")),
+                fromTemplate);
+    }
+
     private static String unknownRule(JsonNode spec) {
-        if (!spec.path("resourceClaims").isEmpty()) {
-            return "resource claims";
-        }
         // Kubernetes 1.35 called it workloadRef.
         return spec.hasNonNull("schedulingGroup") || spec.hasNonNull("workloadRef") ? "a scheduling group" : "";
     }
@@ -162,13 +169,7 @@ public final class PodSpecs {
         return new Placement(
                 Fields.map(spec.path("nodeSelector")),
                 nodeTerms(affinity.path("nodeAffinity").path(REQUIRED)),
-                list(
-                        spec.path("tolerations"),
-                        item -> new Placement.Toleration(
-                                text(item.path("key")),
-                                text(item.path("operator")),
-                                text(item.path("value")),
-                                text(item.path("effect")))),
+                list(spec.path("tolerations"), PodSpecs::toleration),
                 list(affinity.path("podAffinity").path(REQUIRED), PodSpecs::podTerm),
                 list(affinity.path("podAntiAffinity").path(REQUIRED), PodSpecs::podTerm),
                 spec.path("topologySpreadConstraints")
@@ -176,6 +177,14 @@ public final class PodSpecs {
                         .filter(item -> item.path("whenUnsatisfiable").asText().equals("DoNotSchedule"))
                         .map(PodSpecs::spread)
                         .toList());
+    }
+
+    static Placement.Toleration toleration(JsonNode item) {
+        return new Placement.Toleration(
+                text(item.path("key")),
+                text(item.path("operator")),
+                text(item.path("value")),
+                text(item.path("effect")));
     }
 
     private static Placement.PodTerm podTerm(JsonNode term) {

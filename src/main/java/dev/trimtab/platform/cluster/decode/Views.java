@@ -55,7 +55,7 @@ public final class Views {
             default -> {
                 Optional<WorkloadKind> workload = WorkloadKind.named(kind);
                 workload.ifPresent(known -> view.workloads(known).put(key, Workloads.read(known, object)));
-                return workload.isPresent();
+                return workload.isPresent() || DeviceObjects.put(view.devices(), object);
             }
         }
         return true;

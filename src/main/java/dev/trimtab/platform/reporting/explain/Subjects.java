@@ -37,6 +37,7 @@ public final class Subjects {
             namespaced(Kind.VPA, "vpa"),
             namespaced(Kind.HORIZONTAL_SCALER, "hs"),
             namespaced(Kind.RESIZE_POLICY, "rp"),
+            namespaced(Kind.CAPACITY_BUFFER, "cb"),
             namespaced(
                     new Kind(IHPA_GROUP, "IntelligentHorizontalPodAutoscaler", "intelligenthorizontalpodautoscalers"),
                     "ihpa"),

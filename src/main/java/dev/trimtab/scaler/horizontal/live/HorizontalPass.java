@@ -1,5 +1,6 @@
 package dev.trimtab.scaler.horizontal.live;
 
+import dev.trimtab.core.coordination.Expectations;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
@@ -38,6 +39,7 @@ public final class HorizontalPass implements Pass<Key> {
             MetricFetches feeds,
             BooleanSupplier usageIsCurrent,
             HorizontalMetrics metrics,
+            Expectations expectations,
             Journal journal,
             Duration syncPeriod,
             Duration pollInterval) {}
@@ -55,7 +57,7 @@ public final class HorizontalPass implements Pass<Key> {
         this.status = status;
     }
 
-    /** The autoscalers whose custom or external metrics have just come. */
+    /** The autoscalers whose fetched metrics have just come. */
     public Multi<Key> arrivals() {
         return arrivals.stream();
     }
@@ -81,6 +83,11 @@ public final class HorizontalPass implements Pass<Key> {
             if (status.offer(declared.get(), it.status(), now)) {
                 statusDue.send(key);
             }
+            parts.policy()
+                    .expected(autoscaler, it, now)
+                    .ifPresentOrElse(
+                            parts.expectations()::publish,
+                            () -> parts.expectations().withdraw(autoscaler.ref().id()));
             parts.metrics().record(autoscaler, it, Duration.ofNanos(System.nanoTime() - began));
             keepTopics(
                     autoscaler.ref().id(),
@@ -98,11 +105,11 @@ public final class HorizontalPass implements Pass<Key> {
         } catch (Failure | BadInput e) {
             return Optional.of(parts.policy().withoutScale(autoscaler, String.valueOf(e.getMessage()), now));
         }
-        boolean measures = autoscaler.withinBounds(scale.replicas());
+        boolean measures = autoscaler.at(now).withinBounds(scale.replicas());
         if (measures && autoscaler.readsUsage() && !parts.usageIsCurrent().getAsBoolean()) {
             return Optional.empty();
         }
-        Optional<Map<Metric.Adapted, AdapterReading>> readings = measures
+        Optional<Map<Metric.Fetched, AdapterReading>> readings = measures
                 ? parts.feeds()
                         .readings(
                                 autoscaler,
@@ -157,6 +164,7 @@ public final class HorizontalPass implements Pass<Key> {
         parts.scales().forget(id);
         parts.feeds().forget(id);
         parts.metrics().forget(id);
+        parts.expectations().withdraw(id);
         status.forget(key);
         keepTopics(id, Set.of());
         if (!informer.isUnreadable(key)) {

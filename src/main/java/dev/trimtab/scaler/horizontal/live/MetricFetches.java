@@ -17,27 +17,34 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Fetches each autoscaler's custom and external metrics, once a sync period whatever the answer. Fetches have threads of
- * their own, apart for the two APIs, and shared among namespaces, so a slow adapter holds up only the autoscalers that wait for it. */
+ * Fetches each autoscaler's adapter metrics and queries, once a sync period whatever the answer. Each of the three sources
+ * has threads of its own, which are shared among namespaces, so a slow one holds up only the autoscalers that wait for it.
+ */
 public final class MetricFetches {
     private static final int FETCHES_OF_A_NAMESPACE = 32;
     private static final int FETCHES_IN_ALL = 128;
+
+    /** Prometheus runs 20 queries at once by default, and has other users. */
+    private static final int QUERIES_IN_ALL = 16;
+
+    private static final int QUERIES_OF_A_NAMESPACE = 4;
 
     /** With the wait for a thread. Until a round ends, the status shows the values of the one before. */
     private static final Duration LONGEST_ROUND = Duration.ofSeconds(30);
 
     public interface Fetcher {
-        AdapterReading read(Metric.Adapted metric, String namespace, String podSelector);
+        AdapterReading read(Metric.Fetched metric, String namespace, String podSelector);
     }
 
     /** One round of fetches. It is used once a pass has seen its answers. */
     private record Round(
-            CompletableFuture<Map<Metric.Adapted, AdapterReading>> answers, Instant next, AtomicBoolean used) {}
+            CompletableFuture<Map<Metric.Fetched, AdapterReading>> answers, Instant next, AtomicBoolean used) {}
 
     private final Fetcher fetcher;
     private final Duration period;
     private final FairThreads custom = new FairThreads("custom-metrics", FETCHES_OF_A_NAMESPACE, FETCHES_IN_ALL);
     private final FairThreads external = new FairThreads("external-metrics", FETCHES_OF_A_NAMESPACE, FETCHES_IN_ALL);
+    private final FairThreads queries = new FairThreads("queries", QUERIES_OF_A_NAMESPACE, QUERIES_IN_ALL);
     private final Map<Ref.Id, Round> rounds = new ConcurrentHashMap<>();
 
     public MetricFetches(Fetcher fetcher, Duration period) {
@@ -46,9 +53,9 @@ public final class MetricFetches {
     }
 
     /** The current readings, or empty while they are on their way; {@code arrived} is called when they have come. */
-    Optional<Map<Metric.Adapted, AdapterReading>> readings(
+    Optional<Map<Metric.Fetched, AdapterReading>> readings(
             Autoscaler autoscaler, String podSelector, Instant now, Runnable arrived) {
-        List<Metric.Adapted> metrics = autoscaler.adapted();
+        List<Metric.Fetched> metrics = autoscaler.fetched();
         if (metrics.isEmpty()) {
             return Optional.of(Map.of());
         }
@@ -61,9 +68,12 @@ public final class MetricFetches {
             return Optional.of(round.answers().join())
                     .filter(answers -> answers.keySet().containsAll(metrics));
         }
-        CompletableFuture<Map<Metric.Adapted, AdapterReading>> answers =
+        CompletableFuture<Map<Metric.Fetched, AdapterReading>> answers =
                 fetch(metrics, autoscaler.ref().key().namespace(), podSelector);
-        rounds.put(autoscaler.ref().id(), new Round(answers, now.plus(period), new AtomicBoolean()));
+        Instant next = metrics.stream().anyMatch(Metric.OfQuery.class::isInstance)
+                ? Queries.periodEnd(now, period)
+                : now.plus(period);
+        rounds.put(autoscaler.ref().id(), new Round(answers, next, new AtomicBoolean()));
         var _ = answers.thenRun(arrived);
         return Optional.empty();
     }
@@ -77,15 +87,16 @@ public final class MetricFetches {
         rounds.remove(autoscaler);
     }
 
-    private CompletableFuture<Map<Metric.Adapted, AdapterReading>> fetch(
-            List<Metric.Adapted> metrics, String namespace, String podSelector) {
-        Map<Metric.Adapted, AdapterReading> answers = new ConcurrentHashMap<>();
+    private CompletableFuture<Map<Metric.Fetched, AdapterReading>> fetch(
+            List<Metric.Fetched> metrics, String namespace, String podSelector) {
+        Map<Metric.Fetched, AdapterReading> answers = new ConcurrentHashMap<>();
         return CompletableFuture.allOf(metrics.stream()
-                        .map(metric -> (metric instanceof Metric.External ? external : custom)
+                        .map(metric -> threadsFor(metric)
                                 .submit(namespace, () -> fetcher.read(metric, namespace, podSelector))
                                 .completeOnTimeout(
                                         new AdapterReading.Failed(
-                                                "the adapter is too slow for this namespace's metrics, and gave no answer within "
+                                                (metric instanceof Metric.OfQuery ? "Prometheus" : "the adapter")
+                                                        + " is too slow for this namespace's metrics, and gave no answer within "
                                                         + Durations.format(LONGEST_ROUND)),
                                         LONGEST_ROUND.toMillis(),
                                         TimeUnit.MILLISECONDS)
@@ -93,5 +104,13 @@ public final class MetricFetches {
                                 .thenAccept(reading -> answers.put(metric, reading)))
                         .toArray(CompletableFuture<?>[]::new))
                 .thenApply(_ -> Map.copyOf(answers));
+    }
+
+    private FairThreads threadsFor(Metric.Fetched metric) {
+        return switch (metric) {
+            case Metric.OfQuery _ -> queries;
+            case Metric.External _ -> external;
+            case Metric.OfPods _, Metric.OfObject _ -> custom;
+        };
     }
 }

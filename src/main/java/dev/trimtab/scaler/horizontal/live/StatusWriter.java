@@ -20,6 +20,7 @@ import dev.trimtab.scaler.horizontal.spec.HpaStatuses;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,6 +77,11 @@ public final class StatusWriter implements Pass<Key> {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", ref.uid());
         patch.set("status", Json.tree(HpaStatuses.write(latest.declared(), latest.status())));
+        if (!latest.declared().autoscaler().isHpa()) {
+            // A merge patch removes only what it sets to null.
+            List.of("openWindow", "nextWindow")
+                    .forEach(field -> patch.withObjectProperty("status").putIfAbsent(field, patch.nullNode()));
+        }
         // Noted first, so that a pass during the write compares its status with this one.
         written.put(key, new Written(latest.status(), stored.get().autoscaler().status(), now));
         WriteResult outcome = writes.patch(informer.kind(), key, "status", Patch.merge(patch));

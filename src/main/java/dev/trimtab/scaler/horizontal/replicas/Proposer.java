@@ -27,13 +27,13 @@ public record Proposer(
         Scale scale,
         List<Pod> pods,
         Usage usage,
-        Map<Metric.Adapted, AdapterReading> readings,
+        Map<Metric.Fetched, AdapterReading> readings,
         Instant now) {
 
     Proposal propose(Metric metric) {
         Proposal proposal = switch (metric) {
             case Metric.OfResource resource -> fromUsage(resource);
-            case Metric.Adapted adapted -> fromAdapter(adapted);
+            case Metric.Fetched fetched -> fromReading(fetched);
             case Metric.Invalid invalid -> new Proposal.Failed(invalid.problem());
         };
         return switch (proposal) {
@@ -135,7 +135,7 @@ public record Proposer(
         return found ? new PodSamples.Sample(sum, used.timestamp(), used.window()) : null;
     }
 
-    private Proposal fromAdapter(Metric.Adapted metric) {
+    private Proposal fromReading(Metric.Fetched metric) {
         return switch (readings.getOrDefault(metric, new AdapterReading.Failed("it has not been read yet"))) {
             case AdapterReading.Failed(String problem) -> new Proposal.Failed(problem);
             case AdapterReading.PerPod(Map<String, Long> values, Instant time) -> {

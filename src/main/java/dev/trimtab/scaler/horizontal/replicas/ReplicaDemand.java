@@ -12,9 +12,12 @@ import java.util.List;
 /**
  * What all of an autoscaler's metrics ask for together: the most that any of them does.
  *
+ * @param source what decides, as Events call it
  * @param evidence the deciding metric's reading, as a clause
  */
-public record ReplicaDemand(int replicas, Metric metric, String evidence) {
+public record ReplicaDemand(int replicas, String source, String evidence) {
+    private static final String SCHEDULES = "the schedules";
+
     /** The demand, or else why there is none. */
     public sealed interface Result {}
 
@@ -23,6 +26,16 @@ public record ReplicaDemand(int replicas, Metric metric, String evidence) {
     public record Unknown(String problem) implements Result {}
 
     private record Failure(HorizontalReason reason, String problem) {}
+
+    /** For an autoscaler without metrics, which asks for nothing beyond the minimum of the moment. */
+    public static Result ofSchedules(int minReplicas, StatusBuilder draft) {
+        draft.set(
+                Status.Type.SCALING_ACTIVE,
+                true,
+                HorizontalReason.SCHEDULES_ONLY,
+                "The replica count comes from " + SCHEDULES);
+        return new Known(new ReplicaDemand(minReplicas, SCHEDULES, "it follows only its minimum"));
+    }
 
     /** A metric that fails blocks scale-down, and never scale-up. */
     public static Result measure(List<Metric> metrics, Proposer proposer, StatusBuilder draft) {
@@ -41,7 +54,9 @@ public record ReplicaDemand(int replicas, Metric metric, String evidence) {
                     measured.add(measurement);
                     String evidence = evidence(metric, measurement);
                     draft.fact(entry, evidence);
-                    most = most == null || count > most.replicas() ? new ReplicaDemand(count, metric, evidence) : most;
+                    most = most == null || count > most.replicas()
+                            ? new ReplicaDemand(count, metric.label(), evidence)
+                            : most;
                 }
             }
         }
@@ -62,7 +77,7 @@ public record ReplicaDemand(int replicas, Metric metric, String evidence) {
                 Status.Type.SCALING_ACTIVE,
                 true,
                 HorizontalReason.VALID_METRIC_FOUND,
-                "The replica count comes from " + most.metric().label());
+                "The replica count comes from " + most.source());
         return new Known(most);
     }
 
@@ -76,8 +91,10 @@ public record ReplicaDemand(int replicas, Metric metric, String evidence) {
     /** The reason that a rescale's Event gives. A step can go beyond what the metrics ask for now. */
     String why(int current, int next) {
         if (next > current && replicas <= current) {
-            return metric.label() + " was above target a moment ago, and the step for that was held back";
+            return source + " was above target a moment ago, and the step for that was held back";
         }
-        return replicas > current ? metric.label() + " above target" : "All metrics below target";
+        return replicas > current
+                ? source + " above target"
+                : source.equals(SCHEDULES) ? "No schedule asks for more" : "All metrics below target";
     }
 }

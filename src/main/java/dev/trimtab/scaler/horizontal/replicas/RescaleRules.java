@@ -11,6 +11,7 @@ import dev.trimtab.scaler.horizontal.spec.HorizontalConfig;
 import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** The last steps of a pass: from a demand or a broken bound to a rescale, or to a hold that says what is in the way. */
@@ -28,7 +29,18 @@ public record RescaleRules(
     public Evaluation toBounds() {
         return current > autoscaler.maxReplicas()
                 ? asTold(autoscaler.maxReplicas(), "Current number of replicas above Spec.MaxReplicas")
-                : asTold(autoscaler.minReplicas(), "Current number of replicas below Spec.MinReplicas");
+                : asTold(
+                        autoscaler.minReplicas(),
+                        draft.bySchedule().isEmpty()
+                                ? "Current number of replicas below Spec.MinReplicas"
+                                : "The minimum is " + autoscaler.minReplicas() + draft.bySchedule());
+    }
+
+    public Evaluation toFallback(int replicas, Instant failingSince) {
+        return asTold(
+                replicas,
+                "Every metric has failed since " + failingSince.truncatedTo(ChronoUnit.SECONDS)
+                        + ", so the fallback applies");
     }
 
     public Evaluation toPausedCount(WorkloadPause pause) {
@@ -108,14 +120,14 @@ public record RescaleRules(
         return "The step from " + current + " to " + replicas + " replicas waits: ";
     }
 
-    private static String describe(Normaliser.Step step) {
+    private String describe(Normaliser.Step step) {
         return switch (step.reason()) {
             case SCALE_DOWN_STABILIZED -> "A recommendation within the scale-down window was higher";
             case SCALE_UP_STABILIZED -> "A recommendation within the scale-up window was lower";
             case SCALE_UP_LIMIT -> "The scale-up rate allows no more than " + step.replicas() + " now";
             case SCALE_DOWN_LIMIT -> "The scale-down rate allows no fewer than " + step.replicas() + " now";
             case TOO_MANY_REPLICAS -> "The maximum is " + step.replicas();
-            case TOO_FEW_REPLICAS -> "The minimum is " + step.replicas();
+            case TOO_FEW_REPLICAS -> "The minimum is " + step.replicas() + draft.bySchedule();
             case READY_FOR_NEW_SCALE -> "No stabilization window holds the recommendation back";
             default -> "The desired count is within the bounds and rates";
         };

@@ -1,5 +1,6 @@
 package dev.trimtab.scaler.horizontal.replicas;
 
+import com.google.common.collect.Streams;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Reason;
@@ -7,8 +8,10 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
+import dev.trimtab.scaler.horizontal.spec.Floors;
 import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
 import dev.trimtab.scaler.horizontal.spec.Measurement;
+import dev.trimtab.scaler.horizontal.spec.Schedule;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +30,7 @@ public final class StatusBuilder {
     private final Autoscaler autoscaler;
     private final Status before;
     private final Instant now;
+    private final Floors.Windows windows;
     private final Map<Status.Type, Condition> conditions = new EnumMap<>(Status.Type.class);
     private final List<Decision> warnings = new ArrayList<>();
     private final Map<String, Object> facts = new LinkedHashMap<>();
@@ -38,6 +42,7 @@ public final class StatusBuilder {
         this.autoscaler = autoscaler;
         this.before = before;
         this.now = now;
+        this.windows = autoscaler.floors().at(now);
         this.target = autoscaler.target();
         this.current = before.currentReplicas();
         conditions.putAll(before.conditions());
@@ -52,8 +57,20 @@ public final class StatusBuilder {
         set(Status.Type.ABLE_TO_SCALE, true, HorizontalReason.SUCCEEDED_GET_SCALE, "The target's scale was read");
     }
 
+    /** The schedule that sets the minimum, as the end of a clause; empty if none does. */
+    String bySchedule() {
+        Schedule.Window open = windows.open();
+        return open == null || open.minReplicas() < autoscaler.minReplicas()
+                ? ""
+                : " while schedule " + open.name() + " is open";
+    }
+
     public void measured(List<Measurement> metrics) {
         measured = List.copyOf(metrics);
+    }
+
+    public boolean everyMetricFailed() {
+        return !measured.isEmpty() && measured.stream().allMatch(Measurement::failed);
     }
 
     void fact(String name, Object value) {
@@ -139,8 +156,25 @@ public final class StatusBuilder {
                         desired,
                         lastScaleTime,
                         measured,
-                        Collections.unmodifiableMap(conditions)),
-                Stream.concat(Stream.of(explained), warnings.stream()).toList(),
+                        Collections.unmodifiableMap(conditions),
+                        windows),
+                Streams.concat(Stream.of(explained), warnings.stream(), aboutWindows().stream())
+                        .toList(),
                 rescale);
+    }
+
+    private Optional<Decision> aboutWindows() {
+        Schedule.Window open = windows.open();
+        return Optional.ofNullable(windows.next())
+                .map(next -> hold(
+                                open == null ? HorizontalReason.WINDOW_CLOSED : HorizontalReason.WINDOW_OPEN,
+                                (open == null
+                                                ? "No schedule is open"
+                                                : "Schedule " + open.name() + " keeps at least " + open.minReplicas()
+                                                        + " replicas until " + open.end())
+                                        + ". Next, schedule " + next.name() + " keeps at least " + next.minReplicas()
+                                        + " from " + next.start() + " until " + next.end())
+                        .onTopic("schedules")
+                        .until(windows.nextChange().orElse(null)));
     }
 }

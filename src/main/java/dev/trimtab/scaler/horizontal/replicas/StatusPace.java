@@ -62,6 +62,7 @@ public final class StatusPace {
                 status.metrics().stream()
                         .map(metric -> metric.failed() ? metric : new Measurement(0, null, null))
                         .toList(),
-                conditions);
+                conditions,
+                status.windows());
     }
 }

@@ -3,6 +3,7 @@ package dev.trimtab.scaler.horizontal.spec;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.core.model.metric.Metric;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,28 @@ public record Autoscaler(
         int maxReplicas,
         List<Metric> metrics,
         @Nullable Behavior behavior,
+        Floors floors,
         Status status) {
 
     public boolean isHpa() {
         return ref.kind().equals("HorizontalPodAutoscaler");
+    }
+
+    /** The same with the minimum that its schedules give at this time. */
+    public Autoscaler at(Instant now) {
+        Schedule.Window open = floors.at(now).open();
+        return open == null || open.minReplicas() <= minReplicas
+                ? this
+                : new Autoscaler(
+                        ref,
+                        generation,
+                        target,
+                        Math.min(open.minReplicas(), maxReplicas),
+                        maxReplicas,
+                        metrics,
+                        behavior,
+                        floors,
+                        status);
     }
 
     /** Outside the bounds, metrics are not looked at. */
@@ -37,11 +56,11 @@ public record Autoscaler(
         return metrics.stream().anyMatch(Metric.OfResource.class::isInstance);
     }
 
-    /** The metrics that an adapter serves. */
-    public List<Metric.Adapted> adapted() {
+    /** The metrics that an adapter or Prometheus serves. */
+    public List<Metric.Fetched> fetched() {
         return metrics.stream()
-                .filter(Metric.Adapted.class::isInstance)
-                .map(Metric.Adapted.class::cast)
+                .filter(Metric.Fetched.class::isInstance)
+                .map(Metric.Fetched.class::cast)
                 .distinct()
                 .toList();
     }

@@ -39,7 +39,12 @@ public enum HorizontalReason implements Reason {
     /** The target's selector also matches pods that the target does not own. */
     SELECTOR_OVERLAP,
     /** The last rescale is less than a sync period old, or no usage has been polled since. */
-    RESCALED_RECENTLY;
+    RESCALED_RECENTLY,
+    FAILED_GET_PROMETHEUS_METRIC,
+    /** The scaler has schedules, and no metric. */
+    SCHEDULES_ONLY,
+    WINDOW_OPEN,
+    WINDOW_CLOSED;
 
     public static HorizontalReason ofFailed(Metric metric) {
         return switch (metric.source()) {
@@ -48,6 +53,7 @@ public enum HorizontalReason implements Reason {
             case PODS -> FAILED_GET_PODS_METRIC;
             case OBJECT -> FAILED_GET_OBJECT_METRIC;
             case EXTERNAL -> FAILED_GET_EXTERNAL_METRIC;
+            case PROMETHEUS -> FAILED_GET_PROMETHEUS_METRIC;
             case UNKNOWN -> INVALID_METRIC_SOURCE_TYPE;
         };
     }

@@ -48,12 +48,18 @@ final class HpaSpecs {
                 metrics.add(new Metric.Invalid(Metric.Source.ofType(metric.type()), String.valueOf(e.getMessage())));
             }
         }
+        Floors floors = hpa ? Floors.NONE : FloorSpecs.read(spec);
+        boolean schedulesOnly = !floors.schedules().isEmpty() && spec.metrics() != null && metrics.isEmpty();
         if (min == 0
                 && !hpa
+                && !schedulesOnly
                 && metrics.stream()
-                        .noneMatch(metric -> metric instanceof Metric.OfObject || metric instanceof Metric.External)) {
+                        .noneMatch(metric -> metric instanceof Metric.Fetched && !(metric instanceof Metric.OfPods))) {
             throw new BadInput(
-                    "spec.minReplicas: 0 needs an Object or External metric, since no pod is left to measure");
+                    "spec.minReplicas: 0 needs an Object, External or Prometheus metric, since no pod is left to measure"
+                            + (floors.schedules().isEmpty()
+                                    ? ""
+                                    : ". To follow the schedules alone, write metrics: []"));
         }
         BehaviorSpec behavior = spec.behavior();
         return new Autoscaler(
@@ -62,12 +68,13 @@ final class HpaSpecs {
                 reference("spec.scaleTargetRef", spec.scaleTargetRef(), namespace),
                 min,
                 max,
-                metrics.isEmpty() ? List.of(DEFAULT_METRIC) : List.copyOf(metrics),
+                metrics.isEmpty() && !schedulesOnly ? List.of(DEFAULT_METRIC) : List.copyOf(metrics),
                 behavior == null
                         ? null
                         : new Behavior(
                                 rules("spec.behavior.scaleUp", behavior.scaleUp(), Behavior.DEFAULTS.up()),
                                 rules("spec.behavior.scaleDown", behavior.scaleDown(), Behavior.DEFAULTS.down())),
+                floors,
                 status);
     }
 

@@ -46,7 +46,8 @@ public final class HpaStatuses {
                     Objects.requireNonNullElse(status.currentMetrics(), List.<MetricStatus>of()).stream()
                             .map(HpaStatuses::measurement)
                             .toList(),
-                    conditions(Objects.requireNonNullElse(status.conditions(), List.of())));
+                    conditions(Objects.requireNonNullElse(status.conditions(), List.of())),
+                    new Floors.Windows(window(status.openWindow()), window(status.nextWindow())));
         } catch (IllegalArgumentException | DateTimeException _) {
             return Status.NONE;
         }
@@ -71,7 +72,29 @@ public final class HpaStatuses {
                         .toList(),
                 declared.autoscaler().isHpa()
                         ? null
-                        : summary(declared.autoscaler().metrics(), status.metrics()));
+                        : summary(declared.autoscaler().metrics(), status.metrics()),
+                window(status.windows().open()),
+                window(status.windows().next()));
+    }
+
+    private static Schedule.@Nullable Window window(HorizontalScalerStatus.@Nullable WindowStatus stored) {
+        return stored == null
+                ? null
+                : new Schedule.Window(
+                        String.valueOf(stored.name()),
+                        stored.minReplicas(),
+                        Instant.parse(String.valueOf(stored.start())),
+                        Instant.parse(String.valueOf(stored.end())));
+    }
+
+    private static HorizontalScalerStatus.@Nullable WindowStatus window(Schedule.@Nullable Window window) {
+        return window == null
+                ? null
+                : new HorizontalScalerStatus.WindowStatus(
+                        window.name(),
+                        window.minReplicas(),
+                        window.start().toString(),
+                        window.end().toString());
     }
 
     /** As {@code kubectl get hpa} shows its targets: {@code cpu: 45%/50%, queue_depth: 12/10}. */
@@ -82,6 +105,7 @@ public final class HpaStatuses {
                     String name = switch (metric) {
                         case Metric.OfResource resource -> resource.resource();
                         case Metric.Adapted adapted -> adapted.name();
+                        case Metric.OfQuery _ -> "query";
                         case Metric.Invalid _ -> "invalid";
                     };
                     String current =
@@ -120,6 +144,7 @@ public final class HpaStatuses {
             case PODS -> metric.pods();
             case OBJECT -> metric.object();
             case EXTERNAL -> metric.external();
+            case PROMETHEUS -> metric.prometheus();
             case UNKNOWN -> null;
         };
         CurrentValue current = source == null ? null : source.current();
@@ -134,7 +159,7 @@ public final class HpaStatuses {
     private static MetricStatus metric(DeclaredAutoscaler declared, int index, Measurement measured) {
         Metric metric = declared.autoscaler().metrics().get(index);
         if (measured.failed()) {
-            return new MetricStatus("", null, null, null, null, null);
+            return new MetricStatus("", null, null, null, null, null, null);
         }
         String type = metric.source().type();
         CurrentValue current = new CurrentValue(
@@ -142,9 +167,15 @@ public final class HpaStatuses {
         if (metric instanceof Metric.OfResource(String resource, String container, Target _)) {
             return container.isEmpty()
                     ? new MetricStatus(
-                            type, new SourceStatus(resource, null, null, null, current), null, null, null, null)
+                            type, new SourceStatus(resource, null, null, null, current), null, null, null, null, null)
                     : new MetricStatus(
-                            type, null, new SourceStatus(resource, container, null, null, current), null, null, null);
+                            type,
+                            null,
+                            new SourceStatus(resource, container, null, null, current),
+                            null,
+                            null,
+                            null,
+                            null);
         }
         MetricSpec spec = requireNonNull(declared.spec().metrics()).get(index);
         MetricSpec.ObjectSource object = spec.object();
@@ -156,7 +187,8 @@ public final class HpaStatuses {
                 object == null
                         ? null
                         : new SourceStatus(null, null, object.describedObject(), object.metric(), current),
-                named(spec.external(), current));
+                named(spec.external(), current),
+                spec.prometheus() == null ? null : new SourceStatus(null, null, null, null, current));
     }
 
     private static @Nullable SourceStatus named(MetricSpec.@Nullable NamedSource source, CurrentValue current) {

@@ -17,9 +17,10 @@ public record Status(
         int desiredReplicas,
         @Nullable Instant lastScaleTime,
         List<Measurement> metrics,
-        Map<Type, Condition> conditions) {
+        Map<Type, Condition> conditions,
+        Floors.Windows windows) {
 
-    public static final Status NONE = new Status(0, 0, 0, null, List.of(), Map.of());
+    public static final Status NONE = new Status(0, 0, 0, null, List.of(), Map.of(), Floors.Windows.NONE);
 
     /** The types of condition. */
     public enum Type {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Blocker(
         Pod pod, Rule rule, String why, @Nullable Instant until) {
-    /** Cluster Autoscaler's names, but for the last two. */
+    /** Cluster Autoscaler's names, but for the last three. */
     public enum Rule implements Reason {
         CONTROLLER_NOT_FOUND,
         MIN_REPLICAS_REACHED,
@@ -23,6 +23,7 @@ public record Blocker(
         NOT_SAFE_TO_EVICT_ANNOTATION,
         LOCAL_STORAGE_REQUESTED,
         NOT_ENOUGH_PDB,
+        USES_DEVICE,
         RUNS_THE_LEADER,
         PAUSED
     }

@@ -8,6 +8,8 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Volume;
 import dev.trimtab.core.model.Workload;
+import dev.trimtab.core.model.device.Devices;
+import dev.trimtab.core.model.device.ResourceClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -130,7 +132,8 @@ public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurg
                         ? Optional.empty()
                         : notReplicated(pod)
                                 .or(() -> youngSystemPod(pod, gate, now))
-                                .or(() -> localStorage(pod)))
+                                .or(() -> localStorage(pod))
+                                .or(() -> localDevice(pod)))
                 .or(() -> gate.budget(eviction).filter(_ -> !daemon(pod)).map(objection -> Blocker.of(pod, objection)));
     }
 
@@ -197,6 +200,27 @@ public record DrainRules(ClusterView view, Config config, Predicate<Pod> maySurg
             }
         }
         return Optional.empty();
+    }
+
+    /** A device holds state that no other node has, such as a model that took minutes to load. */
+    private Optional<Blocker> localDevice(Pod pod) {
+        Devices devices = view.devices();
+        return pod.spec().resourceClaims().stream()
+                .filter(_ -> !pod.terminating())
+                .flatMap(entry ->
+                        devices
+                                .claimOf(pod.key().namespace(), pod.uid(), entry)
+                                .map(ResourceClaim::allocation)
+                                .stream())
+                .flatMap(allocation -> allocation.devices().stream())
+                .filter(id -> devices.of(pod.nodeName()).stream()
+                        .anyMatch(device -> device.id().equals(id)))
+                .findFirst()
+                .map(id -> new Blocker(
+                        pod,
+                        Blocker.Rule.USES_DEVICE,
+                        "uses the node's device " + id.name() + " of " + id.driver(),
+                        null));
     }
 
     /** Operators reuse these kinds' names in API groups of their own. */

@@ -7,6 +7,7 @@ import dev.trimtab.core.cost.Price;
 import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.cost.PricedNode;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.device.Device;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param members by Node name, the instance behind each Node of the group. Providers match in their own ways, so this
  *     alone says which instances have registered
  * @param template what a new node would look like, for scaling from zero; null if the provider does not know
+ * @param devices those that the provider says a new node will publish
  * @param gpuLabel the label that marks a node with GPUs; empty if there is none
  * @param shrinkHold why no node may leave the group now, as a clause; null if they may
  * @param problem why the group could not be read, as a clause. The other fields then hold what was last known, and
@@ -36,6 +38,7 @@ public record NodeGroup(
         List<Instance> instances,
         Map<String, Instance> members,
         @Nullable Node template,
+        List<Device> devices,
         GroupOptions options,
         GroupPrices prices,
         String gpuLabel,
@@ -49,7 +52,19 @@ public record NodeGroup(
     /** A readable group with no instances, template or overrides. */
     public static NodeGroup of(String id, int min, int max, int target) {
         return new NodeGroup(
-                id, min, max, target, List.of(), Map.of(), null, GroupOptions.NONE, GroupPrices.NONE, "", null, null);
+                id,
+                min,
+                max,
+                target,
+                List.of(),
+                Map.of(),
+                null,
+                List.of(),
+                GroupOptions.NONE,
+                GroupPrices.NONE,
+                "",
+                null,
+                null);
     }
 
     /** The instances that stand behind no Node, whatever their state. */
@@ -65,11 +80,14 @@ public record NodeGroup(
         return template == null
                 ? ""
                 : Attempt.fingerprint(
-                        template.allocatable(),
-                        template.taints(),
-                        new TreeMap<>(Maps.filterKeys(
-                                template.labels(),
-                                key -> !key.contains("kubernetes.io/") || key.startsWith("node-r"))));
+                                template.allocatable(),
+                                template.taints(),
+                                new TreeMap<>(Maps.filterKeys(
+                                        template.labels(),
+                                        key -> !key.contains("kubernetes.io/") || key.startsWith("node-r"))))
+                        + (devices.isEmpty()
+                                ? ""
+                                : Attempt.fingerprint(devices.getFirst().id(), devices.size()));
     }
 
     /** Of one of its nodes, or of its template. */
@@ -87,7 +105,19 @@ public record NodeGroup(
 
     public NodeGroup withTarget(int newTarget) {
         return new NodeGroup(
-                id, min, max, newTarget, instances, members, template, options, prices, gpuLabel, shrinkHold, problem);
+                id,
+                min,
+                max,
+                newTarget,
+                instances,
+                members,
+                template,
+                devices,
+                options,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withInstances(List<Instance> newInstances, Map<String, Instance> newMembers) {
@@ -99,6 +129,7 @@ public record NodeGroup(
                 newInstances,
                 newMembers,
                 template,
+                devices,
                 options,
                 prices,
                 gpuLabel,
@@ -108,31 +139,108 @@ public record NodeGroup(
 
     public NodeGroup withTemplate(@Nullable Node newTemplate) {
         return new NodeGroup(
-                id, min, max, target, instances, members, newTemplate, options, prices, gpuLabel, shrinkHold, problem);
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                newTemplate,
+                devices,
+                options,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                problem);
+    }
+
+    public NodeGroup withDevices(List<Device> newDevices) {
+        return new NodeGroup(
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                template,
+                newDevices,
+                options,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withOptions(GroupOptions newOptions) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, newOptions, prices, gpuLabel, shrinkHold, problem);
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                template,
+                devices,
+                newOptions,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withPrices(GroupPrices newPrices) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, options, newPrices, gpuLabel, shrinkHold, problem);
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                template,
+                devices,
+                options,
+                newPrices,
+                gpuLabel,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withGpuLabel(String label) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, options, prices, label, shrinkHold, problem);
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                template,
+                devices,
+                options,
+                prices,
+                label,
+                shrinkHold,
+                problem);
     }
 
     public NodeGroup withShrinkHold(@Nullable String why) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, options, prices, gpuLabel, why, problem);
+                id, min, max, target, instances, members, template, devices, options, prices, gpuLabel, why, problem);
     }
 
     public NodeGroup withProblem(@Nullable String why) {
         return new NodeGroup(
-                id, min, max, target, instances, members, template, options, prices, gpuLabel, shrinkHold, why);
+                id,
+                min,
+                max,
+                target,
+                instances,
+                members,
+                template,
+                devices,
+                options,
+                prices,
+                gpuLabel,
+                shrinkHold,
+                why);
     }
 }

@@ -2,6 +2,7 @@ package dev.trimtab.scaler.nodes.health;
 
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;
@@ -26,11 +27,13 @@ public final class Health {
     public static final String FAILURE_TOPIC = "failure";
 
     private final HealthConfig config;
+    private final DeviceDrivers drivers;
 
     /** Kept when a group drops out of a reading, so that it cannot shed its back-off or an order that way. */
     private final Map<String, GroupTracker> trackers = new HashMap<>();
 
-    public Health(HealthConfig config) {
+    public Health(HealthConfig config, Devices devices) {
+        this.drivers = new DeviceDrivers(devices);
         this.config = config;
     }
 
@@ -52,6 +55,7 @@ public final class Health {
             List<Node> nodes, ProviderReading fleet, Set<String> dying, Instant now, Consumer<Decision> report) {
         Map<String, NodeGroup> owners = new HashMap<>();
         fleet.groups().forEach(group -> group.members().keySet().forEach(name -> owners.putIfAbsent(name, group)));
+        drivers.learn(fleet.groups());
         Map<String, Readiness> readiness = new HashMap<>();
         Map<String, SequencedMap<Node, Readiness>> members = new HashMap<>();
         List<Node> unmanaged = new ArrayList<>();
@@ -59,7 +63,7 @@ public final class Health {
             NodeGroup group = owners.get(node.name());
             Readiness state = dying.contains(node.name()) || (group != null && deleting(group, node))
                     ? Readiness.BEING_DELETED
-                    : Readiness.of(node, group, config, now);
+                    : Readiness.of(node, group, drivers.of(node, group), config, now);
             readiness.put(node.name(), state);
             if (group != null) {
                 members.computeIfAbsent(group.id(), _ -> new TreeMap<>(Comparator.comparing(Node::name)))

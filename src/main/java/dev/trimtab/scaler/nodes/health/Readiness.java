@@ -25,17 +25,22 @@ public enum Readiness {
             "node.kubernetes.io/network-unavailable",
             "node.cloudprovider.kubernetes.io/uninitialized");
 
-    static Readiness of(Node node, @Nullable NodeGroup group, HealthConfig config, Instant now) {
+    /** Only a new node waits for its devices. An older one loses them whenever its driver restarts, and its pods run on. */
+    static Readiness of(
+            Node node, @Nullable NodeGroup group, DeviceDrivers.State devices, HealthConfig config, Instant now) {
         boolean running = node.has("Ready")
                 && !node.has("DiskPressure")
                 && !node.has("NetworkUnavailable")
                 && node.taints().stream().noneMatch(taint -> meansNotReady(taint, config));
-        boolean lacksGpus =
-                group != null && node.labels().containsKey(group.gpuLabel()) && Gpus.of(node.allocatable()) == 0;
-        if (running && !lacksGpus) {
+        boolean lacksGpus = group != null
+                && devices == DeviceDrivers.State.NONE_EXPECTED
+                && node.labels().containsKey(group.gpuLabel())
+                && Gpus.of(node.allocatable()) == 0;
+        boolean young = node.created().plus(config.startupTime(group)).isAfter(now);
+        if (running && !lacksGpus && !(young && devices == DeviceDrivers.State.AWAITED)) {
             return READY;
         }
-        if (node.created().plus(config.startupTime(group)).isAfter(now)) {
+        if (young) {
             return NOT_STARTED;
         }
         return running ? RESOURCE_UNREADY : UNREADY;

@@ -112,6 +112,7 @@ public record Repairs(HealthConfig config) {
                 group.instances(),
                 group.members(),
                 group.template(),
+                group.devices(),
                 group.options(),
                 group.prices(),
                 group.gpuLabel(),

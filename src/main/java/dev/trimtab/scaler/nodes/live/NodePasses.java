@@ -50,6 +50,7 @@ public final class NodePasses {
     private final NodeReports reports;
     private final DrainRunner runner;
     private final BackgroundWrites softTaints;
+    private final Optional<BufferPass> buffers;
     private final Broadcast<String> readingDue = new Broadcast<>();
     private final Broadcast<String> planDue = new Broadcast<>();
     private final Broadcast<String> consolidationDue = new Broadcast<>();
@@ -85,6 +86,8 @@ public final class NodePasses {
         reports = new NodeReports(context.journal(), cluster.view(), metrics, context.writes(), status, workers);
         runner = new DrainRunner(scaler.drains(), api, groups, watches::rival, reports, context.clock());
         softTaints = new BackgroundWrites(workers);
+        buffers = watches.buffers()
+                .map(watch -> new BufferPass(context, nodes.buffers(), watch, () -> planDue.send(CLUSTER)));
         context.coordination().provideNodeShapes(scaler.shapes());
         context.coordination()
                 .provideGroupMembers(node -> groups.waitingFor().isPresent()
@@ -153,6 +156,7 @@ public final class NodePasses {
             reports.stoodDown(hold);
             return Pass.Result.of(hold);
         }
+        buffers.ifPresent(pass -> context.journal().record(pass.run(now)));
         NodesPlan plan = decide(now);
         // Journalled first, so that it cannot replace what the drain goes on to say.
         context.journal()

@@ -8,6 +8,7 @@ import dev.trimtab.core.model.UpstreamProgram;
 import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.DeviceWatch;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
@@ -32,6 +33,7 @@ public final class NodeWatches implements Source {
     private final Incumbents upstream;
     private final String namespace;
     private final @Nullable Informer<Priorities> priorities;
+    private final Optional<BufferWatch> buffers;
     private final Source all;
 
     /** A standby starts these too, so that it can act as soon as it leads. */
@@ -49,6 +51,11 @@ public final class NodeWatches implements Source {
                 List.of(cluster.nodes(), cluster.pods(), cluster.budgets(), cluster.namespaces(), storage, upstream));
         sources.addAll(cluster.allWorkloads());
         sources.add(cluster.namespaceLimitsIfAllowed());
+        sources.add(cluster.shared(DeviceWatch.class, DeviceWatch::new));
+        buffers = Optional.of(cluster)
+                .filter(_ -> config.scaler().buffers().enabled())
+                .map(BufferWatch::new);
+        buffers.ifPresent(sources::add);
         Optional.ofNullable(priorities).ifPresent(sources::add);
         all = Source.all(sources);
     }
@@ -60,6 +67,10 @@ public final class NodeWatches implements Source {
 
     public Cluster cluster() {
         return cluster;
+    }
+
+    Optional<BufferWatch> buffers() {
+        return buffers;
     }
 
     public Storage storage() {

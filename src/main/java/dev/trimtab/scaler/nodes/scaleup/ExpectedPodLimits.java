@@ -112,7 +112,7 @@ public final class ExpectedPodLimits {
     }
 
     private void grant(ExpectedPods expected, int count) {
-        if (expected.cause() == ExpectedPods.Cause.FORECAST) {
+        if (expected.cause() != ExpectedPods.Cause.RESIZE) {
             granted.add(namespaceOf(expected), count);
             quotasOf(expected)
                     .forEach(quota -> quota.hard()

@@ -6,7 +6,6 @@ import dev.trimtab.core.cost.Price;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
-import dev.trimtab.core.scheduling.FitError;
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.PodFit;
 import dev.trimtab.core.scheduling.Snapshot;
@@ -86,12 +85,21 @@ public record NodeOffer(String group, NodeTemplate template, Price price, int mo
         if (fit.on(node) != null) {
             return 0;
         }
+        // Devices are counted by trying.
+        long tries = pod.spec().resourceClaims().isEmpty()
+                ? 1
+                : node.node().allocatable().orZero(Resources.PODS).units();
         snapshot.fork();
-        snapshot.place(pod, node);
-        FitError second = fit.on(node);
+        int placed = 0;
+        boolean fits = true;
+        while (fits && placed < tries) {
+            snapshot.place(pod, node);
+            placed++;
+            fits = fit.on(node) == null;
+        }
         snapshot.revert();
-        if (second != null) {
-            return 1;
+        if (!fits) {
+            return placed;
         }
         long most = Integer.MAX_VALUE;
         for (Map.Entry<String, Quantity> request : requests.amounts().entrySet()) {

@@ -4,6 +4,7 @@ import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
+import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.core.scheduling.storage.Csi;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a new node of a group will be, and the DaemonSet and mirror pods that it will start with. */
-public record NodeTemplate(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits) {
+public record NodeTemplate(Node node, List<Pod> overhead, Csi.NodeLimits attachLimits, List<Device> devices) {
     private static final String HOSTNAME = "kubernetes.io/hostname";
 
     private static final String OF_GROUP = " of ";
@@ -24,7 +25,11 @@ public record NodeTemplate(Node node, List<Pod> overhead, Csi.NodeLimits attachL
     /** The name has a character that no real node's can have. */
     NodeInfo addTo(Snapshot snapshot, String group, int ordinal) {
         String name = "new node " + ordinal + OF_GROUP + group;
-        return snapshot.addNode(copy(node, name, node.cordoned(), node.taints()), overhead, attachLimits);
+        return snapshot.addNode(copy(node, name, node.cordoned(), node.taints()), overhead, attachLimits, devices);
+    }
+
+    NodeTemplate withDevices(List<Device> others) {
+        return new NodeTemplate(node, overhead, attachLimits, others);
     }
 
     Resources overheadRequests() {

@@ -10,6 +10,8 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
+import dev.trimtab.core.model.device.Device;
+import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.core.scheduling.Taints;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;
@@ -57,6 +59,7 @@ final class NodeTemplates {
     private final ScaleUpConfig config;
     private final Map<String, Remembered> remembered = new HashMap<>();
     private final Map<String, Description> descriptions = new HashMap<>();
+    private final Map<String, List<Device>> seenDevices = new HashMap<>();
 
     NodeTemplates(ScaleUpConfig config) {
         this.config = config;
@@ -68,10 +71,12 @@ final class NodeTemplates {
                 input.groups().stream().map(state -> state.group().id()).collect(Collectors.toSet());
         remembered.keySet().retainAll(ids);
         descriptions.keySet().retainAll(ids);
+        seenDevices.keySet().retainAll(ids);
         Map<String, NodeTemplate> templates = new HashMap<>();
         for (GroupAvailability state : input.groups()) {
             find(state.group(), input, now)
-                    .ifPresent(template -> templates.put(state.group().id(), template));
+                    .ifPresent(template ->
+                            templates.put(state.group().id(), template.withDevices(devices(state.group(), input))));
         }
         return templates;
     }
@@ -99,14 +104,32 @@ final class NodeTemplates {
                         .map(sample -> fromMember(sample, input, true, now)));
     }
 
+    /** A driver that restarts takes its node's slices with it, so any member that has devices will do. */
+    private List<Device> devices(NodeGroup group, ScaleUpInput input) {
+        Devices all = input.view().devices();
+        if (all.slices().size() > 0) {
+            group.members().keySet().stream()
+                    .flatMap(name -> input.view().node(name).stream())
+                    .sorted(Comparator.comparing(Node::created).reversed().thenComparing(Node::name))
+                    .filter(node -> !input.notStarted().contains(node.name()))
+                    .map(node -> all.of(node.name()))
+                    .filter(devices -> !devices.isEmpty())
+                    .findFirst()
+                    .ifPresent(devices -> seenDevices.put(group.id(), devices));
+        }
+        return seenDevices.getOrDefault(group.id(), group.devices());
+    }
+
     private Instant describedSince(NodeGroup group, Instant now) {
         if (group.template() != null) {
             descriptions.merge(
-                    group.id(),
-                    new Description(group.templateFingerprint(), Instant.MIN),
-                    (before, seen) -> before.fingerprint().equals(seen.fingerprint())
-                            ? before
-                            : new Description(seen.fingerprint(), now));
+                    group.id(), new Description(group.templateFingerprint(), Instant.MIN), (before, seen) -> {
+                        if (before.fingerprint().equals(seen.fingerprint())) {
+                            return before;
+                        }
+                        seenDevices.remove(group.id());
+                        return new Description(seen.fingerprint(), now);
+                    });
         }
         return Optional.ofNullable(descriptions.get(group.id()))
                 .map(Description::since)
@@ -116,7 +139,7 @@ final class NodeTemplates {
     private NodeTemplate withDaemonSetsOfToday(NodeTemplate old, ScaleUpInput input, Instant now) {
         NodeTemplate renewed =
                 build(old.node(), old.overhead().stream().filter(Pod::mirror).toList(), true, input, now);
-        return new NodeTemplate(renewed.node(), renewed.overhead(), old.attachLimits());
+        return new NodeTemplate(renewed.node(), renewed.overhead(), old.attachLimits(), List.of());
     }
 
     /** As admission will leave it: like the DaemonSet's newest pod, or else with the defaults filled in. */
@@ -182,7 +205,10 @@ final class NodeTemplates {
             }
         }
         return new NodeTemplate(
-                node, overhead, config.csiNodeAware() ? input.storage().limitsOf(sample.name()) : Csi.NodeLimits.NONE);
+                node,
+                overhead,
+                config.csiNodeAware() ? input.storage().limitsOf(sample.name()) : Csi.NodeLimits.NONE,
+                List.of());
     }
 
     private boolean lasts(Taint taint) {

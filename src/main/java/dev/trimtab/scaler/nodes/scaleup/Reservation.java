@@ -34,6 +34,6 @@ record Reservation(ExpectedPods expected, List<Pod> pods) {
     }
 
     boolean buysNodes(ScaleUpConfig config) {
-        return expected.cause() == ExpectedPods.Cause.RESIZE || config.provisionAhead();
+        return expected.cause() != ExpectedPods.Cause.FORECAST || config.provisionAhead();
     }
 }

@@ -122,7 +122,7 @@ final class ScaleUpReport {
             decision = hold(
                     source,
                     ScaleUpReason.NOT_PROVISIONING_AHEAD,
-                    kept + "; a forecast adds nodes only with --provision-ahead");
+                    kept + "; a forecast or schedule adds nodes only with --provision-ahead");
         } else {
             decision = hold(source, ScaleUpReason.ROOM_KEPT, kept);
         }

@@ -51,6 +51,7 @@ public final class ForecastSpecs {
                         metricName(field + ".external.metric.name", name),
                         selector,
                         goal(target)));
+            case Metric.OfQuery _ -> throw new BadInput(field + ".type: Prometheus is only for a HorizontalScaler");
             default -> Optional.empty();
         };
     }

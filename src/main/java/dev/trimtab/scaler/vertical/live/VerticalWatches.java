@@ -15,6 +15,7 @@ import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.platform.cluster.Broadcast;
 import dev.trimtab.platform.cluster.Change;
 import dev.trimtab.platform.cluster.Cluster;
+import dev.trimtab.platform.cluster.DeviceWatch;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Source;
@@ -147,6 +148,12 @@ public final class VerticalWatches {
     private static Placements placements(Cluster cluster) {
         Storage none = new Storage();
         return new SchedulerPlacements(cluster.view(), pod -> {
+            if (!pod.spec().resourceClaims().isEmpty()
+                    && cluster.shared(DeviceWatch.class, DeviceWatch::new)
+                            .waitingFor()
+                            .isPresent()) {
+                return Optional.empty();
+            }
             if (pod.spec().volumes().stream().allMatch(Volume.Local.class::isInstance)) {
                 return Optional.of(none);
             }

@@ -164,7 +164,11 @@ public final class Repacking {
                 : snapshot.node(node.name()).orElseThrow().pods().stream()
                         .filter(pod -> DrainRules.daemon(pod) || pod.mirror())
                         .toList();
-        return new NodeTemplate(node, daemons, cluster.storage().limitsOf(node.name()));
+        return new NodeTemplate(
+                node,
+                daemons,
+                cluster.storage().limitsOf(node.name()),
+                cluster.view().devices().of(node.name()));
     }
 
     /** By the price of what each holds. */

@@ -16,6 +16,7 @@ import dev.trimtab.core.model.Unreadable;
 import dev.trimtab.core.model.WorkloadKind;
 import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.DeviceWatch;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.Reply;
@@ -55,8 +56,16 @@ public final class ClusterReader {
     private static final List<String> PLACEMENT =
             List.of("nodeSelector", "affinity", "tolerations", "topologySpreadConstraints");
 
-    private static final Set<String> CLUSTER_WIDE =
-            Set.of("Node", "Namespace", "PersistentVolume", "StorageClass", "CSIDriver", "CSINode", "VolumeAttachment");
+    private static final Set<String> CLUSTER_WIDE = Set.of(
+            "Node",
+            "Namespace",
+            "PersistentVolume",
+            "StorageClass",
+            "CSIDriver",
+            "CSINode",
+            "VolumeAttachment",
+            "DeviceClass",
+            "ResourceSlice");
 
     private final ApiServer api;
     private final String namespace;
@@ -96,6 +105,10 @@ public final class ClusterReader {
                 .forEach(kind -> list(kind, object -> Views.put(view, object)));
         list(Kind.BUDGET, object -> Views.put(view, keep(object)));
         StorageWatch.KINDS.forEach(kind -> list(kind, object -> StorageObjects.put(storage, object)));
+        if (view.pods().scan().stream()
+                .anyMatch(pod -> !pod.spec().resourceClaims().isEmpty())) {
+            DeviceWatch.KINDS.forEach(kind -> list(kind, object -> Views.put(view, object)));
+        }
         Stream.of(Kind.HORIZONTAL_SCALER, Kind.HPA)
                 .forEach(kind -> list(kind, object -> {
                     DeclaredAutoscaler declared = DeclaredAutoscaler.read(kind, keep(object));

@@ -41,8 +41,9 @@ record ScenarioWorkload(WorkloadAdvice advice, ClusterReading cluster, ReplayedS
     private static final int STEPS_HELD = 3;
 
     Stream<JsonNode> objects() {
-        Stream<JsonNode> vpa =
-                Optional.ofNullable(cluster.vpas().get(ref().id())).map(own -> scaler(Kind.VPA, own.ref(), "targetRef")).stream();
+        Stream<JsonNode> vpa = Optional.ofNullable(cluster.vpas().get(ref().id()))
+                .map(own -> scaler(Kind.VPA, own.ref(), "targetRef"))
+                .stream();
         return Streams.concat(
                 Stream.of(manifest(advice.history().workload().sample().spec())),
                 autoscaler().stream(),
@@ -122,7 +123,7 @@ record ScenarioWorkload(WorkloadAdvice advice, ClusterReading cluster, ReplayedS
     private Optional<JsonNode> autoscaler() {
         return Optional.ofNullable(cluster.autoscalers().get(ref().id()))
                 .map(DeclaredAutoscaler::autoscaler)
-                .filter(autoscaler -> autoscaler.adapted().isEmpty() && autoscaler.readsUsage())
+                .filter(autoscaler -> autoscaler.fetched().isEmpty() && autoscaler.readsUsage())
                 .map(autoscaler -> scaler(
                         autoscaler.isHpa() ? Kind.HPA : Kind.HORIZONTAL_SCALER, autoscaler.ref(), "scaleTargetRef"));
     }

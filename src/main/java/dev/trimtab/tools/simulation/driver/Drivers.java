@@ -8,6 +8,7 @@ import dev.trimtab.core.coordination.SurgeRules;
 import dev.trimtab.core.coordination.Surges;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.scheduling.storage.Claim;
+import dev.trimtab.scaler.nodes.buffer.Buffers;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.resizer.ResizerScaler;
 import dev.trimtab.scaler.vertical.VerticalConfig;
@@ -46,7 +47,7 @@ public final class Drivers {
             return own;
         };
         Driver surges = new SurgeDriver(world, new Surges(world.view(), Brakes.RELEASED, outcomes));
-        HorizontalDriver horizontal = new HorizontalDriver(world, variant, outcomes);
+        HorizontalDriver horizontal = new HorizontalDriver(world, variant, outcomes, shared.expectations());
         shared.provideReplicaTargets(horizontal);
 
         List<Driver> drivers = new ArrayList<>();
@@ -72,7 +73,17 @@ public final class Drivers {
         }
         drivers.add(surges);
         if (settings.scalers().contains(Scaler.NODES)) {
-            drivers.add(new NodesDriver(world, settings.nodes(), scenario, coordination.get(), surges));
+            Coordination ofNodes = coordination.get();
+            if (settings.nodes().buffers().enabled()) {
+                Buffers buffers = new Buffers(
+                        settings.nodes().buffers(),
+                        world.view(),
+                        variant.objects().podTemplates(),
+                        ofNodes.expectations());
+                drivers.add((now, journal) -> buffers.renew(variant.objects().buffers(), now)
+                        .forEach(verdict -> journal.accept(verdict.decision())));
+            }
+            drivers.add(new NodesDriver(world, settings.nodes(), scenario, ofNodes, surges));
         }
         return drivers;
     }

@@ -3,6 +3,7 @@ package dev.trimtab.tools.simulation.driver;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.trimtab.core.coordination.Brakes;
+import dev.trimtab.core.coordination.Expectations;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.coordination.ReplicaTargets;
 import dev.trimtab.core.decision.Decision;
@@ -39,10 +40,12 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
     private final World world;
     private final HorizontalScaler policy;
     private final boolean runsScalers;
+    private final Expectations expectations;
     private final Map<Ref.Id, Entry> entries = new LinkedHashMap<>();
     private final ListMultimap<Ref.Id, DeclaredAutoscaler> byTarget = ArrayListMultimap.create();
 
-    HorizontalDriver(World world, Variant variant, Outcomes outcomes) {
+    HorizontalDriver(World world, Variant variant, Outcomes outcomes, Expectations expectations) {
+        this.expectations = expectations;
         this.world = world;
         this.runsScalers = variant.settings().scalers().contains(Scaler.HORIZONTAL);
         this.policy = new HorizontalScaler(
@@ -75,13 +78,15 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
             Autoscaler autoscaler = entry.declared().autoscaler();
             if (autoscaler.isHpa() || runsScalers) {
                 App app = world.app(autoscaler.target().id()).orElseThrow();
-                Map<Metric.Adapted, AdapterReading> readings = new HashMap<>();
+                Map<Metric.Fetched, AdapterReading> readings = new HashMap<>();
                 autoscaler
-                        .adapted()
+                        .fetched()
                         .forEach(metric -> readings.put(
                                 metric,
-                                entry.twins()
-                                        .apply(metric)
+                                Optional.of(metric)
+                                        .filter(Metric.Adapted.class::isInstance)
+                                        .map(Metric.Adapted.class::cast)
+                                        .flatMap(entry.twins())
                                         .<AdapterReading>map(value -> new AdapterReading.Total(value.milli(), now))
                                         .orElseGet(() -> read(metric, app, now))));
                 Scale scale = Scale.of(world.view().workload(app.ref().id()).orElseThrow());
@@ -91,12 +96,16 @@ final class HorizontalDriver implements Driver, ReplicaTargets {
                     app.scale(rescale.to());
                     policy.rescaled(autoscaler, evaluation);
                 }
+                policy.expected(autoscaler, evaluation, now)
+                        .ifPresentOrElse(
+                                expectations::publish,
+                                () -> expectations.withdraw(autoscaler.ref().id()));
                 evaluation.decisions().forEach(journal);
             }
         }
     }
 
-    private AdapterReading read(Metric.Adapted metric, App app, Instant now) {
+    private AdapterReading read(Metric.Fetched metric, App app, Instant now) {
         Optional<Curve> curve = app.metric(metric.name());
         if (curve.isEmpty()) {
             return new AdapterReading.Failed(

@@ -7,6 +7,7 @@ import dev.trimtab.core.model.LimitRange;
 import dev.trimtab.core.model.Namespace;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Selector;
+import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Volume;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
@@ -15,6 +16,8 @@ import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.NamespaceRules;
 import dev.trimtab.platform.cluster.decode.Workloads;
 import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscaler;
+import dev.trimtab.scaler.nodes.buffer.Buffer;
+import dev.trimtab.scaler.nodes.spec.BufferSpecs;
 import dev.trimtab.scaler.predictive.spec.Ihpa;
 import dev.trimtab.scaler.predictive.spec.Trainings;
 import dev.trimtab.scaler.resizer.sizing.Sizing;
@@ -41,7 +44,9 @@ public record ScenarioObjects(
         List<DeclaredAutoscaler> autoscalers,
         List<Vpa> vpas,
         List<Ihpa> ihpas,
-        List<Sizing> sizings) {
+        List<Sizing> sizings,
+        List<Buffer> buffers,
+        Table<Buffer.PodTemplate> podTemplates) {
     /** A number of pods, or a percentage of them. */
     public record Portion(int amount, boolean percent) {
         static Portion read(ScenarioField field) {
@@ -123,7 +128,9 @@ public record ScenarioObjects(
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
-                new ArrayList<>());
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new Table<>());
         Map<ScenarioField, Ref> targets = new LinkedHashMap<>();
         objects.forEach(object -> all.add(object, gates, targets));
         Set<Ref.Id> known =
@@ -205,6 +212,8 @@ public record ScenarioObjects(
                         spec.at("template").at("spec").at("scaleTargetRef"),
                         ihpas.getLast().scaling().target());
             }
+            case "CapacityBuffer" -> buffers.add(field.decoding(() -> BufferSpecs.read(object)));
+            case "PodTemplate" -> podTemplates.put(id.key(), field.decoding(() -> BufferSpecs.template(object)));
             case "ResizePolicy" -> {
                 sizings.add(field.decoding(() -> DeclaredPolicy.read(object).sizing()));
                 targets.put(spec.at("targetRef"), sizings.getLast().target());

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.metric.Metric;
 import dev.trimtab.platform.cluster.Cluster;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.horizontal.replicas.AdapterReading;
 import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.spec.DeclaredAutoscalerTest;
+import dev.trimtab.scaler.horizontal.spec.Floors;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import dev.trimtab.testing.MockApiServer;
 import io.fabric8.mockwebserver.http.MockResponse;
@@ -40,6 +42,7 @@ class AdaptersTest {
                 3,
                 it.metrics(),
                 null,
+                Floors.NONE,
                 Status.NONE);
     }
 
@@ -57,7 +60,8 @@ class AdaptersTest {
             Adapters adapters = new Adapters(cluster, InstantSource.fixed(NOW));
             Function<MockResponse, AdapterReading> read = answer -> {
                 server.answer(_ -> answer);
-                return adapters.read(external("q?x&y").adapted().getFirst(), "default", "app=web");
+                return adapters.read(
+                        (Metric.Adapted) external("q?x&y").fetched().getFirst(), "default", "app=web");
             };
             Function<String, MockResponse> items = list ->
                     MockApiServer.json(Json.documents("{items: [" + list + "]}").getFirst());
@@ -89,7 +93,7 @@ class AdaptersTest {
                     "a",
                     "{type: Object, object: {describedObject: {apiVersion: v1, kind: Namespace, name: other}, metric: {name: m}, target: {type: Value, value: 1}}}");
             new Adapters(cluster, InstantSource.fixed(NOW))
-                    .read(autoscaler.adapted().getFirst(), "default", "app=web");
+                    .read((Metric.Adapted) autoscaler.fetched().getFirst(), "default", "app=web");
             assertThat(server.calls().getLast().path())
                     .isEqualTo("/apis/custom.metrics.k8s.io/v1beta2/namespaces/default/metrics/m");
         }
@@ -136,7 +140,11 @@ class AdaptersTest {
                     : MockApiServer.status(404, "no such metric"));
 
             assertThat(new Adapters(cluster, InstantSource.fixed(NOW))
-                            .read(external("Queue_Depth").adapted().getFirst(), "default", "app=web"))
+                            .read(
+                                    (Metric.Adapted)
+                                            external("Queue_Depth").fetched().getFirst(),
+                                    "default",
+                                    "app=web"))
                     .isEqualTo(new AdapterReading.Total(7000, NOW));
         }
     }
@@ -156,6 +164,7 @@ class AdaptersTest {
                 3,
                 model.metrics(),
                 null,
+                Floors.NONE,
                 Status.NONE);
 
         IntStream.range(0, 200)

@@ -155,7 +155,8 @@ class HorizontalScalerTest {
         for (boolean strict : List.of(false, true)) {
             Rig rig = new Rig(3, "maxReplicas: 10, metrics: [" + Rig.cpu(30) + "]").load(120);
             Duration minutes = Duration.ofMinutes(5);
-            rig.restart(new HorizontalConfig(Duration.ofSeconds(15), 0.1, minutes, minutes, minutes, minutes, strict));
+            rig.restart(new HorizontalConfig(
+                    Duration.ofSeconds(15), 0.1, minutes, minutes, minutes, minutes, minutes, strict));
             IntStream.range(0, 3)
                     .forEach(_ -> rig.pod("other", 0, rig.running(Duration.ofHours(1), "True", Duration.ofHours(1))));
             assertThat(rig.pass()).isEqualTo(strict ? 3 : 6);
@@ -262,7 +263,7 @@ class HorizontalScalerTest {
     void aRefusedRescaleUsesUpNeitherThePeriodNorTheRate() {
         Rig rig = new Rig(1, "maxReplicas: 50, metrics: [" + QUEUE + "], behavior: {}").total(5000);
         Evaluation wanted = rig.policy.evaluate(
-                rig.autoscaler, rig.scale(), Map.of(rig.autoscaler.adapted().getFirst(), rig.reading), rig.now);
+                rig.autoscaler, rig.scale(), Map.of(rig.autoscaler.fetched().getFirst(), rig.reading), rig.now);
         rig.last = rig.policy.rescaleFailed(rig.autoscaler, wanted, "forbidden");
         assertThat(rig.last.outcome().message()).startsWith("New size: 5").endsWith("; error: forbidden");
         assertThat(rig.condition(ABLE_TO_SCALE)).isEqualTo("False FailedUpdateScale");

@@ -148,7 +148,7 @@ public final class Rig extends MiniCluster {
         last = policy.evaluate(
                 autoscaler,
                 scale(),
-                autoscaler.adapted().stream().collect(Collectors.toMap(it -> it, _ -> reading)),
+                autoscaler.fetched().stream().collect(Collectors.toMap(it -> it, _ -> reading)),
                 now);
         if (last.rescale() != null) {
             policy.rescaled(autoscaler, last);

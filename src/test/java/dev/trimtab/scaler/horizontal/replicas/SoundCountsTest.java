@@ -25,6 +25,7 @@ class SoundCountsTest {
             Duration.ofMinutes(5),
             Duration.ofSeconds(30),
             Duration.ofMinutes(5),
+            Duration.ZERO,
             true);
     private static final String VALUE = Rig.QUEUE.replace("AverageValue, averageValue", "Value, value");
     private static final String AT_ONCE = "behavior: {scaleDown: {stabilizationWindowSeconds: 0}}, ";

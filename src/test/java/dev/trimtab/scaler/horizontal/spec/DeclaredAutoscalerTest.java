@@ -85,7 +85,8 @@ public class DeclaredAutoscalerTest {
                 2,
                 time,
                 List.of(new Measurement(7, 14L, null), Measurement.FAILED, new Measurement(null, null, 1500L)),
-                Map.of(Status.Type.ABLE_TO_SCALE, new Condition("True", "Why", "Because", time)));
+                Map.of(Status.Type.ABLE_TO_SCALE, new Condition("True", "Why", "Because", time)),
+                new Floors.Windows(null, new Schedule.Window("office", 5, time, time.plusSeconds(60))));
         assertThat(HpaStatuses.read(
                         Json.bind(Json.tree(HpaStatuses.write(declared, status)), HorizontalScalerStatus.class)))
                 .isEqualTo(status);

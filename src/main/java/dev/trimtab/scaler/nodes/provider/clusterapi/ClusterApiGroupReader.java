@@ -57,6 +57,7 @@ record ClusterApiGroupReader(ClusterApiConfig config, NodeMatcher nodes, Infrast
         GroupAnnotations annotations = new GroupAnnotations(scalable, config);
         NodeGroup group = NodeGroup.of(scalable.id(), annotations.min(), annotations.max(), own.target(scalable))
                 .withOptions(annotations.options())
+                .withDevices(annotations.devices())
                 .withPrices(GroupPrices.NONE.stating(scalable.annotations().get(Price.ANNOTATION)))
                 .withGpuLabel(GPU_LABEL);
         return group.withTemplate(

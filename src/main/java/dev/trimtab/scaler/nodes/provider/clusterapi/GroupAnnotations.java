@@ -6,6 +6,7 @@ import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.Quantity;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
+import dev.trimtab.core.model.device.Device;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import dev.trimtab.scaler.nodes.provider.GroupSettings;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
     private static final String MIN = "cluster-api-autoscaler-node-group-min-size";
     private static final String MAX = "cluster-api-autoscaler-node-group-max-size";
     private static final String CAPACITY = "capacity.cluster-autoscaler.kubernetes.io/";
+    private static final int MOST_GPUS = 1024;
     private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
     private static final Pattern LABEL = Pattern.compile("([^=\\s]+)=([^=\\s]*)");
     private static final Pattern TAINT =
@@ -58,8 +60,17 @@ record GroupAnnotations(Scalable scalable, ClusterApiConfig config) {
         take.accept("memory", Resources.MEMORY);
         take.accept("ephemeral-disk", Resources.EPHEMERAL_STORAGE);
         take.accept("maxPods", Resources.PODS);
-        read(CAPACITY + "gpu-type", type -> type).ifPresent(type -> take.accept("gpu-count", type));
+        read(CAPACITY + "gpu-type", type -> type)
+                .filter(_ -> devices().isEmpty())
+                .ifPresent(type -> take.accept("gpu-count", type));
         return new Resources(amounts);
+    }
+
+    List<Device> devices() {
+        return read(CAPACITY + "dra-driver", driver -> driver)
+                .flatMap(driver -> read(CAPACITY + "gpu-count", GroupAnnotations::count)
+                        .map(count -> Device.gpus(driver, Math.min(count, MOST_GPUS))))
+                .orElse(List.of());
     }
 
     Map<String, String> labels() {

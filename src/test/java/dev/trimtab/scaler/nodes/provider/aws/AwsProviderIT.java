@@ -188,7 +188,10 @@ class AwsProviderIT {
                         .subnets("subnet-1")
                         .capacityType("SPOT")
                         .labels(Map.of("tier", "eks", "work", "batch"))
-                        .taints(taint -> taint.key("batch").effect("PREFER_NO_SCHEDULE")));
+                        .taints(software.amazon.awssdk.services.eks.model.Taint.builder()
+                                .key("batch")
+                                .effect("PREFER_NO_SCHEDULE")
+                                .build()));
 
         Node template = group().template();
         assertThat(template.labels())

@@ -12,6 +12,7 @@ import dev.trimtab.lab.sandbox.process.Workspace;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.nodes.group.Instance;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -109,7 +110,7 @@ final class Moto implements AutoCloseable {
             server.requireAlive();
             return server.log().contains("Running on");
         });
-        front = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0, "/", this::serve);
+        front = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", this::serve);
         front.setExecutor(threads);
         front.start();
         admin = AwsClients.of(account(behind));

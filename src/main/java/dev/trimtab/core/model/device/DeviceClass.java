@@ -1,0 +1,6 @@
+package dev.trimtab.core.model.device;
+
+import java.util.List;
+
+/** The CEL expressions that a device of the class satisfies. */
+public record DeviceClass(List<String> selectors) {}
