@@ -115,6 +115,13 @@ rules:
   verbs:
   - "get"
 - apiGroups:
+  - ""
+  resources:
+  - "resourcequotas"
+  verbs:
+  - "list"
+  - "watch"
+- apiGroups:
   - "custom.metrics.k8s.io"
   - "external.metrics.k8s.io"
   resources:
@@ -690,6 +697,22 @@ rules:
   verbs:
   - "get"
 - apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-decisions"
+  - "trimtab-decisions-1"
+  - "trimtab-decisions-2"
+  - "trimtab-decisions-3"
+  - "trimtab-decisions-4"
+  - "trimtab-decisions-5"
+  - "trimtab-decisions-6"
+  - "trimtab-decisions-7"
+  - "trimtab-decisions-8"
+  resources:
+  - "configmaps"
+  verbs:
+  - "get"
+- apiGroups:
   - "coordination.k8s.io"
   resources:
   - "leases"
@@ -707,6 +730,23 @@ rules:
   - ""
   resourceNames:
   - "trimtab-outcomes"
+  resources:
+  - "configmaps"
+  verbs:
+  - "create"
+  - "patch"
+- apiGroups:
+  - ""
+  resourceNames:
+  - "trimtab-decisions"
+  - "trimtab-decisions-1"
+  - "trimtab-decisions-2"
+  - "trimtab-decisions-3"
+  - "trimtab-decisions-4"
+  - "trimtab-decisions-5"
+  - "trimtab-decisions-6"
+  - "trimtab-decisions-7"
+  - "trimtab-decisions-8"
   resources:
   - "configmaps"
   verbs:

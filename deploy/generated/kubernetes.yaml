@@ -309,6 +309,13 @@ rules:
     verbs:
       - patch
   - apiGroups:
+      - ""
+    resources:
+      - resourcequotas
+    verbs:
+      - list
+      - watch
+  - apiGroups:
       - custom.metrics.k8s.io
       - external.metrics.k8s.io
     resources:
@@ -705,6 +712,24 @@ rules:
       - ""
     resourceNames:
       - trimtab-outcomes
+    resources:
+      - configmaps
+    verbs:
+      - get
+      - create
+      - patch
+  - apiGroups:
+      - ""
+    resourceNames:
+      - trimtab-decisions
+      - trimtab-decisions-1
+      - trimtab-decisions-2
+      - trimtab-decisions-3
+      - trimtab-decisions-4
+      - trimtab-decisions-5
+      - trimtab-decisions-6
+      - trimtab-decisions-7
+      - trimtab-decisions-8
     resources:
       - configmaps
     verbs:

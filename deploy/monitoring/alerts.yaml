@@ -1,5 +1,6 @@
 # Prometheus rules for one cluster. For the Prometheus Operator, this is the spec of a PrometheusRule.
 groups:
+  # The process and what it depends on.
   - name: trimtab
     rules:
       - alert: TrimtabDown
@@ -23,26 +24,6 @@ groups:
         annotations:
           summary: "The view of {{ $labels.instance }} is out of date."
           description: "A watch is not current, so nothing shrinks or is evicted. The log names the watch."
-      - alert: TrimtabStandingDown
-        expr: max by (scaler) (trimtab_standing_down) == 1
-        for: 30m
-        labels: {severity: warning}
-        annotations:
-          summary: "The {{ $labels.scaler }} scaler leaves its job to another program."
-          description: "`trimtab explain scaler/{{ $labels.scaler }}` names the program. Stop it, or turn this scaler off."
-      - alert: TrimtabActionFailed
-        expr: sum by (scaler) (increase(trimtab_decisions_total{reason="ExpectationFailed"}[30m])) > 0
-        labels: {severity: warning}
-        annotations:
-          summary: "An action of the {{ $labels.scaler }} scaler did not have its outcome, and is paused."
-          description: "`kubectl get events -A --field-selector reason=ExpectationFailed` says what was expected, and what happened."
-      - alert: TrimtabPausedForLong
-        expr: max(trimtab_paused) == 1
-        for: 4h
-        labels: {severity: warning}
-        annotations:
-          summary: "Trimtab has been paused for four hours."
-          description: "Nothing shrinks or is evicted until `trimtab resume`. ConfigMap trimtab-pause has the reason."
       - alert: TrimtabPassesFailing
         expr: sum by (scaler) (increase(trimtab_decisions_total{reason="PassFailed"}[10m])) > 0
         for: 15m
@@ -50,12 +31,6 @@ groups:
         annotations:
           summary: "Passes of the {{ $labels.scaler }} scaler keep failing."
           description: "The log has each failure under the reason PassFailed."
-      - alert: TrimtabUnreadableObject
-        expr: sum by (scaler) (increase(trimtab_decisions_total{reason="Unreadable"}[30m])) > 0
-        labels: {severity: info}
-        annotations:
-          summary: "The {{ $labels.scaler }} scaler has met an object that it cannot read."
-          description: "That object is not served. Its Event names the field."
       - alert: TrimtabDisruptionBudgetSpent
         expr: min(trimtab_disruptions_available) <= 0
         for: 30m
@@ -72,27 +47,6 @@ groups:
         annotations:
           summary: "Node group {{ $labels.node_group }} is at its maximum while pods wait."
           description: "`trimtab explain pod/NAME` says whether a higher maximum would help."
-      - alert: TrimtabNodeGroupBackedOff
-        expr: max by (node_group) (max_over_time(trimtab_nodes_backed_off[10m])) == 1
-        for: 20m
-        labels: {severity: warning}
-        annotations:
-          summary: "Node group {{ $labels.node_group }} keeps failing to grow."
-          description: "ConfigMap cluster-autoscaler-status has the provider's error."
-      - alert: TrimtabPodsUnschedulable
-        expr: max(cluster_autoscaler_unschedulable_pods_count) > 0
-        for: 20m
-        labels: {severity: warning}
-        annotations:
-          summary: "Pods have been unschedulable for 20 minutes."
-          description: "`trimtab explain pod/NAME` says why no node is added."
-      - alert: TrimtabClusterUnsafeToScale
-        expr: min(cluster_autoscaler_cluster_safe_to_autoscale) == 0
-        for: 15m
-        labels: {severity: critical}
-        annotations:
-          summary: "Too many nodes are unready, so no node is added or removed."
-          description: "See --ok-total-unready-count and --max-total-unready-percentage."
       - alert: TrimtabProviderFailing
         expr: sum(increase(cluster_autoscaler_errors_total{type="cloudProviderError"}[5m])) > 0
         for: 15m
@@ -117,3 +71,109 @@ groups:
         annotations:
           summary: "Every read of metrics.k8s.io fails."
           description: "Recommendations get no samples, and nothing shrinks on CPU or memory. Look at metrics-server."
+  # One alert for each kind of problem that `trimtab status` shows.
+  - name: trimtab-problems
+    rules:
+      - alert: TrimtabPodsUnschedulable
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="PodsUnschedulable"}) >= 1200
+        labels: {severity: warning}
+        annotations:
+          summary: "Pods have no node: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Ask `trimtab explain` about the workload. Change what its pods ask for, raise a group's maximum, or add a group that suits them."
+      - alert: TrimtabMetricFailing
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="MetricFailing"}) >= 300
+        labels: {severity: warning}
+        annotations:
+          summary: "A metric cannot be read: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Nothing shrinks meanwhile, and growth may be missed. Repair the metric's source, or correct the scaler."
+      - alert: TrimtabWorkloadAtMaximum
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="AtMaximum"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A workload is at its maximum: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Its metrics ask for more. Raise maxReplicas, or find out why the load has grown."
+      - alert: TrimtabQuotaInTheWay
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="QuotaInTheWay"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A quota is in the way: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Raise the ResourceQuota, or lower what the namespace requests."
+      - alert: TrimtabWorkloadShortOfReplicas
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="ShortOfReplicas"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A workload is short of replicas: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Look at the Events and the logs of the pods that are not Ready."
+      - alert: TrimtabResizeStuck
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="ResizeStuck"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A resize is stuck: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "The pod runs at its old size. Make room on its node, or let the pod be recreated."
+      - alert: TrimtabDrainStuck
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="DrainStuck"}) >= 1800
+        labels: {severity: warning}
+        annotations:
+          summary: "A drain is stuck: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Ask `trimtab explain` about the node for the pod or budget that it waits for."
+      - alert: TrimtabOutOfMemoryLoop
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="OutOfMemoryLoop"}) >= 300
+        labels: {severity: warning}
+        annotations:
+          summary: "A container keeps running out of memory: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Raise its memory limit, or its VPA's maxAllowed. If its use never levels off, it has a leak."
+      - alert: TrimtabNodeGroupBackedOff
+        expr: max by (kind, namespace, name) (max_over_time(trimtab_problem_age_seconds{problem="GroupBackedOff"}[10m]))
+        for: 20m
+        labels: {severity: warning, node_group: "{{ $labels.name }}"}
+        annotations:
+          summary: "A node group fails to grow: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Look at the provider's quota and capacity. Trimtab tries other groups meanwhile."
+      - alert: TrimtabNodeGroupUnhealthy
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="GroupUnhealthy"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A node group is unhealthy: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Look at its unready nodes, and at the provider's credentials."
+      - alert: TrimtabClusterUnsafeToScale
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="ClusterUnhealthy"}) >= 900
+        labels: {severity: critical}
+        annotations:
+          summary: "Too many nodes are unready: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "No node is added or removed. Repair the nodes, or see --ok-total-unready-count."
+      - alert: TrimtabStandingDown
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="StandingDown"}) >= 1800
+        labels: {severity: warning, scaler: "{{ $labels.name }}"}
+        annotations:
+          summary: "A scaler stands down: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Stop the program that it replaces, or turn this scaler off."
+      - alert: TrimtabScalerWaiting
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="ScalerWaiting"}) >= 900
+        labels: {severity: warning}
+        annotations:
+          summary: "A scaler cannot start: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Give it the permission, the CRD or the API that it waits for."
+      - alert: TrimtabPausedForLong
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="Paused"}) >= 14400
+        labels: {severity: warning}
+        annotations:
+          summary: "Shrinking is paused: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Run `trimtab resume` when the reason has passed."
+      - alert: TrimtabActionFailed
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="ActionFailed"}) >= 0
+        labels: {severity: warning}
+        annotations:
+          summary: "An action did not have its outcome: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Trimtab tries again after a pause. Remove the cause that the message names."
+      - alert: TrimtabUnreadableObject
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="Unreadable"}) >= 0
+        labels: {severity: info}
+        annotations:
+          summary: "An object cannot be read: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Trimtab does not serve it. Correct the field that the message names."
+      - alert: TrimtabWarningLasts
+        expr: max by (kind, namespace, name) (trimtab_problem_age_seconds{problem="OtherWarning"}) >= 1800
+        labels: {severity: info}
+        annotations:
+          summary: "A warning lasts: {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}"
+          description: "Ask `trimtab explain` about the object."

@@ -45,6 +45,10 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-orders, trimtab-outcomes], verbs: [get, patch]}
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [trimtab-decisions, trimtab-decisions-1, trimtab-decisions-2, trimtab-decisions-3, trimtab-decisions-4, trimtab-decisions-5, trimtab-decisions-6, trimtab-decisions-7, trimtab-decisions-8]
+    verbs: [get, patch]
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [patch, delete]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-freeze, trimtab-pause], verbs: [list, watch]}
 ---

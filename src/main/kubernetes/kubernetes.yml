@@ -90,6 +90,10 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [trimtab], verbs: [get, patch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-freeze, trimtab-pause], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-outcomes], verbs: [get, create, patch]}
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [trimtab-decisions, trimtab-decisions-1, trimtab-decisions-2, trimtab-decisions-3, trimtab-decisions-4, trimtab-decisions-5, trimtab-decisions-6, trimtab-decisions-7, trimtab-decisions-8]
+    verbs: [get, create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -182,6 +186,7 @@ rules:
   - {apiGroups: ["*"], resources: ["*/scale"], verbs: [patch]}
   - {apiGroups: [trimtab.dev], resources: [horizontalscalers/status], verbs: [patch]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [resourcequotas], verbs: [list, watch]}
   - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

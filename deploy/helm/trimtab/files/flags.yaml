@@ -137,7 +137,7 @@
 "log-json-split-stream": {"ignored":true}
 "log-text-info-buffer-size": {"ignored":true}
 "log-text-split-stream": {"ignored":true}
-"logging-format": {"ignored":true}
+"logging-format": {"boolean":false}
 "logtostderr": {"ignored":true}
 "max-allocatable-difference-ratio": {"pattern":"^[+-]?[0-9]*\\.?[0-9]+\\.?([eE][+-]?[0-9]+)?$","otherwise":"must be a number","boolean":false}
 "max-allowed-cpu-boost": {"boolean":false}

@@ -30,6 +30,7 @@ rules:
 {{- end }}
 {{- if has "horizontal" $running }}
   - {apiGroups: [apiextensions.k8s.io], resourceNames: [horizontalscalers.trimtab.dev], resources: [customresourcedefinitions], verbs: [get]}
+  - {apiGroups: [""], resources: [resourcequotas], verbs: [list, watch]}
   - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
 {{- end }}
 {{- if has "horizontal" $acting }}
@@ -141,10 +142,12 @@ rules:
   - {apiGroups: [coordination.k8s.io], resourceNames: [trimtab], resources: [leases], verbs: [get]}
   - {apiGroups: [""], resourceNames: [trimtab-freeze, trimtab-pause], resources: [configmaps], verbs: [get, list, watch]}
   - {apiGroups: [""], resourceNames: [trimtab-outcomes], resources: [configmaps], verbs: [get]}
+  - {apiGroups: [""], resourceNames: [trimtab-decisions, trimtab-decisions-1, trimtab-decisions-2, trimtab-decisions-3, trimtab-decisions-4, trimtab-decisions-5, trimtab-decisions-6, trimtab-decisions-7, trimtab-decisions-8], resources: [configmaps], verbs: [get]}
 {{- if not .Values.observe }}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resourceNames: [trimtab], resources: [leases], verbs: [patch]}
   - {apiGroups: [""], resourceNames: [trimtab-outcomes], resources: [configmaps], verbs: [create, patch]}
+  - {apiGroups: [""], resourceNames: [trimtab-decisions, trimtab-decisions-1, trimtab-decisions-2, trimtab-decisions-3, trimtab-decisions-4, trimtab-decisions-5, trimtab-decisions-6, trimtab-decisions-7, trimtab-decisions-8], resources: [configmaps], verbs: [create, patch]}
 {{- end }}
 {{- if has "nodes" $running }}
   - {apiGroups: [""], resourceNames: [trimtab-orders], resources: [configmaps], verbs: [get]}

@@ -1,47 +1,47 @@
-// Builds elements and formats numbers. Strings only ever become text nodes, so names and messages are never markup.
+// Builds elements. Strings only ever become text nodes, so names and messages are never markup.
 
 export const byId = id => document.getElementById(id);
 
-export function el(tag, className, ...children) {
+/** el('a.chip', {href}, 'text', ...): attributes are optional, and children may be nested lists or falsy. */
+export function el(selector, ...children) {
+  const [tag, ...classes] = selector.split('.');
   const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
+  if (classes.length) element.className = classes.join(' ');
+  if (children[0]?.constructor === Object) {
+    Object.entries(children.shift()).forEach(([name, value]) => value != null && element.setAttribute(name, value));
+  }
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
-const shown = new WeakMap();
+const identity = node => `${node.nodeName} ${node.dataset?.key ?? ''}`;
 
-/** Redraws only when the data has changed, so that selecting text and scrolling survive a refresh. */
-export function show(parent, data, render) {
-  const fingerprint = JSON.stringify(data);
-  if (shown.get(parent) === fingerprint) return;
-  shown.set(parent, fingerprint);
-  parent.replaceChildren(...data.map(render));
+/** Makes a parent's children like the given ones by changing what differs, so focus, selection and scroll stay. */
+export function patch(parent, wanted) {
+  const spare = Map.groupBy(parent.childNodes, identity);
+  const children = wanted.map(next => {
+    const old = spare.get(identity(next))?.shift();
+    if (old) update(old, next);
+    return old ?? next;
+  });
+  spare.forEach(nodes => nodes.forEach(node => node.remove()));
+  // Moving an element drops its focus, so the others move around that one.
+  const pivot = children.findIndex(child => child.contains(document.activeElement));
+  let place = parent.firstChild;
+  children.forEach((child, index) => {
+    if (child === place || index === pivot) place = child.nextSibling;
+    else parent.insertBefore(child, place);
+  });
 }
 
-export async function fetchJson(path, parameters = {}) {
-  const response = await fetch(`api/${path}?${new URLSearchParams(parameters)}`);
-  if (!response.ok) throw new Error((await response.json()).message);
-  return response.json();
+function update(old, next) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== next.data) old.data = next.data;
+    return;
+  }
+  // Whether details are open is the reader's choice.
+  old.getAttributeNames().filter(name => name !== 'open' && !next.hasAttribute(name)).forEach(name => old.removeAttribute(name));
+  [...next.attributes].filter(({name, value}) => old.getAttribute(name) !== value).forEach(({name, value}) => old.setAttribute(name, value));
+  if (next.chart) old.chart = next.chart;
+  else patch(old, [...next.childNodes]);
 }
-
-export function contains(filter, ...texts) {
-  const haystack = texts.join(' ').toLowerCase();
-  return filter.value.toLowerCase().split(/\s+/).every(word => haystack.includes(word));
-}
-
-const digits = value => value.toLocaleString('en', {maximumSignificantDigits: 3});
-
-export const plain = value => value == null ? '–' : value.toLocaleString('en', {notation: 'compact', maximumSignificantDigits: 3});
-
-export const cores = value => value != null && value > 0 && value < 1 ? `${digits(value * 1000)}m` : plain(value);
-
-export function bytes(value) {
-  if (value == null) return '–';
-  const power = Math.max(0, Math.min(5, Math.floor(Math.log2(value || 1) / 10)));
-  return digits(value / 1024 ** power) + ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'][power];
-}
-
-export const clock = time => new Date(time).toLocaleTimeString('en-GB');
-
-export const nameOf = object => object.namespace ? `${object.namespace}/${object.name}` : object.name;

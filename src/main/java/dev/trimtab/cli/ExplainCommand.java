@@ -1,30 +1,22 @@
 package dev.trimtab.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
+import dev.trimtab.cli.flags.FlagChecks;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Ref;
-import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.reporting.DecisionJson;
-import dev.trimtab.platform.reporting.explain.ExplainRoute;
 import dev.trimtab.platform.reporting.explain.ExplanationText;
+import dev.trimtab.platform.reporting.explain.Period;
 import dev.trimtab.platform.reporting.explain.Subjects;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,15 +29,12 @@ import picocli.CommandLine.Spec;
 @RegisterForReflection
 @Command(name = "explain", description = "Say why a pod, node, workload or scaler object is as it is.")
 final class ExplainCommand implements Runnable {
-    private static final int PATIENCE_MILLIS = 15_000;
-
-    private record Answer(JsonNode decisions, Set<String> observing) {}
 
     @Spec
     CommandSpec spec;
 
     @Mixin
-    ClusterOptions cluster = new ClusterOptions();
+    ControllerOptions controller = new ControllerOptions();
 
     @Parameters(
             arity = "1..2",
@@ -67,15 +56,19 @@ final class ExplainCommand implements Runnable {
     Format output;
 
     @Option(
-            names = "--server",
-            paramLabel = "URL",
-            description =
-                    "The controller's HTTP port, such as http://127.0.0.1:8085. Otherwise the leader is found through the API server.")
+            names = "--since",
+            paramLabel = "DURATION",
+            description = "List every Decision of this much time, such as 12h.")
     @Nullable
-    URI server;
+    Duration since;
 
-    @Option(names = "--trimtab-namespace", defaultValue = "kube-system", description = "Where Trimtab's Lease lives.")
-    String ownNamespace;
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description =
+                    "Say how things stood then: 2026-05-01T03:15:00+02:00, or in UTC '2026-05-01 03:15' or 03:15, or 9h for so long ago.")
+    @Nullable
+    String at;
 
     @Override
     public void run() {
@@ -83,70 +76,38 @@ final class ExplainCommand implements Runnable {
         if (parts.length < 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
             throw new BadInput("'" + String.join(" ", object) + "' is not KIND/NAME, such as deploy/web");
         }
-        URI given = server;
-        if (given != null) {
-            if (!"http".equals(given.getScheme()) || given.getHost() == null) {
-                throw new BadInput("--server: '" + given + "' is not an address such as http://127.0.0.1:8085");
-            }
-            Ref.Id id = Subjects.identify(parts[0], Objects.requireNonNullElse(namespace, "default"), parts[1]);
-            print(id, ask(given, id));
-            return;
-        }
-        ClusterOptions.Session session = cluster.open();
-        Ref.Id id = Subjects.identify(
-                parts[0],
-                Objects.requireNonNullElse(namespace, session.connection().namespace()),
-                parts[1]);
-        try (KubernetesClient client =
-                session.connection().client(session.vertx()).build()) {
-            print(id, LeaderConnection.use(client, ownNamespace, leader -> ask(leader, id)));
-        }
-    }
-
-    private static Answer ask(URI server, Ref.Id id) {
-        String query = Query.parameter("kind", id.kind())
-                + Query.parameter("namespace", id.key().namespace())
-                + Query.parameter("name", id.key().name());
-        try {
-            HttpURLConnection connection = (HttpURLConnection)
-                    server.resolve("/api/explain?" + query.substring(1)).toURL().openConnection(Proxy.NO_PROXY);
-            connection.setConnectTimeout(PATIENCE_MILLIS);
-            connection.setReadTimeout(PATIENCE_MILLIS);
-            connection.setInstanceFollowRedirects(false);
-            int status = connection.getResponseCode();
-            if (!ApiServer.JSON.equals(connection.getContentType())) {
-                throw new Failure(server + " answered with HTTP " + status + ", and not as Trimtab does");
-            }
-            JsonNode body =
-                    Json.MAPPER.readTree(status == 200 ? connection.getInputStream() : connection.getErrorStream());
-            return switch (status) {
-                case 200 ->
-                    new Answer(
-                            body,
-                            Set.copyOf(Splitter.on(',')
-                                    .splitToList(Strings.nullToEmpty(
-                                            connection.getHeaderField(ExplainRoute.OBSERVING_HEADER)))));
-                case 404 -> throw new BadInput(body.path("message").asText());
-                default ->
-                    throw new Failure(server + ": " + body.path("message").asText());
-            };
-        } catch (IOException e) {
-            throw new Failure("cannot reach Trimtab at " + server + ": " + e.getMessage(), e);
-        }
-    }
-
-    private void print(Ref.Id id, Answer answer) {
+        Instant now = Instant.now();
+        Period period = new Period(
+                since == null ? null : FlagChecks.atLeast("--since", since, Duration.ofSeconds(1)),
+                at == null ? null : PastTimes.parse("--at", at, now));
+        AtomicReference<Ref.Id> id = new AtomicReference<>(Subjects.identify(parts[0], "", parts[1]));
+        ControllerOptions.Answer answer = controller.ask(usual -> {
+            id.set(Subjects.identify(parts[0], Objects.requireNonNullElse(namespace, usual), parts[1]));
+            return path(id.get(), period);
+        });
         PrintWriter out = spec.commandLine().getOut();
         out.print(
                 switch (output) {
-                    case JSON -> answer.decisions().toPrettyString() + "\n";
+                    case JSON -> answer.body().toPrettyString() + "\n";
                     case TEXT ->
                         ExplanationText.render(
-                                id,
-                                Fields.list(answer.decisions(), decision -> Json.bind(decision, DecisionJson.class)),
-                                answer.observing(),
-                                Instant.now());
+                                id.get(),
+                                Fields.list(answer.body(), decision -> Json.bind(decision, DecisionJson.class)),
+                                answer.observedScalers(),
+                                period,
+                                now);
                 });
         out.flush();
+    }
+
+    private static String path(Ref.Id id, Period period) {
+        Duration length = period.since();
+        return "/api/explain?"
+                + (Query.parameter("kind", id.kind())
+                                + Query.parameter("namespace", id.key().namespace())
+                                + Query.parameter("name", id.key().name())
+                                + Query.parameter("since", length == null ? "" : length.toSeconds() + "s")
+                                + Query.parameter("at", Objects.toString(period.at(), "")))
+                        .substring(1);
     }
 }

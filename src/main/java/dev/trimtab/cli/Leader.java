@@ -22,6 +22,8 @@ import java.util.function.Predicate;
 
 /** The running Trimtab, as its Lease shows it. */
 public record Leader(ApiServer api, Key lease) {
+    static final String USUAL_NAMESPACE = "kube-system";
+
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -61,6 +63,15 @@ public record Leader(ApiServer api, Key lease) {
             throw new Failure("there are several Leases, " + live + "; name one's namespace with --trimtab-namespace");
         }
         return new Leader(api, live.size() == 1 ? live.getFirst() : first);
+    }
+
+    /** That of the only Trimtab that the caller can see, or else the usual one. */
+    static String namespace(ApiServer api) {
+        try {
+            return find(api, USUAL_NAMESPACE, false).lease().namespace();
+        } catch (Failure _) {
+            return USUAL_NAMESPACE;
+        }
     }
 
     /** Returns once the leader has renewed its Lease with receipts that pass the test. */

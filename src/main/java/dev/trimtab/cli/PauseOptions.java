@@ -30,7 +30,6 @@ import picocli.CommandLine.Parameters;
 /** What {@code pause} and {@code resume} are about: the cluster, or one workload. */
 @RegisterForReflection
 final class PauseOptions {
-    private static final String USUAL_NAMESPACE = "kube-system";
 
     @Parameters(
             arity = "0..2",
@@ -135,6 +134,6 @@ final class PauseOptions {
 
     private String likelyNamespace() {
         return Objects.requireNonNullElse(
-                ownNamespace, wholeCluster() && namespace != null ? namespace : USUAL_NAMESPACE);
+                ownNamespace, wholeCluster() && namespace != null ? namespace : Leader.USUAL_NAMESPACE);
     }
 }

@@ -78,7 +78,7 @@ final class ReportCommand implements Runnable {
         ApiServer api = session.api();
         ProviderContext readOnly = new ProviderContext(
                 api,
-                session.vertx(),
+                session::vertx,
                 ClusterOptions.writes(api).under(Authority.OBSERVER),
                 MoreExecutors.newDirectExecutorService(),
                 InstantSource.system());

@@ -25,6 +25,7 @@ final class TrimtabCommand {
             ManifestsCommand.class,
             CheckCommand.class,
             CleanupCommand.class,
+            StatusCommand.class,
             ExplainCommand.class,
             PauseCommand.class,
             ResumeCommand.class,

@@ -30,10 +30,13 @@ import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.platform.crds.CrdInstaller;
 import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.platform.pipeline.Pipelines;
-import dev.trimtab.platform.reporting.DecisionLog;
 import dev.trimtab.platform.reporting.EventWriter;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.reporting.StatusBoard;
 import dev.trimtab.platform.reporting.dashboard.Dashboard;
+import dev.trimtab.platform.reporting.explain.Explainer;
+import dev.trimtab.platform.reporting.history.DecisionHistory;
+import dev.trimtab.platform.reporting.history.DecisionStore;
 import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.platform.serving.HttpsServer;
 import dev.trimtab.platform.threads.Fatal;
@@ -76,6 +79,9 @@ public final class Controller {
     private final @Nullable Election election;
     private final Reports reports;
     private final OutcomeStore outcomeStore;
+    private final StatusBoard status;
+    private final DecisionHistory history;
+    private final DecisionStore historyStore;
     private final ScalerContext context;
     private final List<ScalerController> scalers = new CopyOnWriteArrayList<>();
     private volatile @Nullable HttpsServer https;
@@ -104,6 +110,16 @@ public final class Controller {
         Outcomes outcomes = new Outcomes(journal::record);
         Disruptions disruptions = new Disruptions(cluster.view(), config.maxDisruptions());
         outcomeStore = new OutcomeStore(cluster, writes, config.namespace(), outcomes, disruptions, clock);
+        status = new StatusBoard(
+                journal,
+                cluster.view(),
+                outcomes,
+                new StatusBoard.Self(identity, this::role, brakes, pauses::problem),
+                platform.metrics(),
+                clock);
+        history = new DecisionHistory(cluster.view());
+        historyStore = new DecisionStore(history, api, writes, config.namespace(), clock);
+        Explainer explainer = new Explainer(journal, history, cluster.view());
         context = new ScalerContext(
                 config,
                 identity,
@@ -118,12 +134,12 @@ public final class Controller {
                 new Pipelines(journal, platform.metrics(), clock),
                 new Coordination(disruptions, brakes, outcomes),
                 pauses,
-                new Dashboard(journal, cluster.view(), brakes, this::role, clock),
+                new Dashboard(explainer, status, clock),
                 new InstallationOwner(cluster, Endpoint.NAME, clock),
                 Suppliers.memoize(() -> lookFor(others)),
                 Suppliers.memoize(this::serveHttps),
                 clock);
-        reports = new Reports(context);
+        reports = new Reports(context, explainer, status);
     }
 
     /** Runs until the process is stopped. Throws {@link Failure} if it cannot start, or loses the Lease. */
@@ -206,7 +222,7 @@ public final class Controller {
                         CommonReason.CA_REPLACED,
                         what)
                 .asWarning();
-        DecisionLog.write(warning, false);
+        reports.log(warning, false);
         new EventWriter(anyReplica).offer(warning);
     }
 
@@ -253,8 +269,17 @@ public final class Controller {
         if (!config.observe()) {
             outcomeStore.run();
             platform.every("outcomes", Duration.ofSeconds(1), outcomeStore);
+            historyStore.run();
         }
+        platform.every(
+                "history",
+                DecisionHistory.PERIOD,
+                config.observe() ? () -> history.close(clock.instant()) : historyStore);
+        platform.every("attention", Duration.ofSeconds(10), status::problems);
         scalers.forEach(ScalerController::lead);
+        if (config.scalers().contains(Scaler.HORIZONTAL)) {
+            cluster.watchQuotasIfAllowed();
+        }
         if (!config.observe()) {
             platform.every(
                     "CRD",
@@ -288,6 +313,7 @@ public final class Controller {
                 .join();
         if (context.writes().refusal().isEmpty()) {
             outcomeStore.run();
+            historyStore.run();
         }
         reports.close();
         if (election != null) {

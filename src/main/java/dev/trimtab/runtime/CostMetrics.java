@@ -80,8 +80,10 @@ final class CostMetrics implements Runnable {
             Costs costs = Costs.of(cluster.view(), nodes);
             groups.show(costs.byGroup());
             namespaces.show(costs.byNamespace());
-            estimated.set((double)
-                    nodes.stream().filter(node -> node.price().estimated()).count());
+            long guesses =
+                    nodes.stream().filter(node -> node.price().estimated()).count();
+            estimated.set((double) guesses);
+            context.dashboard().show(costs, guesses > 0);
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 @Unremovable
 public final class Host implements QuarkusApplication {
     /** What Quarkus must know before it starts. The address is where metrics and health are served. */
-    public record Settings(Connection cluster, HostAndPort http, boolean verbose) {}
+    public record Settings(Connection cluster, HostAndPort http, boolean verbose, boolean logsJson) {}
 
     /** A command's work. One that runs until it is stopped calls {@link Host#awaitExit}. */
     @FunctionalInterface
@@ -75,6 +75,7 @@ public final class Host implements QuarkusApplication {
         requireFree(http);
         System.setProperty("quarkus.http.host", http.getHost());
         System.setProperty("quarkus.http.port", Integer.toString(http.getPort()));
+        System.setProperty("quarkus.log.console.json.enabled", Boolean.toString(settings.logsJson()));
         if (settings.verbose()) {
             System.setProperty("quarkus.log.category.\"dev.trimtab\".level", "DEBUG");
         }

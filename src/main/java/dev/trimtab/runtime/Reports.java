@@ -12,10 +12,13 @@ import dev.trimtab.platform.reporting.DecisionRoutes;
 import dev.trimtab.platform.reporting.EventWriter;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.reporting.MetricsRoute;
+import dev.trimtab.platform.reporting.StatusBoard;
 import dev.trimtab.platform.reporting.explain.ExplainRoute;
+import dev.trimtab.platform.reporting.explain.Explainer;
 import dev.trimtab.platform.serving.Access;
 import dev.trimtab.platform.serving.ClientAuthentication;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Set;
@@ -32,15 +35,21 @@ final class Reports implements AutoCloseable {
             Set.of(CommonReason.PASS_FAILED, CommonReason.UNREADABLE, CommonReason.DISAGREES);
 
     private final EventWriter events;
+    private final boolean logsJson;
 
-    Reports(ScalerContext context) {
+    Reports(ScalerContext context, Explainer explainer, StatusBoard status) {
+        logsJson = context.config().logsJson();
         Journal journal = context.journal();
         MeterRegistry metrics = context.metrics();
         Cluster cluster = context.cluster();
         BooleanSupplier acting = () -> context.writes().refusal().isEmpty();
 
         events = new EventWriter(context.writes().background());
-        journal.onChange(decision -> DecisionLog.write(decision, journal.observing(decision.scaler())));
+        journal.onChange(decision -> log(decision, journal.observing(decision.scaler())));
+        journal.onChange(explainer.history()::record);
+        FunctionCounter.builder("trimtab.history.dropped", explainer.history(), history -> (double) history.dropped())
+                .description("Decisions that came faster than the history may keep them")
+                .register(metrics);
         journal.onChange(decision -> decisions(
                         metrics,
                         journal.observing(decision.scaler()) && !ABOUT_TRIMTAB.contains(decision.reason())
@@ -94,15 +103,24 @@ final class Reports implements AutoCloseable {
                 .addTo(http);
         new DecisionRoutes(journal).addTo(http);
         new ExplainRoute(
-                        journal,
-                        cluster.view(),
+                        explainer,
                         cluster.api(),
-                        () -> context.config().observe() || acting.getAsBoolean())
+                        () -> context.config().observe() || acting.getAsBoolean(),
+                        context.clock())
                 .addTo(http);
-        context.dashboard().addTo(http);
+        status.addTo(http);
+        context.dashboard().addTo(http, context.coordination().replicaTargets());
         context.usage().neededWhile(context.dashboard()::watched);
         // Cluster Autoscaler's and VPA's probes use this path.
         http.get("/health-check").handler(request -> request.reroute("/q/health/live"));
+    }
+
+    void log(Decision decision, boolean observed) {
+        if (logsJson) {
+            DecisionLog.writeJson(decision, observed);
+        } else {
+            DecisionLog.write(decision, observed);
+        }
     }
 
     @Override

@@ -189,9 +189,10 @@ class CommandsIT {
         assertThat(List.of("/", "/assets/app.js", "/assets/uplot.js", "/assets/uplot.css", "/health-check"))
                 .allSatisfy(path ->
                         assertThat(controller.get(path).status()).as(path).isEqualTo(200));
-        assertThat(controller.get("/api/overview").body()).contains("\"leader\"", "\"name\":\"web\"", "\"horizontal\"");
+        assertThat(controller.get("/api/workloads").body())
+                .contains("\"leader\"", "\"name\":\"web\"", "\"horizontal\"");
         assertThat(controller
-                        .get("/api/workload?kind=Deployment&namespace=default&name=web")
+                        .get("/api/object?kind=Deployment&namespace=default&name=web")
                         .body())
                 .contains("history", "0.3");
     }

@@ -34,7 +34,8 @@ class MissingApisIT {
         cluster.await(
                 "the controller has created its CRDs",
                 () -> assertThat(cluster.list("CustomResourceDefinition", ""))
-                        .hasSameSizeAs(Json.documents(cluster.trimtab("manifests", "--crds"))));
+                        .hasSameSizeAs(Json.documents(cluster.trimtab(
+                                "manifests", "--crds", "--scalers=horizontal,vertical,resizer,predictive"))));
         cluster.await(
                 "the kinds are served",
                 () -> cluster.apply(CommandsIT.SCALER.formatted("web") + CommandsIT.SCALER.formatted("api")

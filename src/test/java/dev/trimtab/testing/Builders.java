@@ -59,7 +59,7 @@ public final class Builders {
                 + app + "}}, topologyKey: " + key + ", " + more + "}]}";
     }
 
-    static JsonNode merged(String base, String... fragments) {
+    public static JsonNode merged(String base, String... fragments) {
         try {
             JsonNode object = YAML.readTree(base);
             for (String fragment : fragments) {

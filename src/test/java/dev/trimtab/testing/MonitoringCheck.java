@@ -106,6 +106,10 @@ public final class MonitoringCheck {
         softly.assertThat(selectors).as("the metrics of %s", query).isNotEmpty();
         for (MatchResult selector : selectors) {
             String metric = selector.group(1);
+            if (metric.equals("trimtab_problem_age_seconds")) {
+                // A healthy cluster has none. IncidentIT sees it, and AlertsIT the rules on it.
+                continue;
+            }
             // A metric that was never scraped has no labels, not even __name__.
             softly.assertThat(Fields.texts(ask("labels", "match[]", metric).path("data")))
                     .as("the scraped labels of %s, for %s", metric, query)

@@ -34,6 +34,9 @@ final class BenchSimulateCommand implements Runnable {
     @Nullable
     Path traces;
 
+    @Option(names = "--history", description = "Measure the room that the week's Decisions take, in place of the time.")
+    boolean history;
+
     @Mixin
     CsvFlags csv = new CsvFlags();
 
@@ -46,11 +49,15 @@ final class BenchSimulateCommand implements Runnable {
     @Override
     public void run() {
         FlagChecks.between("--workloads", workloads, 0, 2_000);
-        new SimulationBench(
-                        new ScenarioReader(new SimulatedFlags(), csv.options()),
-                        workloads,
-                        step,
-                        spec.commandLine().getOut())
-                .run(traces);
+        SimulationBench bench = new SimulationBench(
+                new ScenarioReader(new SimulatedFlags(), csv.options()),
+                workloads,
+                step,
+                spec.commandLine().getOut());
+        if (history) {
+            bench.measureHistory();
+        } else {
+            bench.run(traces);
+        }
     }
 }

@@ -141,6 +141,13 @@ public final class CoreFlags implements UpstreamFlags.Aware {
             description = "Log level as in klog: 4 or more is --verbose.")
     int logLevel;
 
+    @Option(
+            names = "--logging-format",
+            paramLabel = "FORMAT",
+            defaultValue = "text",
+            description = "text, or json for one object a line, with every Decision and its facts.")
+    String loggingFormat;
+
     public boolean runs(Scaler scaler) {
         return scalers.contains(scaler);
     }
@@ -152,6 +159,7 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     @Override
     public UpstreamFlags upstream() {
         return UpstreamFlags.logging()
+                .without("logging-format")
                 .and(new UpstreamFlags(
                         Set.of(
                                 "leader-elect-resource-lock",
@@ -162,7 +170,14 @@ public final class CoreFlags implements UpstreamFlags.Aware {
     }
 
     public Host.Settings settings(boolean verbose) {
-        return new Host.Settings(kubeconfig.connect(), httpAddress(), verbose || verbose());
+        return new Host.Settings(kubeconfig.connect(), httpAddress(), verbose || verbose(), logsJson());
+    }
+
+    private boolean logsJson() {
+        if (!Set.of("text", "json").contains(loggingFormat)) {
+            throw new BadInput("--logging-format: '" + loggingFormat + "' is not text or json");
+        }
+        return loggingFormat.equals("json");
     }
 
     public boolean verbose() {
@@ -195,7 +210,8 @@ public final class CoreFlags implements UpstreamFlags.Aware {
                 FlagChecks.between("--kube-api-qps", apiRate, 0.1, 100_000),
                 FlagChecks.atLeast("--kube-api-burst", apiBurst, 1),
                 FlagChecks.atLeast("--max-disruptions", maxDisruptions, 1),
-                (surge || consolidate) && (runs(Scaler.VERTICAL) || runs(Scaler.NODES)));
+                (surge || consolidate) && (runs(Scaler.VERTICAL) || runs(Scaler.NODES)),
+                logsJson());
     }
 
     private Set<Scaler> observedScalers() {

@@ -1,5 +1,6 @@
 package dev.trimtab.cli.flags;
 
+import com.google.common.collect.Sets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +47,11 @@ public record UpstreamFlags(Set<String> ignored, Map<String, Refusal> refused) {
                         "logging-format",
                         "profiling"),
                 Map.of());
+    }
+
+    /** For a command that implements one of them after all. */
+    public UpstreamFlags without(String name) {
+        return new UpstreamFlags(Set.copyOf(Sets.difference(ignored, Set.of(name))), refused);
     }
 
     public UpstreamFlags and(UpstreamFlags other) {

@@ -2,7 +2,6 @@ package dev.trimtab.core.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trimtab.core.model.device.Devices;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

@@ -2,13 +2,13 @@ package dev.trimtab.core.scheduling;
 
 import com.google.common.base.Suppliers;
 import dev.trimtab.core.model.BadInput;
+import dev.trimtab.core.model.Device;
+import dev.trimtab.core.model.DeviceRequests;
+import dev.trimtab.core.model.Devices;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodClaim;
-import dev.trimtab.core.model.device.Device;
-import dev.trimtab.core.model.device.DeviceRequests;
-import dev.trimtab.core.model.device.Devices;
-import dev.trimtab.core.model.device.ResourceClaim;
+import dev.trimtab.core.model.ResourceClaim;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.trimtab.core.scheduling;
 
-import dev.trimtab.core.model.device.Device;
-import dev.trimtab.core.model.device.DeviceRequests;
+import dev.trimtab.core.model.Device;
+import dev.trimtab.core.model.DeviceRequests;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.device.Device;
+import dev.trimtab.core.model.Device;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;

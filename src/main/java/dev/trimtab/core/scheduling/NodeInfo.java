@@ -1,9 +1,9 @@
 package dev.trimtab.core.scheduling;
 
 import dev.trimtab.core.model.Container;
+import dev.trimtab.core.model.Device;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.storage.Csi;
 import java.util.ArrayList;
 import java.util.Arrays;

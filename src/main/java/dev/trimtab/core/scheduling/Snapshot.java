@@ -1,11 +1,11 @@
 package dev.trimtab.core.scheduling;
 
 import dev.trimtab.core.model.ClusterView;
+import dev.trimtab.core.model.Device;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Namespace;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.core.scheduling.storage.Storage;
 import java.util.ArrayList;

@@ -107,6 +107,13 @@ public final class Cluster implements AutoCloseable {
                 .toList());
     }
 
+    /** For explaining a shortage of pods, which no scaler waits for. */
+    public void watchQuotasIfAllowed() {
+        if (api.head(Query.all(Kind.QUOTA)).ok()) {
+            var _ = quotas();
+        }
+    }
+
     public Informer<Workload> workloads(WorkloadKind kind) {
         return workloads.computeIfAbsent(
                 kind,

@@ -1,8 +1,8 @@
 package dev.trimtab.platform.cluster;
 
 import com.google.common.base.Suppliers;
-import dev.trimtab.core.model.device.DeviceClass;
-import dev.trimtab.core.model.device.Devices;
+import dev.trimtab.core.model.DeviceClass;
+import dev.trimtab.core.model.Devices;
 import dev.trimtab.platform.cluster.decode.DeviceObjects;
 import java.util.List;
 import java.util.Optional;

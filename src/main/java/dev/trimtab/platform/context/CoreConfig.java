@@ -28,7 +28,8 @@ public record CoreConfig(
         double apiRate,
         int apiBurst,
         int maxDisruptions,
-        boolean surge) {
+        boolean surge,
+        boolean logsJson) {
     public boolean acts(Scaler scaler) {
         return scalers.contains(scaler) && !observed.contains(scaler);
     }

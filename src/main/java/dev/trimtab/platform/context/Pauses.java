@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
+import dev.trimtab.core.attention.Attention;
+import dev.trimtab.core.attention.Problem;
 import dev.trimtab.core.coordination.Attempt;
 import dev.trimtab.core.coordination.WorkloadPause;
 import dev.trimtab.core.model.Key;
@@ -79,6 +81,19 @@ public final class Pauses {
                 .get(key)
                 .filter(pause -> pause.inForce(now))
                 .or(() -> freezes.get(freezeKey).flatMap(freeze -> freeze.at(now)));
+    }
+
+    /** A pause that somebody has to end or correct. A freeze that keeps its schedule is none. */
+    public Optional<Problem> problem() {
+        Instant now = clock.instant();
+        return ofCluster
+                .get(key)
+                .filter(pause -> pause.inForce(now))
+                .map(pause -> Attention.pause(key, pause.since(), pause.describe()))
+                .or(() -> freezes.get(freezeKey)
+                        .filter(Freeze.Unreadable.class::isInstance)
+                        .flatMap(freeze -> freeze.at(now))
+                        .map(pause -> Attention.pause(freezeKey, pause.since(), pause.describe())));
     }
 
     public Optional<String> waitingFor() {

@@ -1,5 +1,6 @@
 package dev.trimtab.platform.reporting;
 
+import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
@@ -7,9 +8,15 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Decision as {@code /api/decisions} and {@code explain -o json} give it. Times are RFC 3339. */
+/** A Decision as {@code /api/decisions} and {@code explain -o json} give it, and as the history stores it. Times are RFC 3339.
+ *
+ * @param link its place in an explanation's chain of cause and effect, from 1; otherwise 0
+ */
 @RegisterForReflection
 public record DecisionJson(
         long sequence,
@@ -22,18 +29,28 @@ public record DecisionJson(
         Map<String, String> facts,
         @Nullable String nextChange,
         List<Subject> related,
-        boolean warning) {
+        boolean warning,
+        String topic,
+        int link) {
+
+    private static final Set<String> ROUTINE = Stream.of(Action.HOLD, Action.RECOMMEND, Action.FORECAST, Action.ADMIT)
+            .map(Action::label)
+            .collect(Collectors.toSet());
 
     /** The namespace of a cluster-wide object is empty. */
     @RegisterForReflection
     public record Subject(String kind, String namespace, String name) {
-        static Subject of(Ref ref) {
-            return new Subject(ref.kind(), ref.key().namespace(), ref.key().name());
+        public static Subject of(Ref.Id id) {
+            return new Subject(id.kind(), id.key().namespace(), id.key().name());
+        }
+
+        public Ref.Id id() {
+            return new Ref.Id(kind, new Key(namespace, name));
         }
 
         @Override
         public String toString() {
-            return new Ref.Id(kind, new Key(namespace, name)).toString();
+            return id().toString();
         }
     }
 
@@ -47,10 +64,43 @@ public record DecisionJson(
                 decision.action().label(),
                 decision.reason().code(),
                 decision.message(),
-                Subject.of(decision.subject()),
+                Subject.of(decision.subject().id()),
                 decision.facts(),
                 next == null ? null : next.toString(),
-                decision.related().stream().map(Subject::of).toList(),
-                decision.notice() == Decision.Notice.WARNING);
+                decision.related().stream().map(other -> Subject.of(other.id())).toList(),
+                decision.notice() == Decision.Notice.WARNING,
+                decision.topic(),
+                0);
+    }
+
+    public Instant instant() {
+        return Instant.parse(time);
+    }
+
+    /** Whether it changed the cluster, or warns. The rest are the many small changes of a reason or a number. */
+    public boolean notable() {
+        return warning || !ROUTINE.contains(action);
+    }
+
+    /** Equal for two records of one Decision, though one may be shortened. */
+    public String identity() {
+        return String.join(" ", time, scaler, subject.toString(), topic, action, reason);
+    }
+
+    public DecisionJson numbered(long newSequence, int newLink) {
+        return new DecisionJson(
+                newSequence,
+                time,
+                scaler,
+                action,
+                reason,
+                message,
+                subject,
+                facts,
+                nextChange,
+                related,
+                warning,
+                topic,
+                newLink);
     }
 }

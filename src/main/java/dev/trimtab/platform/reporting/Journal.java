@@ -84,6 +84,14 @@ public final class Journal {
         }
     }
 
+    /** For something that has happened and answers no question. It enters the feed alone. */
+    public void note(Decision decision) {
+        synchronized (this) {
+            feed.add(new Entry(++sequence, decision));
+        }
+        changes.send(decision);
+    }
+
     /** Drops the current answers about an object that has gone. The feed keeps its history. */
     public synchronized void forget(Ref.Id subject) {
         latest.remove(subject);
@@ -107,6 +115,12 @@ public final class Journal {
     public synchronized List<Decision> latest() {
         return latest.values().stream()
                 .flatMap(List::stream)
+                .map(Latest::decision)
+                .toList();
+    }
+
+    public synchronized List<Decision> latest(Ref.Id subject) {
+        return latest.getOrDefault(subject, List.of()).stream()
                 .map(Latest::decision)
                 .toList();
     }

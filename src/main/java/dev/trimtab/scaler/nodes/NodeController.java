@@ -49,7 +49,7 @@ public final class NodeController implements ScalerController {
         Duration scanInterval = config.scaler().scanInterval();
         CloudProvider provider = connect.apply(new ProviderContext(
                 context.cluster().api(),
-                context.platform().vertx(),
+                () -> context.platform().vertx(),
                 context.writes(),
                 Executors.newSingleThreadExecutor(
                         Thread.ofPlatform().daemon().name("provider").factory()),

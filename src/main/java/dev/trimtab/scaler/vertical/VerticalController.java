@@ -178,6 +178,7 @@ public final class VerticalController implements ScalerController {
                         cluster.view(), context.writes(), context.coordination().brakes(), context.journal(), metrics),
                 watches::standingDown);
         leading = passes;
+        context.dashboard().drawRecommendationsFrom(passes::targetsOf);
 
         Pipelines.merge(
                         vpas.keys(),

@@ -2,12 +2,16 @@ package dev.trimtab.core.coordination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.lab.sandbox.demo.DailyLoad;
 import dev.trimtab.lab.sandbox.demo.PrometheusStandIn;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
+import dev.trimtab.platform.cluster.ApiServer;
+import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
@@ -111,6 +115,14 @@ class TogetherIT {
     /** From per-pod usage the request would be 587m, and the rollout would hand that to every pod. */
     @Test
     void aRolloutUnderBothScalersChangesNeitherSizeNorCount() {
+        // A webhook that has only just started can miss the API server's deadline, which lets a pod in as it is.
+        cluster.await(
+                "the webhook answers",
+                () -> assertThat(cluster.send(
+                                        "POST", Kind.POD.path("default") + "?dryRun=All", ApiServer.JSON, copyOfAPod())
+                                .at("/metadata/annotations")
+                                .has("vpaObservedContainers"))
+                        .isTrue());
         for (String name : CHASERS) {
             cluster.await(
                     name + " has a recommendation",
@@ -159,5 +171,12 @@ class TogetherIT {
         cluster.awaitReadyPods("shop", "app=shop", 8);
         assertThat(EVER_UNSCHEDULABLE).noneMatch(pod -> pod.namespace().equals("shop"));
         assertThat(cloud.replicas("MachineDeployment", "small")).isEqualTo(2);
+    }
+
+    private static JsonNode copyOfAPod() {
+        ObjectNode pod = (ObjectNode)
+                cluster.list("Pod", "default", "app=" + CHASERS.getFirst()).getFirst();
+        pod.withObjectProperty("metadata").retain("labels", "ownerReferences").put("name", "probe");
+        return pod;
     }
 }

@@ -2,8 +2,8 @@ package dev.trimtab.core.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.core.model.Device;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.testing.Builders;
 import dev.trimtab.testing.MiniCluster;

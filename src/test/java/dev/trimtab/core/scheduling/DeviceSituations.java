@@ -78,7 +78,7 @@ final class DeviceSituations {
                 "device.attributes['$.test'].cores >= 2 || has(device.attributes['none.test'].x)",
                 "device.capacity['$.test'].memory.compareTo(quantity('40Gi')) >= 0",
                 "cel.bind(a, device.attributes['$.test'], a.firmware.isGreaterThan(semver('1.9.5')))",
-                "device.attributes['$.test'].?colour.orValue('red').matches('^r')");
+                "device.attributes['$.test'].?colour.orValue('red') == 'red'");
         return "deviceClassName: $, " + s.oneOf("count: 1", "count: 1", "count: 1", "count: 2", "allocationMode: All")
                 + s.maybe(55, ", selectors: [{cel: {expression: \"" + selector + "\"}}]");
     }

@@ -12,6 +12,8 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.context.Platform;
 import dev.trimtab.platform.reporting.explain.ExplainRoute;
+import dev.trimtab.platform.reporting.explain.Explainer;
+import dev.trimtab.platform.reporting.history.DecisionHistory;
 import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
@@ -20,6 +22,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -46,7 +49,13 @@ class RoutesTest {
             routed = true;
             new MetricsRoute(platform::scrape, "good"::equals).addTo(platform.http());
             new DecisionRoutes(JOURNAL).addTo(platform.http());
-            new ExplainRoute(JOURNAL, new ClusterView(), null, LEADING::get).addTo(platform.http());
+            ClusterView view = new ClusterView();
+            new ExplainRoute(
+                            new Explainer(JOURNAL, new DecisionHistory(view), view),
+                            null,
+                            LEADING::get,
+                            InstantSource.system())
+                    .addTo(platform.http());
             JOURNAL.record(Stream.of("first", "second")
                     .map(name -> Decision.of(
                             Instant.EPOCH,

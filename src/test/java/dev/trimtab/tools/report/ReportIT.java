@@ -265,8 +265,8 @@ class ReportIT {
         assertThat(report.at("/monthlyCost/now").asDouble()).isEqualTo(840.96);
         assertThat(report.at("/nodes/after").asInt())
                 .isEqualTo(report.path("remainingNodes").size())
-                .isEqualTo(3);
-        assertThat(report.at("/monthlyCost/after").asDouble()).isEqualTo(420.48);
+                .isEqualTo(2);
+        assertThat(report.at("/monthlyCost/after").asDouble()).isEqualTo(280.32);
         assertThat(report.path("remainingNodes").findValuesAsText("keptBy"))
                 .anyMatch(why -> why.contains("safe-to-evict"))
                 .anyMatch(why -> why.contains("Insufficient cpu"));
@@ -290,7 +290,7 @@ class ReportIT {
         String table = report();
 
         assertThat(table)
-                .startsWith("This cluster costs 840.96 a month, and could cost 420.48")
+                .startsWith("This cluster costs 840.96 a month, and could cost 280.32")
                 .containsSubsequence("Risks", "WORKLOAD", "What keeps each remaining node");
         assertThat(table.lines()).allMatch(line -> line.length() <= 80);
     }
@@ -349,7 +349,7 @@ class ReportIT {
         assertThat(hours.getLast()).as("without scale-down, as it was recorded").isEqualTo(recorded);
         assertThat(hours.get(2))
                 .as("right-sized")
-                .isCloseTo(3 * 7 * 24, withinPercentage(2))
+                .isCloseTo(2 * 7 * 24, withinPercentage(2))
                 .isLessThan(hours.getFirst());
     }
 

@@ -35,6 +35,10 @@ public record SimulationBench(ScenarioReader reader, int workloads, Duration ste
         }
     }
 
+    public void measureHistory() {
+        print(new HistoryBench().run(reader.read(NAME, BusyWeek.yaml(workloads, step))));
+    }
+
     private void time(Scenario scenario) {
         long began = System.nanoTime();
         Duration cpuBefore = cpuTime();

@@ -2,7 +2,6 @@ package dev.trimtab.platform.reporting.explain;
 
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.BadInput;
-import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
@@ -11,13 +10,14 @@ import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.reporting.Responses;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code GET /api/explain?kind=&namespace=&name=}: a list of Decisions, 404 for an unknown object, 503 on a standby. */
+/** {@code GET /api/explain?kind=&namespace=&name=&since=&at=}: a list of Decisions, 404 for an unknown object, 503 on a standby. */
 public final class ExplainRoute {
     /** Lists the scalers whose actions were only observed. */
     public static final String OBSERVING_HEADER = "Trimtab-Observing";
@@ -25,11 +25,13 @@ public final class ExplainRoute {
     private final Journal journal;
     private final Explainer explainer;
     private final ApiServer api;
+    private final InstantSource clock;
     private final BooleanSupplier deciding;
 
-    public ExplainRoute(Journal journal, ClusterView view, ApiServer api, BooleanSupplier deciding) {
-        this.journal = journal;
-        this.explainer = new Explainer(journal, view);
+    public ExplainRoute(Explainer explainer, ApiServer api, BooleanSupplier deciding, InstantSource clock) {
+        this.journal = explainer.journal();
+        this.explainer = explainer;
+        this.clock = clock;
         this.api = api;
         this.deciding = deciding;
     }
@@ -47,12 +49,20 @@ public final class ExplainRoute {
                 request.request().getParam("kind", ""),
                 request.request().getParam("namespace", "default"),
                 request.request().getParam("name", ""));
-        List<DecisionJson> decisions = explainer.explain(id);
+        Period period;
+        try {
+            period = Period.parse(
+                    request.request().getParam("since", ""), request.request().getParam("at", ""));
+        } catch (BadInput e) {
+            Responses.problem(request, 400, String.valueOf(e.getMessage()));
+            return;
+        }
+        List<DecisionJson> decisions = explainer.explain(id, period, clock.instant());
         boolean mentioned = decisions.stream()
                 .anyMatch(decision -> id.kind().equals("Scaler")
                         ? decision.subject().name().equals(id.key().name())
                         : !decision.subject().kind().equals("Scaler"));
-        Optional<String> unknown = mentioned ? Optional.empty() : whyUnknown(id);
+        Optional<String> unknown = mentioned ? Optional.empty() : whyUnknown(id).filter(_ -> !explainer.remembers(id));
         if (unknown.isPresent()) {
             Responses.problem(request, 404, unknown.get());
         } else {

@@ -1,6 +1,7 @@
 package dev.trimtab.platform.reporting.explain;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Joiner;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.core.model.Ref;
@@ -11,45 +12,95 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** An explanation in a few lines: what holds now and from which numbers, then what happened before. */
+/** An explanation in a few lines: what holds and from which numbers, how one thing led to another, and what happened before. */
 public final class ExplanationText {
     private static final int CURRENT = 8;
-    private static final int EARLIER = 5;
+    private static final int EARLIER = 8;
 
     private ExplanationText() {}
 
-    public static String render(Ref.Id id, List<DecisionJson> decisions, Set<String> observedScalers, Instant now) {
-        List<String> lines = new ArrayList<>(List.of(id + observedNote(decisions, observedScalers)));
+    public static String render(
+            Ref.Id id, List<DecisionJson> decisions, Set<String> observedScalers, Period period, Instant now) {
+        Instant at = period.at();
+        List<String> lines = new ArrayList<>(List.of(id
+                + (at == null ? "" : " at " + at.truncatedTo(ChronoUnit.SECONDS))
+                + observedNote(decisions, observedScalers)));
         List<DecisionJson> current = decisions.stream()
                 .filter(decision -> decision.sequence() == 0)
                 .sorted(Comparator.comparing(
                         decision -> decision.subject().kind().equals("Pod") && !isAbout(decision, id)))
                 .toList();
-        List<DecisionJson> earlier = decisions.stream()
-                .filter(decision ->
-                        decision.sequence() != 0 && current.stream().noneMatch(lasting -> continues(lasting, decision)))
-                .toList();
         if (decisions.isEmpty()) {
-            lines.add("  No scaler has decided anything about it.");
+            lines.add(
+                    period.equals(Period.USUAL)
+                            ? "  No scaler has decided anything about it."
+                            : "  No Decision about it is on record for that time.");
         }
         current.stream().limit(CURRENT).forEach(decision -> lines.addAll(inFull(decision, id, now)));
         if (current.size() > CURRENT) {
             lines.add("  ... and " + (current.size() - CURRENT) + " more; -o json lists all.");
         }
-        if (!earlier.isEmpty()) {
-            lines.add("Earlier");
-            earlier.stream()
-                    .limit(EARLIER)
-                    .forEach(decision -> lines.add("  " + ago(decision, now) + ", " + decision.scaler() + " "
-                            + decision.reason() + on(decision, id) + ": " + decision.message()));
+        List<DecisionJson> others = decisions.stream()
+                .filter(decision -> decision.sequence() != 0
+                        && decision.link() == 0
+                        && current.stream().noneMatch(lasting -> continues(lasting, decision)))
+                .toList();
+        List<DecisionJson> earlier = others.stream()
+                .filter(decision -> !decision.instant().isAfter(period.end()))
+                .toList();
+        Set<DecisionJson> chosen = earlier.stream()
+                .sorted(Comparator.comparing(decision -> !decision.notable()))
+                .limit(period.since() == null ? EARLIER : Long.MAX_VALUE)
+                .collect(Collectors.toSet());
+        section(
+                lines,
+                "Cause and effect",
+                decisions.stream()
+                        .filter(decision -> decision.link() > 0)
+                        .sorted(Comparator.comparingInt(DecisionJson::link)),
+                id);
+        section(lines, "Earlier", earlier.stream().filter(chosen::contains), id);
+        if (earlier.size() > chosen.size()) {
+            lines.add("  ... and more; --since 12h lists all of that time.");
         }
-        // Names and messages quote users' text, which must not drive the terminal.
+        section(
+                lines,
+                "Afterwards",
+                others.reversed().stream().filter(decision -> decision.instant().isAfter(period.end())),
+                id);
+        return printable(lines);
+    }
+
+    /** Names and messages quote users' text, which must not drive the terminal. */
+    static String printable(List<String> lines) {
         return lines.stream()
                 .map(line -> CharMatcher.javaIsoControl().replaceFrom(line, ' ') + "\n")
                 .collect(Collectors.joining());
+    }
+
+    private static void section(List<String> lines, String title, Stream<DecisionJson> decisions, Ref.Id id) {
+        List<String> body = decisions
+                .flatMap(decision -> Stream.concat(
+                        Stream.of("  " + time(decision) + " " + decision.scaler() + " " + decision.reason()
+                                + on(decision, id) + ": " + decision.message()),
+                        facts(decision).filter(_ -> decision.notable()).stream()))
+                .toList();
+        if (!body.isEmpty()) {
+            lines.add(title);
+            lines.addAll(body);
+        }
+    }
+
+    private static Optional<String> facts(DecisionJson decision) {
+        return Optional.of(decision.facts())
+                .filter(facts -> !facts.isEmpty())
+                .map(facts ->
+                        "    " + Joiner.on("  ").withKeyValueSeparator('=').join(facts));
     }
 
     private static String observedNote(List<DecisionJson> decisions, Set<String> observedScalers) {
@@ -67,14 +118,9 @@ public final class ExplanationText {
     private static List<String> inFull(DecisionJson decision, Ref.Id id, Instant now) {
         List<String> lines = new ArrayList<>();
         lines.add("  " + decision.scaler() + ": " + decision.action() + ", " + decision.reason() + on(decision, id)
-                + " (" + ago(decision, now) + ")");
+                + " (" + time(decision) + ")");
         lines.add("    " + decision.message());
-        if (!decision.facts().isEmpty()) {
-            lines.add("    "
-                    + decision.facts().entrySet().stream()
-                            .map(fact -> fact.getKey() + "=" + fact.getValue())
-                            .collect(Collectors.joining("  ")));
-        }
+        facts(decision).ifPresent(lines::add);
         String next = decision.nextChange();
         if (next != null && Instant.parse(next).isAfter(now)) {
             lines.add("    Can change in " + Durations.format(Duration.between(now, Instant.parse(next))) + ", at "
@@ -98,8 +144,7 @@ public final class ExplanationText {
         return isAbout(decision, id) ? "" : " on " + decision.subject();
     }
 
-    private static String ago(DecisionJson decision, Instant now) {
-        Duration age = Duration.between(Instant.parse(decision.time()), now);
-        return age.toSeconds() < 1 ? "just now" : Durations.format(age) + " ago";
+    private static Instant time(DecisionJson decision) {
+        return decision.instant().truncatedTo(ChronoUnit.SECONDS);
     }
 }

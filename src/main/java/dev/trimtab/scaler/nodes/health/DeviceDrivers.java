@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.health;
 
+import dev.trimtab.core.model.Device;
+import dev.trimtab.core.model.Devices;
 import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.device.Device;
-import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.scaler.nodes.group.NodeGroup;
 import java.util.HashMap;
 import java.util.List;

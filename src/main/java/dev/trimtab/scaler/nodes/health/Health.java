@@ -1,8 +1,8 @@
 package dev.trimtab.scaler.nodes.health;
 
 import dev.trimtab.core.decision.Decision;
+import dev.trimtab.core.model.Devices;
 import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.scaler.nodes.group.ChangeResult;
 import dev.trimtab.scaler.nodes.group.GroupChange;
 import dev.trimtab.scaler.nodes.group.Instance;

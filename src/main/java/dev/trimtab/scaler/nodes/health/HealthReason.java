@@ -6,6 +6,7 @@ import dev.trimtab.core.decision.Reason;
 public enum HealthReason implements Reason {
     GROUP_STEADY,
     SCALED_UP_GROUP,
+    NODE_JOINED,
     MAX_NODES_TOTAL_REACHED,
     SCALE_UP_IN_PROGRESS,
     BACKOFF,

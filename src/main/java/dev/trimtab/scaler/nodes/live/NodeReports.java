@@ -7,14 +7,19 @@ import dev.trimtab.core.decision.Reason;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.Node;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.reporting.EventWriter;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.scaler.nodes.NodesPlan;
 import dev.trimtab.scaler.nodes.drain.DrainReason;
+import dev.trimtab.scaler.nodes.health.ClusterState;
 import dev.trimtab.scaler.nodes.health.GroupState;
+import dev.trimtab.scaler.nodes.health.HealthReason;
 import dev.trimtab.scaler.nodes.scaledown.KeepReason;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -27,12 +32,17 @@ import org.jspecify.annotations.Nullable;
 public final class NodeReports implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(NodeReports.class);
 
+    private static final Duration BETWEEN_LEADERS = Duration.ofMinutes(2);
+
     private final Journal journal;
     private final NodeMetrics metrics;
     private final StaleDecisions answers;
     private final @Nullable StatusConfigMap status;
     private final EventWriter events;
     private final BackgroundWrites chores;
+
+    /** Those of the last pass; null before the first. */
+    private @Nullable Set<String> members;
 
     public NodeReports(
             Journal journal,
@@ -64,6 +74,7 @@ public final class NodeReports implements AutoCloseable {
         Set<String> groups =
                 plan.status().cluster().groups().stream().map(GroupState::id).collect(Collectors.toSet());
         answers.follow(plan.decisions(), groups, draining);
+        noteArrivals(plan.status().cluster(), now);
         StatusConfigMap configMap = status;
         if (configMap != null) {
             chores.submit("The status ConfigMap", () -> configMap.write(plan.status(), now));
@@ -74,6 +85,31 @@ public final class NodeReports implements AutoCloseable {
                     .filter(decision -> decision.reason() instanceof KeepReason)
                     .forEach(decision -> LOG.debug(CharMatcher.javaIsoControl().replaceFrom(decision.message(), ' ')));
         }
+    }
+
+    /** A new leader also notes the nodes that may have come while there was none. */
+    private void noteArrivals(ClusterState cluster, Instant now) {
+        Set<String> before = members;
+        Set<String> present = new HashSet<>();
+        for (GroupState group : cluster.groups()) {
+            for (Node node : group.nodes()) {
+                present.add(node.name());
+                if (before == null
+                        ? node.created().plus(BETWEEN_LEADERS).isAfter(now)
+                        : !before.contains(node.name())) {
+                    journal.note(Decision.of(
+                                    node.created(),
+                                    Scaler.NODES,
+                                    node.ref(),
+                                    Action.CHECK,
+                                    HealthReason.NODE_JOINED,
+                                    "Node " + node.name() + " has joined group " + group.id())
+                            .with("group", group.id())
+                            .onTopic("arrival"));
+                }
+            }
+        }
+        members = present;
     }
 
     public void stoodDown(Decision decision) {

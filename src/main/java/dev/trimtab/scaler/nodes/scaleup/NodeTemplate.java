@@ -1,10 +1,10 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
+import dev.trimtab.core.model.Device;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
-import dev.trimtab.core.model.device.Device;
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.core.scheduling.storage.Csi;

@@ -1,6 +1,8 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.model.Condition;
+import dev.trimtab.core.model.Device;
+import dev.trimtab.core.model.Devices;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Placement;
 import dev.trimtab.core.model.Pod;
@@ -10,8 +12,6 @@ import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.core.model.Workload;
 import dev.trimtab.core.model.WorkloadKind;
-import dev.trimtab.core.model.device.Device;
-import dev.trimtab.core.model.device.Devices;
 import dev.trimtab.core.scheduling.Taints;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.scaler.nodes.drain.DrainMarks;

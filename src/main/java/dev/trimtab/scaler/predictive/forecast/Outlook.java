@@ -37,7 +37,7 @@ public final class Outlook {
     }
 
     /** What {@link #at} gave when the observations ended at the cutoff. */
-    Forecast asOf(Instant cutoff, Instant time) {
+    public Forecast asOf(Instant cutoff, Instant time) {
         long target = known.indexOf(time);
         int origin = Math.clamp(Math.min(target, known.indexOf(cutoff)), 0, known.size() - 1);
         while (origin > 0 && Double.isNaN(known.value(origin))) {

@@ -3,10 +3,12 @@ package dev.trimtab.scaler.predictive.live;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.reporting.dashboard.ForecastCurves;
+import dev.trimtab.scaler.predictive.forecast.Forecast;
 import dev.trimtab.scaler.predictive.live.objects.ForecastRequests;
 import dev.trimtab.scaler.predictive.publishing.ForecastCurve;
 import dev.trimtab.scaler.predictive.publishing.ForecastResult;
 import dev.trimtab.scaler.predictive.publishing.Knowledge;
+import dev.trimtab.scaler.predictive.publishing.MetricSample;
 import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.spec.Twin;
 import java.time.Duration;
@@ -16,12 +18,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the leader knows and has decided, for each order. */
 public final class Forecasts {
     private static final Duration CHART_SPAN = Duration.ofHours(6);
+
+    /** How far ahead the forecasts were made that the chart lays over the actual values. */
+    private static final Duration LEAD = Duration.ofMinutes(10);
 
     private record Decided(String ownerUid, ForecastResult verdict) {}
 
@@ -37,28 +43,61 @@ public final class Forecasts {
     public List<ForecastCurves.Curve> curves(Ref.Id workload, Instant now) {
         return requests.scaling(workload).stream()
                 .flatMap(source -> requests.get(source).stream())
-                .flatMap(request -> request.twins().stream()
-                        .map(twin ->
-                                ForecastCurve.of(twin.estimation(), knowledge(request, twin, now), now, CHART_SPAN)))
-                .map(Forecasts::chart)
+                .flatMap(request -> request.twins().stream().map(twin -> chart(request, twin, now)))
                 .toList();
     }
 
-    private static ForecastCurves.Curve chart(ForecastCurve curve) {
-        return new ForecastCurves.Curve(
-                curve.metric().name(),
-                Stream.concat(
-                                curve.actuals().stream()
-                                        .map(past -> new ForecastCurves.Point(
-                                                past.time().getEpochSecond(), past.value(), null, null, null)),
-                                curve.ahead().stream()
-                                        .map(next -> new ForecastCurves.Point(
-                                                next.time().getEpochSecond(),
-                                                null,
-                                                next.value(),
-                                                next.lower(),
-                                                next.upper())))
-                        .toList());
+    /** Notes what each metric is expected to be a little later, for the chart to compare with what comes. */
+    void foretell(ForecastRequest request, Instant now) {
+        Instant step = Knowledge.stepOf(now.plus(LEAD));
+        for (Twin twin : request.twins()) {
+            track(request, twin)
+                    .filter(track -> !track.foretold.containsKey(step))
+                    .ifPresent(track -> {
+                        track.knowledge(now)
+                                .outlook(twin.estimation().raw(), now)
+                                .apply(step, Duration.ZERO)
+                                .ifPresent(forecast -> track.foretold.put(step, forecast.value()));
+                        track.foretold
+                                .headMap(now.minus(CHART_SPAN).minus(Knowledge.STEP))
+                                .clear();
+                    });
+        }
+    }
+
+    private ForecastCurves.Curve chart(ForecastRequest request, Twin twin, Instant now) {
+        Knowledge known = knowledge(request, twin, now);
+        ForecastCurve curve = ForecastCurve.of(twin.estimation(), known, now, CHART_SPAN);
+        Map<Instant, Double> foretold = track(request, twin)
+                .<Map<Instant, Double>>map(track -> track.foretold)
+                .orElse(Map.of());
+        Function<Instant, Optional<Forecast>> replay = known.replay(LEAD);
+        Instant present = Knowledge.stepOf(now);
+        Map<Instant, Double> actuals =
+                curve.actuals().stream().collect(Collectors.toMap(MetricSample::time, MetricSample::value));
+        Stream<ForecastCurves.Point> past = curve.actuals().stream()
+                .filter(sample -> sample.time().isBefore(present))
+                .map(sample -> new ForecastCurves.Point(
+                        sample.time().getEpochSecond(),
+                        sample.value(),
+                        foretold.get(sample.time()),
+                        foretold.containsKey(sample.time())
+                                ? null
+                                : replay.apply(sample.time())
+                                        .map(Forecast::value)
+                                        .orElse(null),
+                        null,
+                        null));
+        Stream<ForecastCurves.Point> ahead = curve.ahead().stream()
+                .map(next -> new ForecastCurves.Point(
+                        next.time().getEpochSecond(),
+                        actuals.get(next.time()),
+                        next.value(),
+                        null,
+                        next.lower(),
+                        next.upper()));
+        return ForecastCurves.Curve.of(
+                curve.metric().name(), Stream.concat(past, ahead).toList(), present);
     }
 
     /** Starts tracks for new metrics, and drops those of metrics that have gone or changed. */

@@ -9,8 +9,10 @@ import dev.trimtab.scaler.predictive.spec.ForecastRequest;
 import dev.trimtab.scaler.predictive.spec.Provider;
 import dev.trimtab.scaler.predictive.spec.Twin;
 import java.time.Instant;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ final class MetricState {
 
     final Premise premise;
     private Knowledge knowledge = Knowledge.NONE;
+
+    /** By step, what was forecast for it while it still lay ahead. */
+    final NavigableMap<Instant, Double> foretold = new ConcurrentSkipListMap<>();
 
     /** Why the last training, or the last look at a fitting image's result, failed. */
     volatile @Nullable String trainingFailure;

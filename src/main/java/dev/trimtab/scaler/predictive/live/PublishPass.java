@@ -61,6 +61,7 @@ public final class PublishPass implements Pass<Ref.Id> {
         ForecastResult verdict =
                 policy.decide(request.plan(), estimation -> known.getOrDefault(estimation, Knowledge.NONE), last, now);
         forecasts.decided(request.source(), verdict);
+        forecasts.foretell(request, now);
 
         if (verdict.expected() == null) {
             outlets.expectations().withdraw(source);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +108,15 @@ public record Knowledge(
         }
         Outlook closed = model.given(recent.until(recent.end().minus(STEP)));
         return latest.value() > closed.highest(recent.end(), Duration.ZERO).upper() ? model.given(recent) : closed;
+    }
+
+    /** What today's model gives for a step of the past, from the observations up to so long before it. */
+    public Function<Instant, Optional<Forecast>> replay(Duration lead) {
+        if (basis instanceof Basis.Trained trained) {
+            Outlook outlook = trained.model().given(recent);
+            return time -> Optional.of(outlook.asOf(time.minus(lead), time));
+        }
+        return _ -> Optional.empty();
     }
 
     private boolean stillServes(Instant now) {

@@ -3,6 +3,7 @@ package dev.trimtab.scaler.vertical.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
@@ -12,6 +13,7 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
+import dev.trimtab.core.model.Resources;
 import dev.trimtab.platform.actuation.Patch;
 import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
@@ -24,6 +26,8 @@ import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.scaler.vertical.Findings;
 import dev.trimtab.scaler.vertical.VerticalScaler;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
+import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
+import dev.trimtab.scaler.vertical.spec.Recommendation;
 import dev.trimtab.scaler.vertical.spec.StatusJson;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;
@@ -74,6 +78,7 @@ public final class VpaPasses implements Pass<Key> {
     private final Commands commands;
     private final Supplier<Optional<String>> standingDown;
     private final Map<Key, Written> written = new ConcurrentHashMap<>();
+    private final Map<Key, Map.Entry<Ref.Id, Recommendation>> recommended = new ConcurrentHashMap<>();
     private final Map<Key, Reason> waiting = new ConcurrentHashMap<>();
 
     public VpaPasses(
@@ -98,6 +103,15 @@ public final class VpaPasses implements Pass<Key> {
                 .filter(entry -> entry.getValue().equals(reason))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /** By container, the latest target of a workload's VPA. */
+    public Map<String, Resources> targetsOf(Ref.Id workload) {
+        return recommended.values().stream()
+                .filter(entry -> entry.getKey().equals(workload))
+                .findFirst()
+                .map(entry -> Maps.transformValues(entry.getValue().containers(), ContainerRecommendation::target))
+                .orElse(Map.of());
     }
 
     @Override
@@ -172,6 +186,8 @@ public final class VpaPasses implements Pass<Key> {
                         .firstWait()
                         .map(first -> first.reason().reason())
                         .orElse(null));
+        recommended.put(
+                vpa.key(), Map.entry(vpa.target().id(), findings.status().recommendation()));
         doors.metrics().passed(vpa, findings, doors.view().podsOf(vpa.target().id()));
 
         Optional<Decision> failure = store(vpa, findings, state, now);
@@ -311,6 +327,7 @@ public final class VpaPasses implements Pass<Key> {
 
     private void forget(Ref vpa) {
         written.remove(vpa.key());
+        recommended.remove(vpa.key());
         waiting.remove(vpa.key());
         scaler.forget(vpa);
         store.forget(vpa.key());

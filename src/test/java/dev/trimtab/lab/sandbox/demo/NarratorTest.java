@@ -50,6 +50,8 @@ class NarratorTest {
                 Map.of(),
                 null,
                 List.of(),
-                false);
+                false,
+                "",
+                0);
     }
 }

@@ -1,170 +1,214 @@
 package dev.trimtab.platform.reporting.dashboard;
 
+import static dev.trimtab.platform.reporting.dashboard.DashboardScene.MARKUP;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.Action;
-import dev.trimtab.core.decision.CommonReason;
-import dev.trimtab.core.decision.Decision;
-import dev.trimtab.core.decision.Reason;
-import dev.trimtab.core.decision.Scaler;
-import dev.trimtab.core.model.ClusterView;
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.PodUsage;
-import dev.trimtab.core.model.Ref;
-import dev.trimtab.core.model.Usage;
-import dev.trimtab.core.model.WorkloadKind;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.platform.cluster.decode.Views;
-import dev.trimtab.platform.reporting.DecisionRoutes;
-import dev.trimtab.platform.reporting.Journal;
-import dev.trimtab.platform.reporting.explain.ExplainRoute;
 import dev.trimtab.testing.Browser;
-import dev.trimtab.testing.MockApiServer;
-import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpServer;
-import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** The real page and routes in a real browser, over a journal and view of 1,000 nodes and 1,000 workloads. */
+/** The real page in a real browser. */
 class DashboardIT {
-    private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
-    private static final Instant NOW = Instant.parse("2026-01-01T09:00:00Z");
-    private static final Journal JOURNAL = new Journal(Set.of());
+    private static final List<String> VIEWS = List.of(
+            "view=now",
+            "view=workloads",
+            "view=nodes",
+            "view=history",
+            workload("app-7"),
+            workload("pending"),
+            "view=object&kind=Node&name=node-1");
 
-    private static Vertx vertx;
-    private static int port;
+    @AutoClose
+    private static DashboardScene scene;
+
+    @AutoClose("quit")
     private static ChromeDriver browser;
-
-    private enum Why implements Reason {
-        NOT_UNDERUTILIZED,
-        BLOCKED_BY_POD,
-        STEADY,
-        ABOVE_TARGET
-    }
 
     @BeforeAll
     static void start() {
         browser = Browser.start();
-        ClusterView view = largeCluster();
-        Dashboard dashboard = new Dashboard(
-                JOURNAL,
-                view,
-                () -> Optional.of(new Brakes.Brake(CommonReason.PAUSED, "Paused: " + MARKUP)),
-                () -> "leader",
-                InstantSource.system());
-        dashboard.drawForecastsFrom(workload -> workload.key().name().equals("app-7")
-                ? List.of(new ForecastCurves.Curve(
-                        MARKUP,
-                        List.of(
-                                new ForecastCurves.Point(1000, 3.0, null, null, null),
-                                new ForecastCurves.Point(1300, null, 5.0, 4.0, 7.0))))
-                : List.of());
-        dashboard.sample();
-        vertx = Vertx.vertx();
-        Router router = Router.router(vertx);
-        new DecisionRoutes(JOURNAL).addTo(router);
-        try (MockApiServer api = new MockApiServer()) {
-            new ExplainRoute(JOURNAL, view, api.api(), () -> true).addTo(router);
-        }
-        dashboard.addTo(router);
-        port = vertx.createHttpServer()
-                .requestHandler(router)
-                .listen(0, "127.0.0.1")
-                .map(HttpServer::actualPort)
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (browser != null) {
-            browser.quit();
-        }
-        if (vertx != null) {
-            var _ = vertx.close();
-        }
-    }
-
-    @BeforeEach
-    void open() {
-        browser.get("http://127.0.0.1:" + port + "/");
-        eventually("#detail-title", "Deployment");
+        scene = new DashboardScene();
     }
 
     @AfterEach
     void theConsoleHasNoErrors() {
-        assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
+        browser.get("about:blank");
+        assertThat(console()).isEmpty();
     }
 
     @Test
-    void aThousandNodesAreSummedUpByGateAndCanBeSearched() {
-        eventually("#groups", "1000 nodes, target 1000", "Underused: 999", "PodsFitElsewhere: 1", "30 of 1000 nodes");
-        assertThat(browser.findElements(By.cssSelector("*"))).hasSizeLessThan(5_000);
-        find("#node-filter").sendKeys("node-874");
-        eventually("#groups tbody", "node-874", "Underused");
-        assertThat(browser.findElements(By.cssSelector("#groups tbody tr"))).hasSize(1);
+    void presentProblemsComeFirstAndPastWarningsAreMarkedAsOver() {
+        open("");
+        eventually(
+                "section",
+                "What is wrong now",
+                "Pods have no node",
+                "No group has 64 cores",
+                "A metric cannot be read",
+                "ResourceQuota shop/team");
+        eventually("main", "7,300 a month, estimated", "of 4K on the nodes");
+        open("view=history&q=missing");
+        eventually(".decisions .chip + .chip", "over");
+        open("view=history&q=series");
+        eventually(".decisions .chip + .chip", "lasts");
     }
 
     @Test
-    void theFeedIsLiveAndCanBeFiltered() {
-        find("#feed-holds").click();
-        JOURNAL.record(
-                Decision.of(NOW, Scaler.HORIZONTAL, deployment(7), Action.SCALE_UP, Why.ABOVE_TARGET, "New size: 9"));
-        eventually("#feed", "scale-up", "New size: 9");
-        assertThat(browser.findElements(By.cssSelector("#feed li"))).hasSize(1);
-        find("#feed-filter").sendKeys("nothing like it");
-        eventually("#feed-note", "No decision matches");
+    void aQuotaShowsAsReadyAgainstWanted() {
+        open("view=workloads&q=held");
+        eventually("tbody tr", "2 of 6", "A quota is in the way");
+        find("tbody a").click();
+        eventually("section", "2 of 6", "ResourceQuota shop/team limits pods to 2");
     }
 
     @Test
-    void aWorkloadShowsUsageAgainstRequestReplicasAndItsForecast() {
-        eventually("#cluster", "allocatable", "4K", "used", "100", "requested", "250");
-        find("#workload-filter").sendKeys("app-7");
-        eventually("#workloads tr", "shop/app-7", "100m / 250m");
-        find("#workloads tr").click();
-        eventually("#detail", "Deployment shop/app-7", "Replicas", "Forecast of " + MARKUP, "upper");
-        assertThat(browser.findElements(By.cssSelector("#detail canvas"))).hasSize(4);
+    void aDeferredResizeShowsWhatThePodReallyHasAndWhyItWaits() {
+        open(workload("growing"));
+        eventually(
+                "[data-key=Pods] tbody",
+                "50m, 1Gi",
+                "waits to be resized to cpu 250m",
+                "Deferred: no room on the node");
     }
 
     @Test
-    void namesAndMessagesStayText() {
-        find("#node-filter").sendKeys("PodsFitElsewhere");
-        find("#feed-filter").sendKeys("BlockedByPod");
-        eventually("#groups tbody", MARKUP);
-        eventually("#feed", MARKUP);
-        eventually("#banners", MARKUP);
-        assertThat(browser.findElements(By.cssSelector("img, b"))).isEmpty();
-        assertThat(browser.getTitle()).isEqualTo("Trimtab");
+    void theReasonForAWorkloadsReplicasComesBeforeItsPodsAndCharts() {
+        open(workload("pending"));
+        eventually("section .decisions li", "Replicas stay at 6");
+        assertThat(find("section").findElements(By.cssSelector(".decisions li")))
+                .hasSize(2);
+    }
+
+    @Test
+    void requestsUseAndRecommendationShareOneChartAndTheForecastLiesOverThePast() {
+        open(workload("app-7"));
+        eventually("[data-key='c memory']", "requested", "1Gi", "used", "512Mi", "recommended", "250Mi");
+        eventually("[data-key^=Forecast]", "Live error 10%", "now");
+        assertThat(find("[data-key^=Forecast] .u-series:nth-child(3) .u-value").getText())
+                .isEqualTo("20");
+        assertThat(find("main").getText()).doesNotContain("262144k");
+    }
+
+    @Test
+    void everyWorkloadAndNodeIsFoundWithItsKind() {
+        open("view=workloads&q=twin");
+        eventually("tbody", "shop/twin Deployment", "shop/twin StatefulSet", "0 of 0");
+        open("view=workloads&q=plain");
+        eventually("tbody", "HPA");
+        open("view=nodes&q=loner");
+        eventually("section", "In no group", "loner");
+        open("view=nodes");
+        eventually("section", "not underutilized: 999", "blocked by pod: 1", "30 of 1000 nodes");
+        assertThat(find("main").getText()).doesNotContain("PodsFitElsewhere");
+    }
+
+    @Test
+    void theAddressHoldsTheWholeView() {
+        open("view=workloads");
+        eventually("main", "100 of 5006 workloads");
+        assertThat(browser.findElements(By.cssSelector("*"))).hasSizeLessThan(2_000);
+        find("[name=q]").sendKeys("app-4321");
+        browser.navigate().refresh();
+        eventually("tbody tr", "app-4321");
+        find("tbody a").click();
+        eventually("[data-key=Pods]", "pod-4321");
+        browser.navigate().back();
+        eventually("tbody tr", "shop/app-4321");
+        assertThat(find("[name=q]").getDomProperty("value")).isEqualTo("app-4321");
+        open("view=object&kind=Pod&namespace=shop&name=pending-3");
+        eventually("section", "Pod shop/pending-3", "No group has 64 cores");
+        open("view=object&kind=Node&name=node-9");
+        eventually("section", "Node node-9", "It is busy");
+        open(workload("nobody"));
+        eventually("section", "Deployment shop/nobody was not found");
+    }
+
+    @Test
+    void focusSelectionAndScrollSurviveARedraw() {
+        open("view=history");
+        eventually(".decisions", "the target was missing");
+        browser.executeScript("""
+                document.body.style.minHeight = '3000px';
+                window.link = document.querySelector('.decisions a');
+                link.focus();
+                getSelection().selectAllChildren(link);
+                scrollTo(0, 400);""");
+        scene.journal.record(
+                scene.decide("app-9", Action.SCALE_UP, DashboardScene.Why.SUCCESSFUL_RESCALE, "New size: 9"));
+        eventually(".decisions", "New size: 9");
+        assertThat(
+                        browser.executeScript(
+                                "return document.activeElement === link && String(getSelection()) === link.textContent && scrollY >= 400"))
+                .isEqualTo(true);
+    }
+
+    @Test
+    void anOutageIsNoticedKeepsTheLastDataAndEndsByItself() {
+        open("view=history");
+        eventually(".decisions", "the target was missing");
+        scene.frozen = true;
+        eventually("#banners", "Trimtab does not answer");
+        scene.frozen = false;
+        scene.stopListening();
+        find("[name=q]").sendKeys("missing");
+        eventually("#banners", "Failed to fetch");
+        assertThat(browser.findElements(By.cssSelector(".decisions li"))).hasSize(1);
+        scene.listen(scene.port);
+        scene.journal.record(
+                scene.decide("app-8", Action.SCALE_UP, DashboardScene.Why.SUCCESSFUL_RESCALE, "No longer missing"));
+        eventually(".decisions", "No longer missing");
+        assertThat(find("#banners").getText()).doesNotContain("does not answer");
+        // The browser itself reports each connection that fails.
+        assertThat(console()).allMatch(entry -> entry.getMessage().contains("Failed to load resource: net::"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"light, 1400", "dark, 360"})
+    void everyViewFitsKeepsTextAsTextAndBreaksNoRuleOfAccessibility(String scheme, int width) throws IOException {
+        browser.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+        try {
+            for (String view : VIEWS) {
+                open(view);
+                eventually("#banners", MARKUP);
+                assertThat(browser.executeScript(
+                                "return document.documentElement.scrollWidth <= document.documentElement.clientWidth"))
+                        .as(view)
+                        .isEqualTo(true);
+                assertThat(browser.findElements(By.cssSelector("img, b"))).isEmpty();
+                assertThat(Browser.violations(browser)).as(view).isEmpty();
+            }
+        } finally {
+            browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
     }
 
     @Test
     void aPageOfAnotherSiteIsRefused() throws IOException {
-        for (String path : List.of("/", "/api/overview", "/api/decisions", "/api/explain")) {
-            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        for (String path : List.of("/", "/api/overview", "/api/decisions", "/api/history")) {
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), scene.port)) {
                 socket.getOutputStream()
                         .write(("GET " + path + " HTTP/1.1\r\nHost: rebound.example\r\nConnection: close\r\n\r\n")
                                 .getBytes(UTF_8));
@@ -174,42 +218,17 @@ class DashboardIT {
         }
     }
 
-    private static ClusterView largeCluster() {
-        ClusterView view = new ClusterView();
-        Map<Key, PodUsage> usage = new HashMap<>();
-        for (int i = 0; i < 1000; i++) {
-            String objects = """
-                    [{"kind": "Node", "metadata": {"name": "node-%1$s"}, "status": {"capacity": {"cpu": "4", "memory": "16Gi"}}},
-                     {"kind": "Pod", "metadata": {"name": "pod-%1$s", "namespace": "shop", "ownerReferences": [{"kind": "Deployment", "name": "app-%1$s", "controller": true}]},
-                      "spec": {"nodeName": "node-%1$s", "containers": [{"name": "c", "resources": {"requests": {"cpu": "250m", "memory": "1Gi"}}}]}}]""".formatted(i);
-            Json.documents(objects).forEach(object -> Views.put(view, object));
-            Key pod = new Key("shop", "pod-" + i);
-            usage.put(
-                    pod,
-                    new PodUsage(pod, NOW, Duration.ZERO, List.of(new PodUsage.ContainerUsage("c", 100, 1 << 29))));
-            Ref node = Kind.NODE.ref(Key.clusterWide("node-" + i), "");
-            JOURNAL.record(Decision.hold(
-                            NOW,
-                            Scaler.NODES,
-                            node,
-                            i == 5 ? Why.BLOCKED_BY_POD : Why.NOT_UNDERUTILIZED,
-                            i == 5 ? MARKUP : "It is busy")
-                    .with("group", "pool")
-                    .with("gate", i == 5 ? "PodsFitElsewhere" : "Underused"));
-            JOURNAL.record(Decision.hold(NOW, Scaler.HORIZONTAL, deployment(i), Why.STEADY, "On target"));
-        }
-        view.usage(new Usage(NOW, usage, null));
-        JOURNAL.record(Decision.hold(
-                        NOW, Scaler.NODES, new Ref("", "NodeGroup", Key.clusterWide("pool"), ""), Why.STEADY, "Steady")
-                .with("current", 1000)
-                .with("target", 1000)
-                .with("min", 1)
-                .with("max", 2000));
-        return view;
+    private static String workload(String name) {
+        return "view=object&kind=Deployment&namespace=shop&name=" + name;
     }
 
-    private static Ref deployment(int index) {
-        return Kind.of(WorkloadKind.DEPLOYMENT).ref(new Key("shop", "app-" + index), "");
+    private static void open(String view) {
+        browser.get("about:blank");
+        browser.get("http://127.0.0.1:" + scene.port + "/#" + view);
+    }
+
+    private static List<LogEntry> console() {
+        return browser.manage().logs().get(LogType.BROWSER).getAll();
     }
 
     private static WebElement find(String selector) {

@@ -1,6 +1,7 @@
 package dev.trimtab.platform.reporting.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.trimtab.core.decision.Action;
 import dev.trimtab.core.decision.CommonReason;
@@ -15,7 +16,11 @@ import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Views;
 import dev.trimtab.platform.reporting.DecisionJson;
 import dev.trimtab.platform.reporting.Journal;
+import dev.trimtab.platform.reporting.history.DecisionHistory;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +33,11 @@ class ExplainerTest {
         ABOVE_TARGET,
         BLOCKED_BY_POD,
         EVICTED,
-        OTHER
+        OTHER,
+        SUCCESSFUL_RESCALE,
+        TRIGGERED_SCALE_UP,
+        SCALED_UP_GROUP,
+        NODE_JOINED
     }
 
     private final ClusterView view = Views.of("""
@@ -44,10 +53,16 @@ class ExplainerTest {
     private final Ref hpa = Kind.HPA.ref(new Key("shop", "web-hpa"), "");
     private final Ref node = Kind.NODE.ref(Key.clusterWide("n1"), "");
     private final Journal journal = new Journal(Set.of());
-    private final Explainer explainer = new Explainer(journal, view);
+    private final DecisionHistory history = new DecisionHistory(view);
+    private final Explainer explainer = new Explainer(journal, history, view);
+
+    private List<DecisionJson> explain(Ref.Id id) {
+        return explainer.explain(id, Period.USUAL, START);
+    }
 
     @BeforeEach
     void decide() {
+        journal.onChange(history::record);
         journal.record(Decision.of(START, Scaler.HORIZONTAL, hpa, Action.SCALE_UP, Why.ABOVE_TARGET, "New size: 2")
                 .about(web));
         journal.record(Decision.hold(START.plusSeconds(1), Scaler.HORIZONTAL, hpa, Why.STEADY, "On target")
@@ -70,14 +85,14 @@ class ExplainerTest {
 
     @Test
     void aWorkloadsAnswerHasItsScalersAndItsPodsNewestFirst() {
-        assertThat(explainer.explain(Subjects.identify("deployments.apps", "shop", "web")))
+        assertThat(explain(Subjects.identify("deployments.apps", "shop", "web")))
                 .extracting(DecisionJson::reason)
                 .containsExactly("Evicted", "Steady", "AboveTarget");
     }
 
     @Test
     void aPodsAnswerHasWhatItBlocksAndItsWorkloadButNotItsSiblings() {
-        assertThat(explainer.explain(Subjects.identify("po", "shop", "a")))
+        assertThat(explain(Subjects.identify("po", "shop", "a")))
                 .extracting(DecisionJson::reason)
                 .containsExactly("BlockedByPod", "Steady", "AboveTarget");
     }
@@ -90,30 +105,73 @@ class ExplainerTest {
                 Decision.wholeScaler(Scaler.NODES),
                 CommonReason.STANDING_DOWN,
                 "Upstream runs"));
-        assertThat(explainer.explain(Subjects.identify("no", "ignored", "n1")))
+        assertThat(explain(Subjects.identify("no", "ignored", "n1")))
                 .extracting(DecisionJson::reason)
                 .containsExactly("StandingDown", "BlockedByPod");
     }
 
     @Test
     void theTextSaysWhatHoldsFromWhichNumbersAndUntilWhen() {
-        assertThat(ExplanationText.render(hpa.id(), explainer.explain(hpa.id()), Set.of(), START.plusSeconds(61)))
+        assertThat(ExplanationText.render(hpa.id(), explain(hpa.id()), Set.of(), Period.USUAL, START.plusSeconds(61)))
                 .isEqualTo("""
                 HorizontalPodAutoscaler shop/web-hpa
-                  horizontal: hold, Steady (1m0s ago)
+                  horizontal: hold, Steady (2026-01-01T09:00:01Z)
                     On target
                     replicas=2
                     Can change in 3m59s, at 2026-01-01T09:05:00Z.
                 Earlier
-                  1m1s ago, horizontal AboveTarget: New size: 2
+                  2026-01-01T09:00:00Z horizontal AboveTarget: New size: 2
                 """);
     }
 
     @Test
     void aMessageCannotDriveTheTerminal() {
         journal.record(Decision.hold(START, Scaler.NODES, node, Why.OTHER, "a\033[2Jb\nc"));
-        assertThat(ExplanationText.render(node.id(), explainer.explain(node.id()), Set.of(), START))
+        assertThat(ExplanationText.render(node.id(), explain(node.id()), Set.of(), Period.USUAL, START))
                 .contains("a [2Jb c");
+    }
+
+    @Test
+    void anEarlierTimeShowsWhatStoodThenAndSinceLeavesOutWhatIsOlder() {
+        assertThat(explainer.explain(hpa.id(), new Period(null, START), START.plusSeconds(99)))
+                .extracting(DecisionJson::reason, DecisionJson::sequence)
+                .containsExactly(tuple("AboveTarget", 0L));
+        assertThat(explainer.explain(web.id(), new Period(Duration.ofSeconds(10), null), START.plusSeconds(11)))
+                .extracting(DecisionJson::reason)
+                .doesNotContain("AboveTarget");
+    }
+
+    @Test
+    void aNodeAndAWorkloadThatAreGoneStillLeadToEachOther() {
+        Ref group = new Ref("", "NodeGroup", Key.clusterWide("pool"), "");
+        Ref added = Kind.NODE.ref(Key.clusterWide("n2"), "");
+        Instant planned = START.plusSeconds(61);
+        journal.record(List.of(
+                Decision.of(
+                                START.plusSeconds(60),
+                                Scaler.HORIZONTAL,
+                                hpa,
+                                Action.SCALE_UP,
+                                Why.SUCCESSFUL_RESCALE,
+                                "New size: 6")
+                        .about(web),
+                Decision.of(planned, Scaler.NODES, pod("a"), Action.SCALE_UP, Why.TRIGGERED_SCALE_UP, "")
+                        .with("group", "pool"),
+                Decision.of(planned, Scaler.NODES, group, Action.SCALE_UP, Why.SCALED_UP_GROUP, "")
+                        .with("from", 1)
+                        .with("to", 2)));
+        journal.note(Decision.of(planned.plusSeconds(30), Scaler.NODES, node, Action.CHECK, Why.NODE_JOINED, "")
+                .with("group", "other"));
+        journal.note(Decision.of(planned.plusSeconds(90), Scaler.NODES, added, Action.CHECK, Why.NODE_JOINED, "")
+                .with("group", "pool"));
+        Explainer later = new Explainer(new Journal(Set.of()), history, new ClusterView());
+        for (Ref asked : List.of(added, web)) {
+            assertThat(later.explain(asked.id(), Period.USUAL, START).stream()
+                            .filter(decision -> decision.link() > 0)
+                            .sorted(Comparator.comparingInt(DecisionJson::link)))
+                    .extracting(decision -> decision.subject().name())
+                    .containsExactly("web-hpa", "a", "pool", "n2");
+        }
     }
 
     private static Ref pod(String name) {

@@ -42,7 +42,7 @@ public class DeclaredAutoscalerTest {
             quoteCharacter = '"',
             value = {
                 "minReplicas: 4;spec.maxReplicas: must be at least 4",
-                "minReplicas: 0;spec.minReplicas: 0 needs an Object or External metric",
+                "minReplicas: 0;spec.minReplicas: 0 needs an Object, External or Prometheus metric",
                 "minReplicas: 9999999999;spec.minReplicas",
                 "metrics: [{type: Pods}];spec.metrics[0].pods: is required",
                 "metrics: [{type: Pods, pods: {}, external: {}}];spec.metrics[0]: must set only",

@@ -213,6 +213,7 @@ class NodeControllerTest {
                 50,
                 100,
                 50,
+                false,
                 false);
         NodeController controller = new NodeController(
                 new ScalerContext(

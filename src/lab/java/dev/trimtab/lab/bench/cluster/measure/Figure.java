@@ -12,6 +12,7 @@ public enum Figure {
     STEADY_CPU("CPU, steady", "s/min", 2.0),
     REQUESTS("API requests, steady", "/min", null),
     WRITES("Of those, writes", "/min", null),
+    HISTORY_WRITES("Of those, to the history", "/min", null),
     IDLE_WRITES("Writes that changed nothing", "", 0.0),
     CHECKPOINT_BURST("Most checkpoints written in one second", "", null),
     WEBHOOK_MEDIAN("Webhook, median", "ms", null),

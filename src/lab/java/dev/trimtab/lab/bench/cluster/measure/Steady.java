@@ -7,6 +7,7 @@ import dev.trimtab.lab.bench.cluster.testbed.Request;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Fields;
+import dev.trimtab.platform.reporting.history.DecisionStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -39,6 +40,12 @@ final class Steady {
         List<Request> writes = requests.stream().filter(Request::writes).toList();
         trial.put(Figure.REQUESTS, requests.size() / minutes);
         trial.put(Figure.WRITES, writes.size() / minutes);
+        trial.put(
+                Figure.HISTORY_WRITES,
+                (double) writes.stream()
+                                .filter(write -> write.key().name().startsWith(DecisionStore.CONFIG_MAP))
+                                .count()
+                        / minutes);
         trial.put(Figure.IDLE_WRITES, idle(writes, revision));
         trial.put(
                 Figure.CHECKPOINT_BURST,

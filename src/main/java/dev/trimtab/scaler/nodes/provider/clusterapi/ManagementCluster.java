@@ -35,7 +35,7 @@ public record ManagementCluster(@Nullable Connection separate) {
         if (separate == null) {
             return ClusterApiProvider.start(config, context.api(), context.writes(), context.clock(), () -> {});
         }
-        KubernetesClient client = separate.client(context.vertx()).build();
+        KubernetesClient client = separate.client(context.vertx().get()).build();
         return ClusterApiProvider.start(
                 config, new ApiServer(client), context.writes(), context.clock(), client::close);
     }

@@ -1,6 +1,5 @@
-package dev.trimtab.core.model.device;
+package dev.trimtab.core.model;
 
-import dev.trimtab.core.model.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
-package dev.trimtab.core.model.device;
+package dev.trimtab.core.model;
 
-import dev.trimtab.core.model.Placement;
 import java.util.List;
 
 /**

@@ -1,9 +1,5 @@
-package dev.trimtab.core.model.device;
+package dev.trimtab.core.model;
 
-import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Placement;
-import dev.trimtab.core.model.Quantity;
-import dev.trimtab.core.model.Taint;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

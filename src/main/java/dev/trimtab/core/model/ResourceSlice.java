@@ -1,4 +1,4 @@
-package dev.trimtab.core.model.device;
+package dev.trimtab.core.model;
 
 import java.util.List;
 

@@ -1,8 +1,5 @@
-package dev.trimtab.core.model.device;
+package dev.trimtab.core.model;
 
-import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.PodClaim;
-import dev.trimtab.core.model.Table;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
