@@ -269,8 +269,9 @@ public final class Controller {
         if (!config.observe()) {
             outcomeStore.run();
             platform.every("outcomes", Duration.ofSeconds(1), outcomeStore);
-            historyStore.run();
+            history.awaitStored();
         }
+        context.journal().onChange(history::record);
         platform.every(
                 "history",
                 DecisionHistory.PERIOD,

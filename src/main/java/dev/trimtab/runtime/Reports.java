@@ -46,7 +46,7 @@ final class Reports implements AutoCloseable {
 
         events = new EventWriter(context.writes().background());
         journal.onChange(decision -> log(decision, journal.observing(decision.scaler())));
-        journal.onChange(explainer.history()::record);
+
         FunctionCounter.builder("trimtab.history.dropped", explainer.history(), history -> (double) history.dropped())
                 .description("Decisions that came faster than the history may keep them")
                 .register(metrics);

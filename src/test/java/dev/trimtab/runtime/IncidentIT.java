@@ -97,6 +97,11 @@ class IncidentIT {
         first.kill();
         nextLeader().kill();
         ControllerProcess third = nextLeader();
+        cluster.await(
+                "the history is read",
+                () -> assertThat(
+                                third.get("/api/explain?kind=node&name=" + node).status())
+                        .isEqualTo(200));
 
         assertThat(cluster.trimtab(
                         "explain",

@@ -5,6 +5,7 @@ import dev.trimtab.core.model.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,9 @@ public record Period(@Nullable Duration since, @Nullable Instant at) {
 
     /** A time that is given to the second stands for all of that second. */
     public Instant end() {
-        return at == null ? Instant.MAX : at.getNano() == 0 ? at.plusNanos(999_999_999) : at;
+        return at == null
+                ? Instant.MAX
+                : at.equals(at.truncatedTo(ChronoUnit.SECONDS)) ? at.plusNanos(999_999_999) : at;
     }
 
     public Instant start(Instant now) {

@@ -22,6 +22,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Past Decisions: the recent ones as text, and older ones packed into blocks. Any thread may call. */
 public final class DecisionHistory {
@@ -33,6 +34,7 @@ public final class DecisionHistory {
 
     private static final int ALL_IN_A_PERIOD = 16 * LANE_IN_A_PERIOD;
     private static final int MOST_RECENT = 192 << 10;
+    private static final int MOST_HELD_BACK = 20_000;
 
     /**
      * What to look for.
@@ -62,13 +64,30 @@ public final class DecisionHistory {
     private final Map<DecisionBlock.Lane, Recent> recent = new HashMap<>();
     private final Multiset<DecisionBlock.Lane> takenThisPeriod = HashMultiset.create();
     private boolean recentChanged;
+
+    /** Those that have come while the stored history is being read; null when it is not. */
+    private @Nullable List<Decision> heldBack;
+
     private long dropped;
 
     public DecisionHistory(ClusterView view) {
         kept = new KeptDecisions(view);
     }
 
+    /** Holds Decisions back until the next {@link #close}, so that those which the last leader has stored are known as repeats. */
+    public synchronized void awaitStored() {
+        heldBack = new ArrayList<>();
+    }
+
     public synchronized void record(Decision decision) {
+        if (heldBack != null && heldBack.size() < MOST_HELD_BACK) {
+            heldBack.add(decision);
+        } else {
+            keep(decision);
+        }
+    }
+
+    private void keep(Decision decision) {
         kept.of(decision).ifPresent(entry -> {
             DecisionBlock.Lane lane = DecisionBlock.Lane.of(entry);
             if (takenThisPeriod.count(lane) >= LANE_IN_A_PERIOD || takenThisPeriod.size() >= ALL_IN_A_PERIOD) {
@@ -113,24 +132,28 @@ public final class DecisionHistory {
         return newest.found();
     }
 
-    /** Takes in what earlier leaders have stored. */
-    synchronized void restore(Map<Integer, List<DecisionBlock>> shelves, Optional<DecisionBlock> stored) {
-        shelves.forEach(archive::restore);
-        archive.all().stream()
+    /** Takes in what earlier leaders have stored. Reading it takes seconds, for which no scaler must wait. */
+    void restore(Map<Integer, List<DecisionBlock>> shelves, Optional<DecisionBlock> stored) {
+        List<DecisionJson> latest = stored.stream()
+                .flatMap(DecisionBlock::lines)
+                .flatMap(line -> parse(line).stream())
+                .toList();
+        shelves.values().stream()
+                .flatMap(List::stream)
                 .flatMap(DecisionBlock::lines)
                 .flatMap(line -> parse(line).stream())
                 .forEach(kept::inherit);
-        stored.stream()
-                .flatMap(DecisionBlock::lines)
-                .flatMap(line -> parse(line).stream())
-                .forEach(entry -> {
-                    kept.inherit(entry);
-                    append(entry);
-                });
+        latest.forEach(kept::inherit);
+        synchronized (this) {
+            shelves.forEach(archive::restore);
+            latest.forEach(this::append);
+        }
     }
 
     /** Ends a period. The largest lanes are packed until the rest is small. */
     public synchronized void close(Instant now) {
+        Optional.ofNullable(heldBack).ifPresent(decisions -> decisions.forEach(this::keep));
+        heldBack = null;
         takenThisPeriod.clear();
         kept.newPeriod();
         int length = recent.values().stream().mapToInt(lane -> lane.length).sum();

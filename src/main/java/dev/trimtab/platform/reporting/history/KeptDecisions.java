@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
-/** Says which of the journal's changes are worth keeping, and in what form. Not thread-safe. */
+/** Says which of the journal's changes are worth keeping, and in what form. Only {@link #inherit} is thread-safe. */
 final class KeptDecisions {
     private static final int LONGEST_MESSAGE = 600;
     private static final int LONGEST_FACT = 240;

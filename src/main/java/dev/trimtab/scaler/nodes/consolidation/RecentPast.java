@@ -9,7 +9,7 @@ import java.util.List;
 
 /** What the cluster has been through lately, and how careful that makes consolidation. */
 final class RecentPast {
-    private static final double EVICTIONS_A_POD_DAY = 0.58;
+    private static final double EVICTIONS_A_POD_DAY = 0.7;
     private static final double EVICTIONS_THAT_DOUBLE = 0.1;
     private static final double MOST_EVICTION_PRESSURE = 64;
 

@@ -43,9 +43,6 @@ import java.util.stream.IntStream;
 /** The real routes, over a journal and a view of 1,000 nodes and 5,000 workloads, a few of which are in trouble. */
 final class DashboardScene implements AutoCloseable {
     static final String MARKUP = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
-    static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-
-    private static final String LONG_AGO = "'" + NOW.minusSeconds(600) + "'";
 
     enum Why implements Reason {
         NOT_UNDERUTILIZED,
@@ -63,6 +60,8 @@ final class DashboardScene implements AutoCloseable {
     /** While set, requests get no answer, as from a process that is stopped. */
     volatile boolean frozen;
 
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private final String longAgo = "'" + now.minusSeconds(600) + "'";
     private final ClusterView view = new ClusterView();
     private final Vertx vertx = Vertx.vertx();
     private final Router router = Router.router(vertx);
@@ -75,7 +74,7 @@ final class DashboardScene implements AutoCloseable {
         fill();
         journal.onChange(history::record);
         makeTrouble();
-        view.usage(new Usage(NOW, usage, null));
+        view.usage(new Usage(now, usage, null));
         InstantSource clock = () -> Instant.now().plus(ahead);
         Brakes brakes = () -> Optional.of(new Brakes.Brake(CommonReason.PAUSED, "Paused: " + MARKUP));
         StatusBoard status = new StatusBoard(
@@ -146,7 +145,7 @@ final class DashboardScene implements AutoCloseable {
             put("{kind: Node, metadata: {name: node-" + i
                     + "}, status: {capacity: {cpu: 4, memory: 16Gi}, conditions: [{type: Ready, status: 'True'}]}}");
             journal.record(Decision.hold(
-                            NOW,
+                            now,
                             Scaler.NODES,
                             Kind.NODE.ref(Key.clusterWide("node-" + i), ""),
                             i == 5 ? Why.BLOCKED_BY_POD : Why.NOT_UNDERUTILIZED,
@@ -155,7 +154,7 @@ final class DashboardScene implements AutoCloseable {
                     .with("gate", "PodsFitElsewhere"));
         }
         journal.record(Decision.hold(
-                        NOW, Scaler.NODES, new Ref("", "NodeGroup", Key.clusterWide("pool"), ""), Why.STEADY, "Steady")
+                        now, Scaler.NODES, new Ref("", "NodeGroup", Key.clusterWide("pool"), ""), Why.STEADY, "Steady")
                 .with("current", 1000)
                 .with("target", 1000)
                 .with("min", 1)
@@ -183,7 +182,7 @@ final class DashboardScene implements AutoCloseable {
                     "",
                     "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]");
             journal.record(Decision.hold(
-                    NOW,
+                    now,
                     Scaler.NODES,
                     Kind.POD.ref(new Key("shop", "pending-" + i), ""),
                     Why.NOT_TRIGGER_SCALE_UP,
@@ -196,7 +195,7 @@ final class DashboardScene implements AutoCloseable {
                 "growing-0",
                 "node-1",
                 "containerStatuses: [{name: c, resources: {requests: {cpu: 50m, memory: 1Gi}}}], conditions: [{type: PodResizePending, status: 'True', reason: Deferred, message: no room on the node, lastTransitionTime: "
-                        + LONG_AGO + "}]");
+                        + longAgo + "}]");
         journal.record(decide("app-1", Action.HOLD, Why.FAILED_GET_EXTERNAL_METRIC, "no series " + MARKUP)
                 .asWarning());
         journal.record(decide("app-2", Action.HOLD, Why.FAILED_GET_SCALE, "the target was missing")
@@ -205,18 +204,18 @@ final class DashboardScene implements AutoCloseable {
     }
 
     /** It was 10% too high for an hour. */
-    private static ForecastCurves.Curve forecast() {
+    private ForecastCurves.Curve forecast() {
         return ForecastCurves.Curve.of(
                 "queue",
                 IntStream.range(-12, 12)
                         .mapToObj(step -> {
-                            long second = NOW.getEpochSecond() + 300L * step;
+                            long second = now.getEpochSecond() + 300L * step;
                             return step < 0
                                     ? new ForecastCurves.Point(second, 10.0, 11.0, null, null, null)
                                     : new ForecastCurves.Point(second, null, 20.0 + step, null, 15.0, 40.0);
                         })
                         .toList(),
-                NOW);
+                now);
     }
 
     private void workload(String kind, String name, int ready, int wanted) {
@@ -225,13 +224,13 @@ final class DashboardScene implements AutoCloseable {
     }
 
     private void pod(String owner, String name, String node, String status) {
-        put("{kind: Pod, metadata: {namespace: shop, name: " + name + ", creationTimestamp: " + LONG_AGO
+        put("{kind: Pod, metadata: {namespace: shop, name: " + name + ", creationTimestamp: " + longAgo
                 + ", ownerReferences: [{kind: Deployment, name: " + owner + ", controller: true}]},"
                 + " spec: {nodeName: '" + node
                 + "', containers: [{name: c, resources: {requests: {cpu: 250m, memory: 1Gi}}}]}, status: {" + status
                 + "}}");
         Key key = new Key("shop", name);
-        usage.put(key, new PodUsage(key, NOW, Duration.ZERO, List.of(new PodUsage.ContainerUsage("c", 100, 1 << 29))));
+        usage.put(key, new PodUsage(key, now, Duration.ZERO, List.of(new PodUsage.ContainerUsage("c", 100, 1 << 29))));
     }
 
     private void put(String object) {

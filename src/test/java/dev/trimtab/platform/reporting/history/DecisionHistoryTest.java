@@ -91,8 +91,9 @@ class DecisionHistoryTest {
         history.record(hold(START.plusSeconds(1), CommonReason.WAITING));
         DecisionHistory.Unsaved stored = history.takeUnsaved();
         DecisionHistory next = new DecisionHistory(view);
-        next.restore(stored.shelves(), stored.recent());
+        next.awaitStored();
         next.record(hold(START.plusSeconds(60), CommonReason.WAITING));
+        next.restore(stored.shelves(), stored.recent());
         next.close(START.plusSeconds(80));
         assertThat(next.takeUnsaved()).isEqualTo(new DecisionHistory.Unsaved(Map.of(), Optional.empty()));
         assertThat(all(next, "shop").getLast().facts()).containsEntry("cpu", "98%");
