@@ -33,7 +33,7 @@ final class DeviceSelector {
             .build();
     private static final CelRuntime RUNTIME = CelRuntimeFactory.plannerRuntimeBuilder()
             .setOptions(OPTIONS)
-            .addLibraries(CelExtensions.optional(), CelExtensions.strings(), CelExtensions.sets(OPTIONS))
+            .addLibraries(CelExtensions.optional(), CelExtensions.strings(), CelExtensions.sets())
             .addFunctionBindings(SelectorFunctions.all())
             .build();
 

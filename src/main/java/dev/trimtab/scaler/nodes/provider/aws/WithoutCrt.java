@@ -12,6 +12,7 @@ import software.amazon.awssdk.http.auth.aws.internal.signer.util.OptionalDepende
  * Takes the SDK's uses of AWS's optional C library out of the native executable, which must link all that it can reach.
  * They serve signatures for several regions and S3's checksums, and none of our calls has those.
  */
+@SuppressWarnings("DoNotCallSuggester") // Only the SDK calls these.
 final class WithoutCrt {
     private WithoutCrt() {}
 
