@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.model.Container;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
-import dev.trimtab.scaler.vertical.spec.StatusJson;
+import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 
 /** A boosted container's original resources, in upstream's format, so that either can end a boost that the other began. */
 public final class BoostJson {
@@ -14,8 +14,8 @@ public final class BoostJson {
 
     public static String write(Container original) {
         ObjectNode resources = Json.object();
-        resources.set("requests", StatusJson.amounts(original.requests()));
-        resources.set("limits", StatusJson.amounts(original.limits()));
+        resources.set("requests", VpaStatusJson.amounts(original.requests()));
+        resources.set("limits", VpaStatusJson.amounts(original.limits()));
         return resources.toString();
     }
 

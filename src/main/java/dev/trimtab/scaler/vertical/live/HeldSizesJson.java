@@ -7,7 +7,7 @@ import dev.trimtab.core.coordination.DemandHistory;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.scaler.vertical.recommender.HeldSizes;
-import dev.trimtab.scaler.vertical.spec.StatusJson;
+import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class HeldSizesJson {
         ObjectNode root = Json.object().put("lastChange", Objects.toString(saved.lastChange(), null));
         new TreeMap<>(saved.requests())
                 .forEach((name, requests) ->
-                        root.withObjectProperty("requests").set(name, StatusJson.amounts(requests)));
+                        root.withObjectProperty("requests").set(name, VpaStatusJson.amounts(requests)));
         saved.demand().forEach((scope, history) -> {
             ObjectNode demand = root.withObjectProperty("demand")
                     .putObject(scope)

@@ -13,7 +13,7 @@ import dev.trimtab.scaler.vertical.VerticalScaler;
 import dev.trimtab.scaler.vertical.admission.Sized;
 import dev.trimtab.scaler.vertical.spec.ContainerPolicy;
 import dev.trimtab.scaler.vertical.spec.StartupBoost;
-import dev.trimtab.scaler.vertical.spec.StatusJson;
+import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,8 +75,8 @@ final class PodPatch {
                             .addObject()
                             .put("name", container.name())
                             .putObject("resources");
-                    resources.set("requests", StatusJson.amounts(container.requests()));
-                    resources.set("limits", StatusJson.amounts(container.limits()));
+                    resources.set("requests", VpaStatusJson.amounts(container.requests()));
+                    resources.set("limits", VpaStatusJson.amounts(container.limits()));
                 });
         return Patch.strategic(patch);
     }

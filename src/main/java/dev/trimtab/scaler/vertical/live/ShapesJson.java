@@ -8,7 +8,7 @@ import dev.trimtab.core.coordination.NodeShapes;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Nodes;
-import dev.trimtab.scaler.vertical.spec.StatusJson;
+import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -39,8 +39,8 @@ final class ShapesJson {
                             .put("value", taint.value())
                             .put("effect", taint.effect()));
             node.putObject("status")
-                    .set("allocatable", StatusJson.amounts(shape.node().allocatable()));
-            node.set("overhead", StatusJson.amounts(shape.overhead()));
+                    .set("allocatable", VpaStatusJson.amounts(shape.node().allocatable()));
+            node.set("overhead", VpaStatusJson.amounts(shape.overhead()));
             length += node.toString().length() + 1;
             if (length <= LONGEST) {
                 nodes.add(node);

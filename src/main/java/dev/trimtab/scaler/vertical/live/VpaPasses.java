@@ -28,10 +28,10 @@ import dev.trimtab.scaler.vertical.VerticalScaler;
 import dev.trimtab.scaler.vertical.recommender.Advisor;
 import dev.trimtab.scaler.vertical.spec.ContainerRecommendation;
 import dev.trimtab.scaler.vertical.spec.Recommendation;
-import dev.trimtab.scaler.vertical.spec.StatusJson;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.spec.VpaStatus;
+import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 import dev.trimtab.scaler.vertical.updater.Command;
 import dev.trimtab.scaler.vertical.updater.UpdatePlan;
 import java.time.Duration;
@@ -268,7 +268,7 @@ public final class VpaPasses implements Pass<Key> {
                         Kind.VPA,
                         vpa.key(),
                         "status",
-                        Patch.merge(StatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));
+                        Patch.merge(VpaStatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));
         if (outcome instanceof WriteResult.Done(JsonNode object)) {
             state.replaced = Fields.resourceVersion(object).equals(vpa.version()) ? "" : vpa.version();
             state.boundsDue = nextTurn(vpa.key(), now);

@@ -57,7 +57,7 @@ public record VpaReader(FeatureGates gates) {
                         .omitEmptyStrings()
                         .splitToList(Fields.annotations(object).getOrDefault(Vpa.SHRINKABLE, ""))),
                 Fields.labels(object).containsKey(VerticalLabel.MARK) && key.equals(VerticalLabel.vpaFor(target)),
-                StatusJson.read(parts.status()));
+                VpaStatusJson.read(parts.status()));
     }
 
     private static Ref target(FieldPath field, AutoscalerSpec.@Nullable TargetRef given, String namespace) {

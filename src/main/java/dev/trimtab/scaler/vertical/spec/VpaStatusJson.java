@@ -14,10 +14,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A VPA's status as the API has it. */
-public final class StatusJson {
+public final class VpaStatusJson {
     private static final FieldPath STATUS = new FieldPath("status");
 
-    private StatusJson() {}
+    private VpaStatusJson() {}
 
     static VpaStatus read(@Nullable AutoscalerStatus status) {
         if (status == null) {
@@ -72,7 +72,9 @@ public final class StatusJson {
             });
         }
         written.putArray("conditions")
-                .addAll(status.conditions().stream().map(StatusJson::condition).toList());
+                .addAll(status.conditions().stream()
+                        .map(VpaStatusJson::condition)
+                        .toList());
         if (status.observedGeneration() > 0) {
             written.put("observedGeneration", status.observedGeneration());
         }
