@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lateActions evictions, rescales and changes to nodes once it had all settled
  * @param crashes the last words of replicas that ended for no good reason
  * @param faults how often each fault took effect
- * @param heap live bytes of one leader at even intervals; null if it is no JVM that can be asked
+ * @param heap live bytes of one leader at even intervals; null if the run is too short, or it is no JVM that can be asked
  */
 record Evidence(
         Pods pods,

@@ -29,6 +29,11 @@ public final class Soak {
     private static final Duration LONGEST_PACE = Duration.ofSeconds(40);
     private static final Duration LEAST_REST = Duration.ofSeconds(15);
     private static final int MOST_HEAP_SAMPLES = 15;
+    private static final Duration BETWEEN_HEAP_SAMPLES = Duration.ofSeconds(20);
+
+    /** A new leader's heap grows while it loads classes and fills its caches, which in less time looks like a leak. */
+    static final Duration SHORTEST_FOR_HEAP = Duration.ofMinutes(6);
+
     private static final Duration SETTLED_FOR = Duration.ofSeconds(5);
 
     private final Sandbox sandbox;
@@ -151,13 +156,21 @@ public final class Soak {
         replicas.leader();
         say("no process is killed from now on");
         Duration stretch = duration.dividedBy(3);
-        int count = Math.clamp(stretch.dividedBy(Duration.ofSeconds(20)), 3, MOST_HEAP_SAMPLES);
+        if (!followsHeap()) {
+            Uninterruptibles.sleepUninterruptibly(stretch);
+            return;
+        }
+        long count = Math.min(stretch.dividedBy(BETWEEN_HEAP_SAMPLES), MOST_HEAP_SAMPLES);
         Instant start = Instant.now();
         for (int i = 1; i <= count; i++) {
             Uninterruptibles.sleepUninterruptibly(Duration.between(
                     Instant.now(), start.plus(stretch.multipliedBy(i).dividedBy(count))));
             heap.sample(replicas.leader().process());
         }
+    }
+
+    private boolean followsHeap() {
+        return duration.compareTo(SHORTEST_FOR_HEAP) >= 0;
     }
 
     private void settle() {
@@ -191,7 +204,7 @@ public final class Soak {
                 lateActions,
                 replicas.crashes(),
                 faults.counts(),
-                heap.samples(),
+                followsHeap() ? heap.samples() : null,
                 Instant.now());
     }
 

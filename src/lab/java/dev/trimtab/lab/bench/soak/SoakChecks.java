@@ -131,7 +131,11 @@ final class SoakChecks {
     /** Medians of the first and the last third, since the number of pods changes from one sample to the next. */
     private static Check heap(@Nullable List<Long> samples) {
         if (samples == null) {
-            return new Check("heap", Check.Result.SKIPPED, "it can be measured only on a JDK, which has jcmd");
+            return new Check(
+                    "heap",
+                    Check.Result.SKIPPED,
+                    "it needs a run of " + Durations.format(Soak.SHORTEST_FOR_HEAP)
+                            + " or more on a JDK, which has jcmd");
         }
         if (samples.size() < FEWEST_HEAP_SAMPLES) {
             return Check.of("heap", false, "no leader lived for " + FEWEST_HEAP_SAMPLES + " samples");

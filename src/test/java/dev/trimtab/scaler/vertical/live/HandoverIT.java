@@ -10,6 +10,7 @@ import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -76,11 +77,8 @@ class HandoverIT {
                 () -> assertThat(saved().path("totalSamplesCount").asInt()).isGreaterThan(40_000));
 
         assertThat(saved().path("firstSampleStart").asText()).isEqualTo(firstSample);
-        assertThat(history.writes().stream()
-                        .map(write -> write.body().at("/status/recommendation/containerRecommendations/0/target"))
-                        .filter(JsonNode::isObject))
-                .isNotEmpty()
-                .allMatch(target -> Fields.resources(target).memoryBytes() >= 2L << 30);
+        cluster.await("a recommendation", () -> assertThat(writtenTargets()).isNotEmpty());
+        assertThat(writtenTargets()).allMatch(target -> Fields.resources(target).memoryBytes() >= 2L << 30);
         assertThat(history.evictions()).isEmpty();
     }
 
@@ -102,6 +100,13 @@ class HandoverIT {
         assertThat(Fields.resources(history.advice().path("target")).memoryBytes())
                 .isGreaterThan(2L << 30);
         assertThat(history.evictions()).isEmpty();
+    }
+
+    private static List<JsonNode> writtenTargets() {
+        return history.writes().stream()
+                .map(write -> write.body().at("/status/recommendation/containerRecommendations/0/target"))
+                .filter(JsonNode::isObject)
+                .toList();
     }
 
     private static JsonNode saved() {
