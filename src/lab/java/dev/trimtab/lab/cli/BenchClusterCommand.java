@@ -8,6 +8,7 @@ import dev.trimtab.lab.bench.cluster.ClusterBench;
 import dev.trimtab.lab.bench.cluster.FigureTable;
 import dev.trimtab.lab.bench.cluster.GrowthChart;
 import dev.trimtab.lab.bench.cluster.Peers;
+import dev.trimtab.lab.bench.cluster.load.BenchLayout;
 import dev.trimtab.lab.bench.cluster.load.NodeGroups;
 import dev.trimtab.lab.bench.cluster.measure.Part;
 import dev.trimtab.lab.sandbox.TrimtabProgram;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,6 +61,21 @@ final class BenchClusterCommand implements Runnable {
     List<Integer> sizes;
 
     @Option(
+            names = "--namespaces",
+            paramLabel = "N",
+            defaultValue = "1",
+            description = "How many namespaces the Deployments are spread over.")
+    int namespaces;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description =
+                    "Also measure this native executable of an earlier release, without prices and consolidation.")
+    @Nullable
+    Path baseline;
+
+    @Option(
             names = "--synthetic",
             description = "Use an API server in this process, which holds more and loads sooner than the real one.")
     boolean synthetic;
@@ -95,6 +112,7 @@ final class BenchClusterCommand implements Runnable {
     @Override
     public void run() {
         sizes.forEach(nodes -> FlagChecks.between("--nodes", nodes, NodeGroups.COUNT, 5_000));
+        FlagChecks.between("--namespaces", namespaces, 1, Collections.min(sizes));
         FlagChecks.atLeast("--steady", steady, Duration.ofSeconds(1));
         if (synthetic && peers != null) {
             throw new BadInput("--peers needs the real API server, so it does not go with --synthetic");
@@ -106,10 +124,14 @@ final class BenchClusterCommand implements Runnable {
         ClusterBench.Plan plan = new ClusterBench.Plan(synthetic, programs(), upstream, EnumSet.copyOf(parts), steady);
         List<ClusterBench.Result> results = new ArrayList<>();
         for (int nodes : sizes) {
-            ClusterBench.run(plan, nodes, command.commandLine().getErr()::println, result -> {
-                results.add(result);
-                command.commandLine().getOut().println(FigureTable.of(result, synthetic));
-            });
+            ClusterBench.run(
+                    plan,
+                    new BenchLayout(nodes, namespaces),
+                    command.commandLine().getErr()::println,
+                    result -> {
+                        results.add(result);
+                        command.commandLine().getOut().println(FigureTable.of(result, synthetic));
+                    });
         }
         if (plot != null) {
             try {
@@ -131,6 +153,13 @@ final class BenchClusterCommand implements Runnable {
         }
         if (builds.contains(Build.JVM) || builds.isEmpty()) {
             programs.put("JVM", TrimtabProgram.onJvm());
+        }
+        if (baseline != null) {
+            if (!Files.isRegularFile(baseline) || !Files.isExecutable(baseline)) {
+                throw new BadInput("--baseline: " + baseline + " is not an executable");
+            }
+            programs.put(
+                    ClusterBench.BASELINE, List.of(baseline.toAbsolutePath().toString()));
         }
         return programs;
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class SlimTreeTest {
     @Test
     void aBulkyPodDecodesAsItDoesWhole() throws IOException {
-        ObjectNode pod = Fixtures.pod("shop", "uid", 1);
+        ObjectNode pod = Fixtures.pod(Fixtures.key("shop"), "uid", 1);
         JsonNode slim = slim(pod);
         assertThat(slim.toString().length()).isLessThan(pod.toString().length() / 2);
         assertThat(Pods.read(slim)).isEqualTo(Pods.read(pod));

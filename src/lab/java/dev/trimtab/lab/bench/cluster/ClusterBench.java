@@ -2,6 +2,7 @@ package dev.trimtab.lab.bench.cluster;
 
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trimtab.lab.bench.cluster.load.BenchLayout;
 import dev.trimtab.lab.bench.cluster.load.BenchUsage;
 import dev.trimtab.lab.bench.cluster.load.Population;
 import dev.trimtab.lab.bench.cluster.measure.Contender;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterBench {
     public static final String UPSTREAM = "upstream";
 
+    public static final String BASELINE = "baseline";
     private static final String KUBERNETES = "HPA controller";
     private static final Duration IDLE = Duration.ofSeconds(8);
 
@@ -52,7 +54,11 @@ public final class ClusterBench {
             Duration steady) {}
 
     /** The figures at one size, by contender. */
-    public record Result(int nodes, SequencedMap<String, Map<Figure, Double>> columns) {}
+    public record Result(BenchLayout layout, SequencedMap<String, Map<Figure, Double>> columns) {
+        public int nodes() {
+            return layout.workloads();
+        }
+    }
 
     private final Plan plan;
     private final Testbed testbed;
@@ -68,13 +74,13 @@ public final class ClusterBench {
     }
 
     /** Hands over the figures also if a part fails, and then throws. */
-    public static void run(Plan plan, int nodes, Consumer<String> progress, Consumer<Result> results) {
-        BenchUsage usage = new BenchUsage(nodes);
+    public static void run(Plan plan, BenchLayout layout, Consumer<String> progress, Consumer<Result> results) {
+        BenchUsage usage = new BenchUsage(layout);
         try (Testbed testbed = plan.synthetic() ? new SyntheticTestbed(usage) : new RealTestbed(usage, true)) {
-            ClusterBench bench = new ClusterBench(plan, testbed, new Population(testbed, usage, nodes), progress);
+            ClusterBench bench = new ClusterBench(plan, testbed, new Population(testbed, usage), progress);
             try {
                 plan.builds().forEach(bench::measureIdle);
-                progress.accept("Loading " + nodes + " nodes and " + bench.population.pods() + " pods");
+                progress.accept("Loading " + layout.workloads() + " nodes and " + bench.population.pods() + " pods");
                 bench.population.create();
                 bench.measureAll();
             } finally {
@@ -84,7 +90,7 @@ public final class ClusterBench {
     }
 
     Result result() {
-        return new Result(population.size(), columns);
+        return new Result(population.layout(), columns);
     }
 
     void measureAll() {
@@ -96,7 +102,7 @@ public final class ClusterBench {
     }
 
     private void measureIdle(String name, List<String> program) {
-        ControllerProcess controller = start(program);
+        ControllerProcess controller = start(name, program);
         Uninterruptibles.sleepUninterruptibly(IDLE);
         column(name).put(Figure.IDLE_MEMORY, new Processes(List.of(controller.process())).memory());
         controller.stop();
@@ -110,7 +116,7 @@ public final class ClusterBench {
             Sidecar.measure(testbed, population, program, column(name));
         }
         Instant started = Instant.now();
-        ControllerProcess controller = start(program);
+        ControllerProcess controller = start(name, program);
         column(name)
                 .put(Figure.FIRST_LIST, Duration.between(started, Instant.now()).toMillis() / 1000.0);
         measure(name, new Processes(List.of(controller.process())), EnumSet.of(Part.NANNY));
@@ -127,7 +133,7 @@ public final class ClusterBench {
 
     private void measurePeers(Peers peers) {
         population.reset();
-        measure(UPSTREAM, peers.start(testbed), EnumSet.range(Part.HORIZONTAL, Part.NANNY));
+        measure(UPSTREAM, peers.start(testbed), EnumSet.of(Part.HORIZONTAL, Part.CHURN, Part.NANNY));
     }
 
     private void measure(String name, Processes processes, Set<Part> skipped) {
@@ -145,14 +151,12 @@ public final class ClusterBench {
         population.deleteAll(Kind.MUTATING_WEBHOOKS);
     }
 
-    private ControllerProcess start(List<String> program) {
-        return new ControllerProcess(
-                        testbed.workspace(),
-                        program,
-                        testbed.kubeconfig(),
-                        List.of("--cloud-provider=clusterapi"),
-                        Map.of())
-                .awaitReady();
+    /** An earlier release may know no prices. */
+    private ControllerProcess start(String name, List<String> program) {
+        List<String> flags = name.equals(BASELINE)
+                ? List.of("--cloud-provider=clusterapi")
+                : List.of("--cloud-provider=clusterapi", "--expander=price", "--consolidate");
+        return new ControllerProcess(testbed.workspace(), program, testbed.kubeconfig(), flags, Map.of()).awaitReady();
     }
 
     private Map<Figure, Double> column(String name) {

@@ -1,12 +1,11 @@
 package dev.trimtab.lab.bench.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.trimtab.lab.bench.cluster.load.Fixtures;
 import dev.trimtab.lab.bench.cluster.measure.Figure;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The figures of one size as text: a row for each figure, and a column for each contender. */
 public final class FigureTable {
-    private static final int TARGETS_AT_NODES = 1_000;
+
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
     private FigureTable() {}
@@ -25,25 +24,27 @@ public final class FigureTable {
         SequencedMap<String, Function<Figure, Optional<Double>>> columns = new LinkedHashMap<>();
         result.columns()
                 .forEach((name, figures) -> columns.put(name, figure -> Optional.ofNullable(figures.get(figure))));
-        Function<Figure, Optional<Double>> upstream = columns.get(ClusterBench.UPSTREAM);
-        if (upstream != null && columns.size() > 1) {
-            var ours = requireNonNull(columns.firstEntry());
-            columns.put(
-                    ours.getKey() + "/upstream",
-                    figure -> ours.getValue()
-                            .apply(figure)
-                            .flatMap(value -> upstream.apply(figure)
-                                    .filter(theirs -> theirs > 0)
-                                    .map(theirs -> value / theirs)));
-        }
-        if (result.nodes() == TARGETS_AT_NODES) {
-            columns.put("native's target", Figure::target);
+        var ours = columns.firstEntry();
+        for (String other : List.of(ClusterBench.BASELINE, ClusterBench.UPSTREAM)) {
+            Function<Figure, Optional<Double>> theirs = columns.get(other);
+            if (ours != null && theirs != null && !ours.getKey().equals(other)) {
+                columns.put(
+                        ours.getKey() + "/" + other,
+                        figure -> ours.getValue()
+                                .apply(figure)
+                                .flatMap(value -> theirs.apply(figure)
+                                        .filter(base -> base > 0)
+                                        .map(base -> value / base)));
+            }
         }
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "%,d nodes and %,d pods on %s API server%n",
+                "%,d nodes and %,d pods%s on %s API server%n",
                 result.nodes(),
                 result.nodes() * Fixtures.PODS_A_WORKLOAD,
+                result.layout().namespaces() == 1
+                        ? ""
+                        : " in " + result.layout().namespaces() + " namespaces",
                 synthetic ? "a synthetic" : "the real"));
         text.append(row("", columns.keySet().stream()));
         for (Figure figure : Figure.values()) {

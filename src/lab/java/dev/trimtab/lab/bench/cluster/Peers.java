@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Upstream's four programs, from a folder, with the flags that they need to run here and no others. */
+/** Upstream's four programs, from a folder, with the flags that they need here and those that their documents give for saving memory and time. */
 public final class Peers {
     private static final List<String> PROGRAMS =
             List.of("recommender", "updater", "admission-controller", "cluster-autoscaler");
@@ -47,7 +47,7 @@ public final class Peers {
         String rate = "--kube-api-qps=" + RealTestbed.REQUESTS_A_SECOND;
         String burst = "--kube-api-burst=" + 2 * RealTestbed.REQUESTS_A_SECOND;
         return new Processes(List.of(
-                start(testbed, "recommender", rate, burst),
+                start(testbed, "recommender", rate, burst, "--memory-saver"),
                 start(testbed, "updater", rate, burst),
                 start(
                         testbed,
@@ -67,12 +67,15 @@ public final class Peers {
                         rate.replace("api", "client"),
                         burst.replace("api", "client"),
                         "--cloud-provider=clusterapi",
+                        "--frequent-loops-enabled",
+                        "--fastpath-binpacking-enabled",
                         "--leader-elect=false")));
     }
 
     private ChildProcess start(Testbed testbed, String program, String... flags) {
         List<String> command = new ArrayList<>(List.of(
                 requireNonNull(files.get(program)).toString(),
+                "--v=0",
                 "--kubeconfig=" + testbed.kubeconfig(),
                 "--address=127.0.0.1:" + testbed.workspace().freePort()));
         command.addAll(List.of(flags));

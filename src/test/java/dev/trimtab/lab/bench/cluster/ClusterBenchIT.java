@@ -2,6 +2,7 @@ package dev.trimtab.lab.bench.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.lab.bench.cluster.load.BenchLayout;
 import dev.trimtab.lab.bench.cluster.load.BenchUsage;
 import dev.trimtab.lab.bench.cluster.load.Population;
 import dev.trimtab.lab.bench.cluster.measure.Figure;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ClusterBenchIT {
     private static final int NODES = 10;
 
-    private final BenchUsage usage = new BenchUsage(NODES);
+    private final BenchUsage usage = new BenchUsage(new BenchLayout(NODES, 3));
 
     @Test
     void onTheRealServerAQuietClusterGetsNoIdleWriteAndTheWebhookOutlastsAnUpgrade() {
@@ -41,7 +42,7 @@ class ClusterBenchIT {
 
     private Map<Figure, Double> run(Testbed testbed, Part... parts) {
         try (testbed) {
-            Population population = new Population(testbed, usage, NODES);
+            Population population = new Population(testbed, usage);
             population.create();
             ClusterBench.Plan plan = new ClusterBench.Plan(
                     false,

@@ -3,6 +3,7 @@ package dev.trimtab.lab.bench.cluster.load;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.metrics.MetricsApi;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.decode.Json;
@@ -25,7 +26,7 @@ public final class BenchUsage implements MetricsApi {
     private static final int USUAL_KIBIBYTES = 100 * 1024;
     private static final double SURGE = 1.5;
 
-    private final int workloads;
+    private final BenchLayout layout;
 
     /** The serial number of the pod in each place, workload by workload. */
     private final AtomicIntegerArray serials;
@@ -33,10 +34,14 @@ public final class BenchUsage implements MetricsApi {
     private final Set<Integer> surging = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Instant> firstServed = new ConcurrentHashMap<>();
 
-    public BenchUsage(int workloads) {
-        this.workloads = workloads;
-        this.serials = new AtomicIntegerArray(
-                IntStream.range(0, workloads * Fixtures.PODS_A_WORKLOAD).toArray());
+    public BenchUsage(BenchLayout layout) {
+        this.layout = layout;
+        this.serials = new AtomicIntegerArray(IntStream.range(0, layout.workloads() * Fixtures.PODS_A_WORKLOAD)
+                .toArray());
+    }
+
+    BenchLayout layout() {
+        return layout;
     }
 
     /** From now on this workload uses half as much again. */
@@ -74,16 +79,17 @@ public final class BenchUsage implements MetricsApi {
         List<Integer> surged = new ArrayList<>();
         List<JsonNode> items = new ArrayList<>();
         String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        for (int workload = 0; workload < workloads; workload++) {
-            String name = Fixtures.workloadName(workload);
-            if (request.labels().matches(Map.of("app", name))) {
+        for (int workload = 0; workload < layout.workloads(); workload++) {
+            Key key = layout.key(workload);
+            if ((request.namespace().isEmpty() || request.namespace().equals(key.namespace()))
+                    && request.labels().matches(Map.of("app", key.name()))) {
                 boolean surges = surging.contains(workload);
                 if (surges) {
                     surged.add(workload);
                 }
                 for (int pod = 0; pod < Fixtures.PODS_A_WORKLOAD; pod++) {
                     items.add(item(
-                            name, serials.get(workload * Fixtures.PODS_A_WORKLOAD + pod), time, surges ? SURGE : 1));
+                            key, serials.get(workload * Fixtures.PODS_A_WORKLOAD + pod), time, surges ? SURGE : 1));
                 }
             }
         }
@@ -96,14 +102,14 @@ public final class BenchUsage implements MetricsApi {
     }
 
     /** As text, since a tree of every pod would make this process pause for its collector. */
-    private JsonNode item(String workload, int serial, String time, double factor) {
+    private JsonNode item(Key workload, int serial, String time, double factor) {
         ThreadLocalRandom noise = ThreadLocalRandom.current();
         ObjectNode item = Json.object();
         item.putObject("metadata")
-                .put("name", Fixtures.podName(workload, serial))
-                .put("namespace", Fixtures.NAMESPACE)
+                .put("name", Fixtures.podKey(workload, serial).name())
+                .put("namespace", workload.namespace())
                 .put("creationTimestamp", time)
-                .set("labels", Fixtures.labels(workload));
+                .set("labels", Fixtures.labels(workload.name()));
         item.put("timestamp", time)
                 .put("window", "15." + (100 + serial % 900) + "s")
                 .putArray("containers")

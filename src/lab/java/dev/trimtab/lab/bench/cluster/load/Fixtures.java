@@ -65,42 +65,44 @@ public final class Fixtures {
 
     private Fixtures() {}
 
-    public static String workloadName(int number) {
-        return "app-" + number;
-    }
-
     public static Key key(String name) {
         return new Key(NAMESPACE, name);
     }
 
-    static String podName(String workload, int serial) {
-        return workload + "-" + HASH + "-" + Integer.toString(36 * 36 * 36 * 36 + serial, 36);
+    static Key podKey(Key workload, int serial) {
+        return new Key(
+                workload.namespace(),
+                replicaSetKey(workload).name() + "-" + Integer.toString(36 * 36 * 36 * 36 + serial, 36));
+    }
+
+    private static Key replicaSetKey(Key workload) {
+        return new Key(workload.namespace(), workload.name() + "-" + HASH);
     }
 
     static ObjectNode labels(String workload) {
         return Json.object().put("app", workload).put("pod-template-hash", HASH);
     }
 
-    static ObjectNode deployment(String name) {
-        return workload(WorkloadKind.DEPLOYMENT, name, name, Json.object().put("app", name));
+    static ObjectNode deployment(Key key) {
+        return workload(WorkloadKind.DEPLOYMENT, key, key.name(), Json.object().put("app", key.name()));
     }
 
-    static ObjectNode replicaSet(String workload, String deploymentUid) {
+    static ObjectNode replicaSet(Key workload, String deploymentUid) {
         return ownedBy(
-                workload(WorkloadKind.REPLICA_SET, workload + "-" + HASH, workload, labels(workload)),
-                Kind.of(WorkloadKind.DEPLOYMENT).ref(key(workload), deploymentUid));
+                workload(WorkloadKind.REPLICA_SET, replicaSetKey(workload), workload.name(), labels(workload.name())),
+                Kind.of(WorkloadKind.DEPLOYMENT).ref(workload, deploymentUid));
     }
 
-    static ObjectNode vpa(String workload) {
-        ObjectNode vpa = Kind.VPA.blank(key(workload));
+    static ObjectNode vpa(Key workload) {
+        ObjectNode vpa = Kind.VPA.blank(workload);
         vpa.withObject("/spec").set("targetRef", target(workload));
         vpa.withObject("/spec/updatePolicy").put("updateMode", "Initial");
         return vpa;
     }
 
     /** An HPA or a HorizontalScaler that is content at the usual usage, and never goes below the usual replicas. */
-    public static ObjectNode replicaScaler(Kind kind, String workload) {
-        ObjectNode scaler = kind.blank(key(workload));
+    public static ObjectNode replicaScaler(Kind kind, Key workload) {
+        ObjectNode scaler = kind.blank(workload);
         ObjectNode spec =
                 scaler.putObject("spec").put("minReplicas", PODS_A_WORKLOAD).put("maxReplicas", 2 * PODS_A_WORKLOAD);
         spec.set("scaleTargetRef", target(workload));
@@ -116,15 +118,15 @@ public final class Fixtures {
     }
 
     /** As its ReplicaSet creates it. */
-    public static ObjectNode pod(String workload, String replicaSetUid, int serial) {
-        String name = podName(workload, serial);
+    public static ObjectNode pod(Key workload, String replicaSetUid, int serial) {
+        Key key = podKey(workload, serial);
+        String name = key.name();
         ObjectNode pod = ownedBy(
-                Kind.POD.blank(key(name)),
-                Kind.of(WorkloadKind.REPLICA_SET).ref(key(workload + "-" + HASH), replicaSetUid));
+                Kind.POD.blank(key), Kind.of(WorkloadKind.REPLICA_SET).ref(replicaSetKey(workload), replicaSetUid));
         pod.withObject("/metadata")
-                .put("generateName", workload + "-" + HASH + "-")
-                .set("labels", labels(workload));
-        ObjectNode spec = spec(workload);
+                .put("generateName", replicaSetKey(workload).name() + "-")
+                .set("labels", labels(workload.name()));
+        ObjectNode spec = spec(workload.name());
         pod.set("spec", spec);
         spec.set("tolerations", TOLERATIONS);
         String token = "kube-api-access-" + name.substring(name.lastIndexOf('-') + 1);
@@ -138,7 +140,7 @@ public final class Fixtures {
     }
 
     /** A pod that no node of the cluster has room for, and a new node has. */
-    public static ObjectNode largePod(String workload, String replicaSetUid, int serial, String cpu) {
+    public static ObjectNode largePod(Key workload, String replicaSetUid, int serial, String cpu) {
         ObjectNode pod = pod(workload, replicaSetUid, serial);
         pod.withObject("/spec/containers/0/resources/requests").put("cpu", cpu);
         return pod;
@@ -205,8 +207,8 @@ public final class Fixtures {
         return Json.documents(text).getFirst();
     }
 
-    private static ObjectNode workload(WorkloadKind kind, String name, String workload, ObjectNode labels) {
-        ObjectNode object = Kind.of(kind).blank(key(name));
+    private static ObjectNode workload(WorkloadKind kind, Key key, String workload, ObjectNode labels) {
+        ObjectNode object = Kind.of(kind).blank(key);
         ObjectNode spec = object.putObject("spec").put("replicas", PODS_A_WORKLOAD);
         spec.putObject("selector").set("matchLabels", labels);
         spec.withObject("/template/metadata").set("labels", labels);
@@ -232,10 +234,10 @@ public final class Fixtures {
         return spec;
     }
 
-    private static ObjectNode target(String workload) {
+    private static ObjectNode target(Key workload) {
         return Json.object()
                 .put("apiVersion", "apps/v1")
                 .put("kind", "Deployment")
-                .put("name", workload);
+                .put("name", workload.name());
     }
 }

@@ -24,6 +24,10 @@ public final class NodeGroups {
     private static final JsonNode CAPACITY =
             Fixtures.yaml("{cpu: '4', memory: 16Gi, pods: '110', ephemeral-storage: 100Gi}");
 
+    /** The pods fill this. So a consolidation is searched for and never found, and the cluster stays the same for everyone. */
+    private static final JsonNode ALLOCATABLE =
+            Fixtures.yaml("{cpu: 3050m, memory: 15Gi, pods: '110', ephemeral-storage: 100Gi}");
+
     private final Testbed testbed;
     private final int nodes;
 
@@ -52,7 +56,7 @@ public final class NodeGroups {
     /** Takes back every order. */
     public void reset() {
         for (int group = 0; group < COUNT; group++) {
-            Population.setReplicas(testbed, KINDS.deployment(), groupName(group), size(group));
+            Population.setReplicas(testbed, KINDS.deployment(), Fixtures.key(groupName(group)), size(group));
         }
     }
 
@@ -64,6 +68,7 @@ public final class NodeGroups {
         ObjectNode deployment = scalable(KINDS.deployment(), key, group);
         deployment
                 .withObject("/metadata/annotations")
+                .put("trimtab.dev/price", "0.2")
                 .put("cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size", "1")
                 .put(
                         "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size",
@@ -112,7 +117,7 @@ public final class NodeGroups {
         node.putObject("spec").put("providerID", providerId(number));
         ObjectNode status = node.putObject("status");
         status.set("capacity", CAPACITY);
-        status.set("allocatable", CAPACITY);
+        status.set("allocatable", ALLOCATABLE);
         ArrayNode conditions = status.putArray("conditions");
         Stream.of("MemoryPressure", "DiskPressure", "PIDPressure", "Ready")
                 .forEach(type -> conditions.add(Fixtures.condition(type, type.equals("Ready"), Population.longAgo())));

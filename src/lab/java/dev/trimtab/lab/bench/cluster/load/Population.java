@@ -20,6 +20,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** N nodes and N Deployments, each with its pods and a VPA, and the changes that the benchmark makes to them. */
@@ -33,16 +34,18 @@ public final class Population {
 
     private final Testbed testbed;
     private final BenchUsage usage;
+    private final BenchLayout layout;
     private final int size;
     private final NodeGroups groups;
-    private final Map<String, String> replicaSets = new ConcurrentHashMap<>();
+    private final Map<Key, String> replicaSets = new ConcurrentHashMap<>();
     private final Queue<Key> pending = new ConcurrentLinkedQueue<>();
     private final AtomicInteger serials;
 
-    public Population(Testbed testbed, BenchUsage usage, int size) {
+    public Population(Testbed testbed, BenchUsage usage) {
         this.testbed = testbed;
         this.usage = usage;
-        this.size = size;
+        this.layout = usage.layout();
+        this.size = layout.workloads();
         this.groups = new NodeGroups(testbed, size);
         this.serials = new AtomicInteger(pods());
     }
@@ -56,6 +59,10 @@ public final class Population {
         return size;
     }
 
+    public BenchLayout layout() {
+        return layout;
+    }
+
     public int pods() {
         return size * Fixtures.PODS_A_WORKLOAD;
     }
@@ -66,7 +73,10 @@ public final class Population {
 
     public void create() {
         groups.create();
-        Parallel.each(size, workload -> createWorkload(Fixtures.workloadName(workload)));
+        IntStream.range(1, layout.namespaces())
+                .forEach(number -> testbed.create(
+                        Kind.NAMESPACE, Kind.NAMESPACE.blank(Key.clusterWide(BenchLayout.namespace(number)))));
+        Parallel.each(size, workload -> createWorkload(layout.key(workload)));
         Parallel.each(pods(), place -> {
             ObjectNode pod = newPod(place / Fixtures.PODS_A_WORKLOAD, place);
             pod.withObject("/spec").put("nodeName", nodeOf(place));
@@ -78,13 +88,17 @@ public final class Population {
     public void reset() {
         Stream.of(Kind.MUTATING_WEBHOOKS, Kind.LEASE, Kind.VPA, Kind.VPA_CHECKPOINT)
                 .forEach(this::deleteAll);
+        list(Kind.CONFIG_MAP).stream()
+                .map(Fields::key)
+                .filter(key -> key.name().startsWith("trimtab-"))
+                .forEach(key -> delete(Kind.CONFIG_MAP, key));
         removePending();
-        Parallel.each(size, workload -> testbed.create(Kind.VPA, Fixtures.vpa(Fixtures.workloadName(workload))));
+        Parallel.each(size, workload -> testbed.create(Kind.VPA, Fixtures.vpa(layout.key(workload))));
     }
 
     public ObjectNode newPod(int workload, int serial) {
-        String name = Fixtures.workloadName(workload);
-        return Fixtures.pod(name, requireNonNull(replicaSets.get(name)), serial);
+        Key key = layout.key(workload);
+        return Fixtures.pod(key, requireNonNull(replicaSets.get(key)), serial);
     }
 
     /** Replaces the pod in a place, as its ReplicaSet, the scheduler and a kubelet would. */
@@ -101,11 +115,12 @@ public final class Population {
                         path + "/status",
                         MERGE,
                         Json.object().set("status", Fixtures.running(serial, Instant.now())));
-        delete(Kind.POD, Fixtures.key(Fixtures.podName(Fixtures.workloadName(workload), usage.replace(place, serial))));
+        delete(Kind.POD, Fixtures.podKey(layout.key(workload), usage.replace(place, serial)));
     }
 
     /** Adds a pod to a workload that has no VPA, and returns the moment just before it is marked unschedulable. */
-    public Instant addPending(String workload, String cpu) {
+    public Instant addPending(String name, String cpu) {
+        Key workload = Fixtures.key(name);
         synchronized (this) {
             if (!replicaSets.containsKey(workload)) {
                 createWorkload(workload);
@@ -127,7 +142,7 @@ public final class Population {
 
     /** A Deployment with no pods and no VPA. */
     public void addWorkload(String name) {
-        testbed.create(DEPLOYMENT, Fixtures.deployment(name));
+        testbed.create(DEPLOYMENT, Fixtures.deployment(Fixtures.key(name)));
     }
 
     public void removeWorkload(String name) {
@@ -139,8 +154,16 @@ public final class Population {
         groups.reset();
     }
 
+    /** How many nodes have been ordered and not taken back. */
+    public int nodesOrdered() {
+        return list(Testbed.CLUSTER_API.deployment()).stream()
+                        .mapToInt(group -> group.at("/spec/replicas").asInt())
+                        .sum()
+                - size;
+    }
+
     public void resetReplicas(int workload) {
-        setReplicas(testbed, DEPLOYMENT, Fixtures.workloadName(workload), Fixtures.PODS_A_WORKLOAD);
+        setReplicas(testbed, DEPLOYMENT, layout.key(workload), Fixtures.PODS_A_WORKLOAD);
     }
 
     /** How many objects of a kind have something at this JSON pointer. */
@@ -155,10 +178,10 @@ public final class Population {
         Parallel.each(keys.size(), at -> delete(kind, keys.get(at)));
     }
 
-    static void setReplicas(Testbed testbed, Kind kind, String name, int replicas) {
+    static void setReplicas(Testbed testbed, Kind kind, Key key, int replicas) {
         ObjectNode patch = Json.object();
         patch.putObject("spec").put("replicas", replicas);
-        testbed.kube().send("PATCH", kind.path(Fixtures.key(name)), MERGE, patch);
+        testbed.kube().send("PATCH", kind.path(key), MERGE, patch);
     }
 
     private List<JsonNode> list(Kind kind) {
@@ -170,9 +193,9 @@ public final class Population {
                 .send("DELETE", kind.path(key), ApiServer.JSON, Json.object().put("gracePeriodSeconds", 0));
     }
 
-    private void createWorkload(String name) {
-        String deployment = testbed.create(DEPLOYMENT, Fixtures.deployment(name));
-        replicaSets.put(name, testbed.create(REPLICA_SET, Fixtures.replicaSet(name, deployment)));
+    private void createWorkload(Key key) {
+        String deployment = testbed.create(DEPLOYMENT, Fixtures.deployment(key));
+        replicaSets.put(key, testbed.create(REPLICA_SET, Fixtures.replicaSet(key, deployment)));
     }
 
     private String nodeOf(int place) {

@@ -26,5 +26,7 @@ final class Burst {
         });
         trial.put(Figure.BURST_WEBHOOK, probe.percentile99());
         trial.put(Figure.BURST_MEMORY, trial.processes().peakMemory());
+        trial.put(Figure.BURST_ORDERS, (double) Reaction.orders(trial, start).count());
+        trial.put(Figure.BURST_NODES, trial.population().nodesOrdered());
     }
 }

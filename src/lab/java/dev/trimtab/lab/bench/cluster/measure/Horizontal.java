@@ -3,6 +3,8 @@ package dev.trimtab.lab.bench.cluster.measure;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.trimtab.core.model.Key;
+import dev.trimtab.lab.bench.cluster.load.BenchLayout;
 import dev.trimtab.lab.bench.cluster.load.BenchUsage;
 import dev.trimtab.lab.bench.cluster.load.Fixtures;
 import dev.trimtab.lab.bench.cluster.load.Parallel;
@@ -40,8 +42,10 @@ public final class Horizontal {
         Population population = trial.population();
         Parallel.each(
                 population.size(),
-                workload ->
-                        trial.testbed().create(kind, Fixtures.replicaScaler(kind, Fixtures.workloadName(workload))));
+                workload -> trial.testbed()
+                        .create(
+                                kind,
+                                Fixtures.replicaScaler(kind, population.layout().key(workload))));
         trial.await(
                 "a status on each " + kind.kind(),
                 () -> population.count(kind, "/status/currentMetrics/0/resource") == population.size());
@@ -66,25 +70,26 @@ public final class Horizontal {
 
     private void round(List<Integer> workloads) {
         BenchUsage usage = trial.population().usage();
+        BenchLayout layout = trial.population().layout();
         Instant surged = Instant.now();
         workloads.forEach(usage::surge);
         trial.await(
                 "the surging workloads to be scaled",
-                () -> scaled(surged).keySet().containsAll(Lists.transform(workloads, Fixtures::workloadName)));
-        Map<String, Instant> scaled = scaled(surged);
+                () -> scaled(surged).keySet().containsAll(Lists.transform(workloads, layout::key)));
+        Map<Key, Instant> scaled = scaled(surged);
         for (int workload : workloads) {
-            Instant written = requireNonNull(scaled.get(Fixtures.workloadName(workload)));
+            Instant written = requireNonNull(scaled.get(layout.key(workload)));
             fromSurge.add(Contender.seconds(Duration.between(surged, written)));
             fromSample.add(
                     Contender.seconds(Duration.between(usage.served(workload).orElseThrow(), written)));
         }
     }
 
-    private Map<String, Instant> scaled(Instant since) {
+    private Map<Key, Instant> scaled(Instant since) {
         return trial.testbed().requests(account, since).stream()
                 .filter(request -> request.writes()
                         && request.succeeded()
                         && request.resource().equals("deployments/scale"))
-                .collect(Collectors.toMap(request -> request.key().name(), Request::answered, (first, _) -> first));
+                .collect(Collectors.toMap(Request::key, Request::answered, (first, _) -> first));
     }
 }

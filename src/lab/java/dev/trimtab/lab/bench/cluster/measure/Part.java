@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** The parts of the benchmark, in the order in which they run. Upstream's programs take the first four. */
+/** The parts of the benchmark, in the order in which they run. Upstream's programs take the first four, and the burst. */
 public enum Part {
     STEADY,
     WEBHOOK,

@@ -16,6 +16,11 @@ public record Processes(List<ChildProcess> children) {
         return status("VmRSS:");
     }
 
+    /** The part that is not read from a file, and that the kernel so cannot take back. */
+    public double anonymousMemory() {
+        return status("RssAnon:");
+    }
+
     /** Since the start, or since {@link #forgetPeak}. */
     public double peakMemory() {
         return status("VmHWM:");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** From the write that marks a pod unschedulable to the arrival of the write that raises a MachineDeployment. */
 final class Reaction {
@@ -33,8 +34,11 @@ final class Reaction {
     }
 
     static Optional<Request> order(Contender trial, Instant since) {
+        return orders(trial, since).findFirst();
+    }
+
+    static Stream<Request> orders(Contender trial, Instant since) {
         return trial.requestsSince(since).stream()
-                .filter(request -> NodeGroups.resizes(request) && request.succeeded())
-                .findFirst();
+                .filter(request -> NodeGroups.resizes(request) && request.succeeded());
     }
 }

@@ -6,10 +6,12 @@ import dev.trimtab.lab.bench.cluster.testbed.RealTestbed;
 import dev.trimtab.lab.bench.cluster.testbed.Request;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
+import dev.trimtab.platform.cluster.Query;
 import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.reporting.history.DecisionStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +37,7 @@ final class Steady {
         double minutes = Contender.seconds(Duration.between(start, Instant.now())) / 60;
         trial.put(Figure.STEADY_CPU, Contender.seconds(trial.processes().cpu().minus(cpu)) / minutes);
         trial.put(Figure.STEADY_MEMORY, memory);
+        trial.put(Figure.ANONYMOUS_MEMORY, trial.processes().anonymousMemory());
         trial.put(Figure.PEAK_MEMORY, Math.max(memory, trial.processes().peakMemory()));
         List<Request> requests = trial.requestsSince(start);
         List<Request> writes = requests.stream().filter(Request::writes).toList();
@@ -46,6 +49,7 @@ final class Steady {
                                 .filter(write -> write.key().name().startsWith(DecisionStore.CONFIG_MAP))
                                 .count()
                         / minutes);
+        trial.put(Figure.HISTORY_SIZE, historyBytes(trial) / 1024.0);
         trial.put(Figure.IDLE_WRITES, idle(writes, revision));
         trial.put(
                 Figure.CHECKPOINT_BURST,
@@ -64,6 +68,14 @@ final class Steady {
             }
         }
         return idle;
+    }
+
+    private static int historyBytes(Contender trial) {
+        return trial.testbed().kube().list(Query.all(Kind.CONFIG_MAP)).stream()
+                .filter(map -> Fields.key(map).name().startsWith(DecisionStore.CONFIG_MAP))
+                .flatMap(map -> map.path("binaryData").valueStream())
+                .mapToInt(block -> Base64.getDecoder().decode(block.asText()).length)
+                .sum();
     }
 
     private static int mostInASecond(Stream<Request> requests) {

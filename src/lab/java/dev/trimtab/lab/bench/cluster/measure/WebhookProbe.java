@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trimtab.core.model.Failure;
-import dev.trimtab.lab.bench.cluster.load.Fixtures;
 import dev.trimtab.lab.bench.cluster.load.Parallel;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Kind;
 import dev.trimtab.platform.cluster.Query;
+import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.cluster.decode.Json;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
@@ -123,9 +123,11 @@ final class WebhookProbe {
         ObjectNode request = review.putObject("request")
                 .put("uid", UUID.randomUUID().toString())
                 .put("operation", "CREATE")
-                .put("namespace", Fixtures.NAMESPACE);
+                .put("namespace", Fields.key(pod).namespace());
         request.putObject("kind").put("group", "").put("version", "v1").put("kind", "Pod");
         request.putObject("resource").put("group", "").put("version", "v1").put("resource", "pods");
+        request.set("requestKind", request.path("kind"));
+        request.set("requestResource", request.path("resource"));
         request.set("object", pod);
         return review.toString().getBytes(UTF_8);
     }

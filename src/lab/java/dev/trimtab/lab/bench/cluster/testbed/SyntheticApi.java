@@ -97,7 +97,12 @@ final class SyntheticApi {
                         ? Answer.of(store.put(call.collection(), (ObjectNode) sent))
                         : Answer.refusal(409);
             }
-            return stored == null ? Answer.refusal(404) : change(call, stored.tree(), sent);
+            if (stored == null) {
+                return call.applies()
+                        ? Answer.of(store.put(call.collection(), (ObjectNode) sent))
+                        : Answer.refusal(404);
+            }
+            return change(call, stored.tree(), sent);
         }
     }
 

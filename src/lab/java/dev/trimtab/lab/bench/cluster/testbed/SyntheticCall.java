@@ -45,6 +45,11 @@ record SyntheticCall(HttpServerRequest http, String apiVersion, String plural, K
         };
     }
 
+    /** Whether it is a server-side apply, which creates an object that is missing. */
+    boolean applies() {
+        return Objects.toString(http.getHeader("Content-Type"), "").startsWith("application/apply-patch");
+    }
+
     String parameter(String name) {
         return http.getParam(name, "");
     }

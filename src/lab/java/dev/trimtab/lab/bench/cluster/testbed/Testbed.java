@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** An API server that serves Trimtab's CRDs, Cluster API's and {@code metrics.k8s.io}, and has no controllers. */
 public interface Testbed extends AutoCloseable {
-    /** The version that both Trimtab and the Cluster Autoscaler of 2024 know. */
+    /** A version that every contender knows. */
     ClusterApiKinds CLUSTER_API = new ClusterApiKinds("v1beta1");
 
     Workspace workspace();
