@@ -8,6 +8,7 @@ import dev.trimtab.core.model.Failure;
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.tools.simulation.RecordedNodes;
 import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.SimulationProgress;
 import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.report.Comparison;
 import dev.trimtab.tools.simulation.report.HtmlReport;
@@ -18,6 +19,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +85,10 @@ final class SimulateCommand implements Runnable {
         if (html != null) {
             checkWritable(html);
         }
-        List<SimulationResult> outcomes = Simulation.compare(scenario);
+        List<SimulationResult> outcomes = Simulation.compare(
+                scenario,
+                new SimulationProgress(
+                        InstantSource.system(), spec.commandLine().getErr()::println));
         Timeline time = scenario.time();
         spec.commandLine()
                 .getOut()

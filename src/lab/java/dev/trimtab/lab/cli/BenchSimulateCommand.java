@@ -24,6 +24,12 @@ final class BenchSimulateCommand implements Runnable {
     @Option(names = "--workloads", paramLabel = "N", description = "Workloads in the timed week; 0 leaves it out.")
     int workloads = 100;
 
+    @Option(
+            names = "--scale",
+            paramLabel = "N",
+            description = "Multiplies each workload's load. 1,000 workloads at 8 need 1,000 nodes.")
+    int scale = 1;
+
     @Option(names = "--step", paramLabel = "DURATION", defaultValue = "1m", description = "The timed week's step.")
     Duration step = Duration.ofMinutes(1);
 
@@ -49,9 +55,11 @@ final class BenchSimulateCommand implements Runnable {
     @Override
     public void run() {
         FlagChecks.between("--workloads", workloads, 0, 2_000);
+        FlagChecks.between("--scale", scale, 1, 10);
         SimulationBench bench = new SimulationBench(
                 new ScenarioReader(new SimulatedFlags(), csv.options()),
                 workloads,
+                scale,
                 step,
                 spec.commandLine().getOut());
         if (history) {

@@ -10,12 +10,15 @@ import dev.trimtab.tools.simulation.scenario.Scenario.Variant;
 import dev.trimtab.tools.simulation.scenario.Timeline;
 import dev.trimtab.tools.simulation.world.Quirks;
 import dev.trimtab.tools.simulation.world.World;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
 
 /** One variant of a scenario, from its first step to its last. */
@@ -49,8 +52,26 @@ public final class Simulation {
 
     /** Runs every variant. They share nothing that changes, so they run side by side. */
     public static List<SimulationResult> compare(Scenario scenario) {
+        return compare(scenario, _ -> {});
+    }
+
+    /** The same. After each step, the listener hears which share of all steps has been taken. */
+    public static List<SimulationResult> compare(Scenario scenario, DoubleConsumer progress) {
+        Timeline time = scenario.time();
+        double all = Math.ceil(
+                        (double) Duration.between(time.firstStep(), time.end()).toMillis()
+                                / (double) time.step().toMillis())
+                * scenario.variants().size();
+        AtomicLong taken = new AtomicLong();
         return scenario.variants().parallelStream()
-                .map(variant -> new Simulation(scenario, variant, _ -> {}).finish())
+                .map(variant -> {
+                    Simulation simulation = new Simulation(scenario, variant, _ -> {});
+                    while (!simulation.finished()) {
+                        simulation.step();
+                        progress.accept((double) taken.incrementAndGet() / all);
+                    }
+                    return simulation.finish();
+                })
                 .toList();
     }
 

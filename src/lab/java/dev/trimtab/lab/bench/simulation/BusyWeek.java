@@ -20,7 +20,7 @@ final class BusyWeek {
             kind: Deployment
             metadata: {name: NAME}
             spec:
-              replicas: 3
+              replicas: FIRST
               selector: {matchLabels: {app: NAME}}
               template:
                 metadata: {labels: {app: NAME}}
@@ -31,7 +31,7 @@ final class BusyWeek {
             spec:
               scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: NAME}
               minReplicas: 2
-              maxReplicas: 20
+              maxReplicas: MOST
               metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 60}}}]
             """;
     private static final String VPA = """
@@ -43,16 +43,20 @@ final class BusyWeek {
 
     private BusyWeek() {}
 
-    static String yaml(int workloads, Duration step) {
-        StringBuilder settings = new StringBuilder(
-                HEAD.replace("STEP", Durations.format(step)).replace("NODES", String.valueOf(1 + workloads / 8)));
+    /** The load of each workload is multiplied by {@code scale}. */
+    static String yaml(int workloads, int scale, Duration step) {
+        StringBuilder settings = new StringBuilder(HEAD.replace("STEP", Durations.format(step))
+                .replace("NODES", String.valueOf(Math.min(2_000, 1 + scale * workloads / 8))));
         StringBuilder objects = new StringBuilder();
         for (int number = 0; number < workloads; number++) {
             String name = "app-" + number;
             settings.append(LOAD.replace("NAME", name)
-                    .replace("BASE", (500 + 200 * (number % 7)) + "m")
+                    .replace("BASE", scale * (500 + 200 * (number % 7)) + "m")
                     .replace("PEAK", (10 + number % 9) + "h"));
-            objects.append((WORKLOAD + (number % 4 == 0 ? VPA : "")).replace("NAME", name));
+            objects.append((WORKLOAD + (number % 4 == 0 ? VPA : ""))
+                    .replace("NAME", name)
+                    .replace("FIRST", String.valueOf(3 * scale))
+                    .replace("MOST", String.valueOf(20 * scale)));
         }
         return settings.append(objects).toString();
     }

@@ -3,6 +3,7 @@ package dev.trimtab.lab.bench.simulation;
 import dev.trimtab.core.model.Durations;
 import dev.trimtab.lab.bench.Traces;
 import dev.trimtab.tools.simulation.Simulation;
+import dev.trimtab.tools.simulation.SimulationProgress;
 import dev.trimtab.tools.simulation.SimulationResult;
 import dev.trimtab.tools.simulation.report.Comparison;
 import dev.trimtab.tools.simulation.scenario.Scenario;
@@ -10,6 +11,7 @@ import dev.trimtab.tools.simulation.scenario.ScenarioReader;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +21,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Times a {@link BusyWeek} of this many workloads, if any, and compares set-ups on recorded load. */
-public record SimulationBench(ScenarioReader reader, int workloads, Duration step, PrintWriter out) {
+public record SimulationBench(ScenarioReader reader, int workloads, int scale, Duration step, PrintWriter out) {
     private static final Path NAME = Path.of("benchmark");
 
     /** The traces are read first, so that a fault in one does not wait for the timed week. */
@@ -27,7 +29,7 @@ public record SimulationBench(ScenarioReader reader, int workloads, Duration ste
         Map<String, TraceWeeks> weeks =
                 traces == null ? Map.of() : Traces.read(traces, file -> new TraceWeeks(file, reader.csv()));
         if (workloads > 0) {
-            time(reader.read(NAME, BusyWeek.yaml(workloads, step)));
+            time(reader.read(NAME, BusyWeek.yaml(workloads, scale, step)));
         }
         if (!weeks.isEmpty()) {
             compare(weeks, week -> reader.read(NAME, week.together()), "Node-hours", SimulationResult::nodeHours);
@@ -36,13 +38,15 @@ public record SimulationBench(ScenarioReader reader, int workloads, Duration ste
     }
 
     public void measureHistory() {
-        print(new HistoryBench().run(reader.read(NAME, BusyWeek.yaml(workloads, step))));
+        print(new HistoryBench().run(reader.read(NAME, BusyWeek.yaml(workloads, scale, step))));
     }
 
     private void time(Scenario scenario) {
         long began = System.nanoTime();
         Duration cpuBefore = cpuTime();
-        SimulationResult outcome = Simulation.compare(scenario).getFirst();
+        SimulationResult outcome = Simulation.compare(
+                        scenario, new SimulationProgress(InstantSource.system(), line -> print(line + "\n")))
+                .getFirst();
         print(String.format(
                 Locale.ROOT,
                 "A week of %d workloads in steps of %s took %.1f s (%.1f CPU seconds): %.0f pods on average, up to %d nodes, %d evictions%n",

@@ -1,6 +1,8 @@
 package dev.trimtab.tools.simulation.world;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.trimtab.core.coordination.SurgeMark;
 import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Ref;
@@ -47,6 +49,8 @@ public final class App {
     final Duration startup;
     /** Oldest first. */
     final List<Replica> pods = new ArrayList<>();
+
+    private final Interner<PodSpec> specs = Interners.newWeakInterner();
 
     Workload.Template template;
     int replicas;
@@ -102,6 +106,11 @@ public final class App {
         template = new Workload.Template(template.labels(), template.annotations(), change.apply(template.spec()));
         revision++;
         changed = true;
+    }
+
+    /** The instance of this spec that its pods have already, if they do. */
+    PodSpec shared(PodSpec spec) {
+        return specs.intern(spec);
     }
 
     boolean is(WorkloadKind kind) {

@@ -3,7 +3,6 @@ package dev.trimtab.tools.simulation.world;
 import dev.trimtab.core.model.Condition;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodStatus;
-import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.model.Taint;
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.PodFit;
@@ -11,7 +10,6 @@ import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.core.scheduling.storage.Storage;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** Filters by the node scaler's rules of fit, and scores as kube-scheduler does by default: the emptiest node wins. */
 record Scheduler(Store store, SimulatedKubelets kubelets, Storage storage) {
@@ -33,12 +31,20 @@ record Scheduler(Store store, SimulatedKubelets kubelets, Storage storage) {
     private void place(Replica replica, Snapshot snapshot, List<NodeInfo> nodes) {
         Pod pod = replica.pod;
         PodFit fit = snapshot.fit(pod);
-        Optional<NodeInfo> best = nodes.stream()
-                .filter(node -> fit.on(node) == null && !store.quirks.refuses().test(pod, node.node()))
-                .min(Comparator.comparingDouble(node -> penalty(replica, node)));
-        if (best.isPresent()) {
-            snapshot.place(pod, best.get());
-            kubelets.start(replica, best.get().name());
+        NodeInfo best = null;
+        double least = Double.MAX_VALUE;
+        for (NodeInfo node : nodes) {
+            double penalty = penalty(replica, node);
+            if ((best == null || penalty < least)
+                    && fit.on(node) == null
+                    && !store.quirks.refuses().test(pod, node.node())) {
+                best = node;
+                least = penalty;
+            }
+        }
+        if (best != null) {
+            snapshot.place(pod, best);
+            kubelets.start(replica, best.name());
         } else if (!pod.unschedulable()) {
             Condition refused = new Condition("False", "Unschedulable", "", store.now);
             store.update(
@@ -49,9 +55,9 @@ record Scheduler(Store store, SimulatedKubelets kubelets, Storage storage) {
     }
 
     private static double penalty(Replica replica, NodeInfo node) {
-        Resources room = node.node().allocatable();
-        double penalty = (double) (node.requestedCpuMillis() + replica.cpuMillis) / (double) room.cpuMillis()
-                + (double) (node.requestedMemoryBytes() + replica.memoryBytes) / (double) room.memoryBytes();
+
+        double penalty = (double) (node.requestedCpuMillis() + replica.cpuMillis) / (double) node.allocatableCpuMillis()
+                + (double) (node.requestedMemoryBytes() + replica.memoryBytes) / (double) node.allocatableMemoryBytes();
         for (Taint taint : node.node().taints()) {
             // More than any difference in fullness.
             penalty += replica.pod.spec().placement().tolerates(taint) ? 0 : 3;

@@ -2,6 +2,8 @@ package dev.trimtab.tools.simulation.world;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.trimtab.core.model.BadInput;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
@@ -35,6 +37,9 @@ final class Store {
 
     final Quirks quirks;
 
+    /** Replicas share their labels, as in the controller's view. Snapshots are quick only then. */
+    private final Interner<Map<String, String>> labels = Interners.newWeakInterner();
+
     Store(Instant now, Quirks quirks) {
         this.quirks = quirks;
         this.now = now;
@@ -52,12 +57,13 @@ final class Store {
                 blank.key().toString(),
                 now,
                 null,
-                app.labels(),
+                labels.intern(app.labels()),
                 blank.annotations(),
                 blank.owner(),
                 node,
                 PodDefaults.in(view, blank.key().namespace()).applyTo(blank.spec()),
                 blank.status()));
+        pod = pod.withSpec(app.shared(pod.spec()));
         Replica replica = new Replica(app, pod);
         app.pods.add(replica);
         replicas.put(pod.key(), replica);

@@ -161,7 +161,8 @@ public final class World {
     }
 
     public void resize(Pod pod, PodSpec spec) {
-        kubelets.resize(store.of(pod), spec);
+        Replica replica = store.of(pod);
+        kubelets.resize(replica, replica.app.shared(spec));
     }
 
     public void put(Node node) {
