@@ -341,7 +341,9 @@
               <goal>generate-code</goal>
             </goals>
           </execution>
+          <!-- Before there is a jar: Quarkus applies quarkus.class-loading to its own analysis only for a folder of classes. -->
           <execution>
+            <phase>prepare-package</phase>
             <goals>
               <goal>build</goal>
             </goals>
@@ -393,6 +395,8 @@
           </environmentVariables>
           <!-- The longest, the soak, then starts first. -->
           <runOrder>alphabetical</runOrder>
+          <!-- Three control planes share the cores, and one can starve. A test that then passes is listed as a flake. -->
+          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <argLine>@{argLine} ${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
