@@ -19,7 +19,7 @@ function cost(bill) {
   if (!bill?.total.total) return note('Costs are known where the vertical or the node scaler runs.');
   const {total, idle} = bill.total;
   return [
-    el('p', el('span.figure', money(total)), bill.estimated ? ' a month, estimated. ' : ' a month. ', `No pod requests ${percent(idle / total)} of it.`),
+    el('p', el('span.figure', money(total)), bill.estimated ? ' a month, estimated. ' : ' a month. ', `${percent(idle / total)} of that pays for room that no pod requests.`),
     table(['Namespace', 'Requests cost', 'Unused'], bill.namespaces.map(item => ({
       key: item.name,
       cells: [el('a', {href: linkTo({view: 'workloads', q: `${item.name}/`})}, item.name), money(item.total), money(item.idle)],
