@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Exports what each node group and each namespace costs. */
 final class CostMetrics implements Runnable {
-    private static final Duration INTERVAL = Duration.ofSeconds(30);
+    private static final Duration INTERVAL = Duration.ofMinutes(1);
 
     /** Unless a scaler polls usage more often. */
     private static final Duration USAGE_INTERVAL = Duration.ofMinutes(5);

@@ -44,7 +44,7 @@ record SeenProblems(ClusterView view, Instant now) {
     Stream<Problem> all(Map<Key, Decision> answers) {
         List<Problem> ofPods = Stream.concat(
                         unschedulable(answers),
-                        view.pods().scan().stream().filter(Pod::live).<Problem>mapMulti((pod, found) -> {
+                        view.troubledPods().stream().filter(Pod::live).<Problem>mapMulti((pod, found) -> {
                             resize(pod).ifPresent(found);
                             outOfMemory(pod).ifPresent(found);
                         }))

@@ -7,9 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Eight days of one workload's total CPU demand, in millicores. Neither replicas nor requests change it. */
@@ -67,19 +65,37 @@ public final class DemandHistory {
 
     /** The mean of the 5% band in which the median lies; 0 without samples. */
     public double median() {
-        Map<Integer, Band> merged = new TreeMap<>();
-        bands.forEach(band -> merged.merge(
-                band.index(),
-                band,
-                (one, other) -> new Band(0, one.index(), one.count() + other.count(), one.sum() + other.sum())));
-        long left = Math.ceilDiv(bands.stream().mapToLong(Band::count).sum(), 2);
-        for (Band band : merged.values()) {
-            left -= band.count();
-            if (left <= 0) {
-                return (double) band.sum() / band.count();
+        int lowest = Integer.MAX_VALUE;
+        int highest = Integer.MIN_VALUE;
+        long all = 0;
+        for (Band band : bands) {
+            lowest = Math.min(lowest, band.index());
+            highest = Math.max(highest, band.index());
+            all += band.count();
+        }
+        while (lowest < highest) {
+            int middle = (int) Math.floorDiv((long) lowest + highest, 2);
+            if (countUpTo(middle) >= Math.ceilDiv(all, 2)) {
+                highest = middle;
+            } else {
+                lowest = middle + 1;
             }
         }
-        return 0;
+        long count = 0;
+        long sum = 0;
+        for (Band band : bands) {
+            count += band.index() == lowest ? band.count() : 0;
+            sum += band.index() == lowest ? band.sum() : 0;
+        }
+        return count == 0 ? 0 : (double) sum / (double) count;
+    }
+
+    private long countUpTo(int index) {
+        long count = 0;
+        for (Band band : bands) {
+            count += band.index() <= index ? band.count() : 0;
+        }
+        return count;
     }
 
     public boolean covers(Duration length, Instant now) {

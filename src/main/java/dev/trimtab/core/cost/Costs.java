@@ -37,7 +37,7 @@ public record Costs(Map<String, Cost> byGroup, Map<String, Cost> byNamespace) {
                             pod.key().namespace(),
                             new Cost(
                                     cost,
-                                    view.plausibleUsage(pod)
+                                    view.plausibleUsage(pod, node.node())
                                             .map(usage -> node.costOf(unused(requests, usage)))
                                             .orElse(0.0)),
                             Cost::plus);

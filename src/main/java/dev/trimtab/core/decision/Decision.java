@@ -5,9 +5,7 @@ import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +40,7 @@ public record Decision(
 
     public Decision {
         message = Ascii.truncate(message, LONGEST_MESSAGE, "...");
+        facts = Facts.copyOf(facts);
     }
 
     /** Whether, and as which type, it becomes a Kubernetes Event on its subject. */
@@ -60,20 +59,8 @@ public record Decision(
     }
 
     public Decision with(String fact, Object value) {
-        Map<String, String> more = new LinkedHashMap<>(facts);
-        more.put(fact, Ascii.truncate(value.toString(), LONGEST_MESSAGE, "..."));
-        return new Decision(
-                time,
-                scaler,
-                subject,
-                action,
-                reason,
-                message,
-                Collections.unmodifiableMap(more),
-                nextChange,
-                topic,
-                related,
-                notice);
+        Facts more = Facts.copyOf(facts).with(fact, Ascii.truncate(value.toString(), LONGEST_MESSAGE, "..."));
+        return new Decision(time, scaler, subject, action, reason, message, more, nextChange, topic, related, notice);
     }
 
     public Decision until(@Nullable Instant next) {
@@ -86,7 +73,9 @@ public record Decision(
     }
 
     public Decision about(Ref other) {
-        List<Ref> more = Stream.concat(related.stream(), Stream.of(other)).toList();
+        List<Ref> more = related.isEmpty()
+                ? List.of(other)
+                : Stream.concat(related.stream(), Stream.of(other)).toList();
         return new Decision(time, scaler, subject, action, reason, message, facts, nextChange, topic, more, notice);
     }
 

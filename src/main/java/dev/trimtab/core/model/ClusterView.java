@@ -34,6 +34,8 @@ public final class ClusterView {
     private final Table<Pod>.Index<String> podsByNode = pods.index(Pod::nodeName);
     private final Table<Pod>.Index<String> surgingByNamespace =
             pods.index(pod -> pod.surging() ? pod.key().namespace() : null);
+    private final Table<Pod>.Index<Boolean> troubled =
+            pods.index(pod -> pod.status().resizingOrOutOfMemory() ? true : null);
     private final Table<Unreadable>.Index<String> unreadableByNode = unreadablePods.index(Unreadable::node);
     private final Table<Pod>.Index<Ref.Id> podsByOwner = pods.index(pod -> ownerId(pod.owner()));
     private final Table<Pod>.Index<LabelSets.Labelled> podsByLabels =
@@ -122,10 +124,13 @@ public final class ClusterView {
 
     /** A pod's latest sample, unless that is more than its node has, and so a fault of the kubelet's. */
     public Optional<PodUsage> plausibleUsage(Pod pod) {
-        Resources most = node(pod.nodeName())
-                .map(node -> node.allocatable().max(node.capacity()))
-                .orElse(Resources.NONE);
-        return Optional.ofNullable(usage.pods().get(pod.key())).filter(sample -> sample.within(most));
+        return plausibleUsage(pod, node(pod.nodeName()).orElse(null));
+    }
+
+    /** The same, for a caller that has the pod's node at hand. */
+    public Optional<PodUsage> plausibleUsage(Pod pod, @Nullable Node node) {
+        PodUsage sample = usage.pods().get(pod.key());
+        return sample != null && (node == null || sample.within(node)) ? Optional.of(sample) : Optional.empty();
     }
 
     public Set<String> namespacesWithSurge() {
@@ -134,6 +139,11 @@ public final class ClusterView {
 
     public List<Pod> surgingIn(String namespace) {
         return surgingByNamespace.get(namespace);
+    }
+
+    /** Those that are being resized, or whose container was last killed for lack of memory. */
+    public List<Pod> troubledPods() {
+        return troubled.get(true);
     }
 
     public List<Pod> unboundPods() {
@@ -154,10 +164,14 @@ public final class ClusterView {
 
     /** Tests the label sets that have the selector's rarest label, or all of them if it asks for no label's value. */
     public List<Pod> podsMatching(String namespace, Selector selector) {
-        return labelSets.candidates(namespace, selector).orElseGet(podsByLabels::values).stream()
-                .filter(group -> group.namespace().equals(namespace) && selector.matches(group.labels()))
-                .flatMap(group -> podsByLabels.get(group).stream())
-                .toList();
+        List<Pod> found = new ArrayList<>();
+        for (LabelSets.Labelled group :
+                labelSets.candidates(namespace, selector).orElseGet(podsByLabels::values)) {
+            if (group.namespace().equals(namespace) && selector.matches(group.labels())) {
+                found.addAll(podsByLabels.get(group));
+            }
+        }
+        return found;
     }
 
     /** A pod's controller, that one's controller and so on, as far as the view knows them. */

@@ -15,9 +15,12 @@ public final class Gpus {
     private Gpus() {}
 
     public static long of(Resources resources) {
+        if (!resources.hasOthers()) {
+            return 0;
+        }
         long count = 0;
         for (String name : RESOURCES) {
-            count += resources.has(name) ? resources.orZero(name).units() : 0;
+            count += resources.orZero(name).units();
         }
         return count;
     }

@@ -2,11 +2,10 @@ package dev.trimtab.core.model;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The distinct label sets of pods, by each of their labels. Replicas share a set, so this is far smaller than the pods. */
 final class LabelSets {
@@ -29,13 +28,23 @@ final class LabelSets {
 
     /** Every set that the selector matches, and perhaps more. Empty if no requirement narrows the search. */
     synchronized Optional<Set<Labelled>> candidates(String namespace, Selector selector) {
-        return selector.requirements().stream()
-                .filter(requirement -> requirement.operator() == Selector.Operator.IN)
-                .map(requirement -> requirement.values().stream()
-                        .map(value -> byLabel.get(new Label(namespace, requirement.key(), value)))
-                        .toList())
-                .min(Comparator.comparingInt(
-                        sets -> sets.stream().mapToInt(Set::size).sum()))
-                .map(sets -> sets.stream().flatMap(Set::stream).collect(Collectors.toSet()));
+        Set<Labelled> fewest = null;
+        for (Selector.Requirement requirement : selector.requirements()) {
+            if (requirement.operator() == Selector.Operator.IN) {
+                Set<Labelled> sets = having(namespace, requirement);
+                fewest = fewest == null || sets.size() < fewest.size() ? sets : fewest;
+            }
+        }
+        return Optional.ofNullable(fewest).map(HashSet::new);
+    }
+
+    /** For one value it is a view, so that a common label costs no copy. */
+    private Set<Labelled> having(String namespace, Selector.Requirement in) {
+        if (in.values().size() == 1) {
+            return byLabel.get(new Label(namespace, in.key(), in.values().getFirst()));
+        }
+        Set<Labelled> sets = new HashSet<>();
+        in.values().forEach(value -> sets.addAll(byLabel.get(new Label(namespace, in.key(), value))));
+        return sets;
     }
 }

@@ -31,6 +31,11 @@ public record Node(
     }
 
     public Optional<Taint> taint(String key) {
-        return taints.stream().filter(taint -> taint.key().equals(key)).findFirst();
+        for (Taint taint : taints) {
+            if (taint.key().equals(key)) {
+                return Optional.of(taint);
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -6,7 +6,11 @@ import java.util.List;
 /** The requests and limits that the API server fills in where a template leaves them out. */
 public record PodDefaults(Resources requests, Resources limits) {
     public static PodDefaults in(ClusterView view, String namespace) {
-        List<LimitRange.Item> items = view.limitRangesIn(namespace).stream()
+        List<LimitRange> ranges = view.limitRangesIn(namespace);
+        if (ranges.isEmpty()) {
+            return new PodDefaults(Resources.NONE, Resources.NONE);
+        }
+        List<LimitRange.Item> items = ranges.stream()
                 .sorted(Comparator.comparing(LimitRange::key))
                 .flatMap(range -> range.items().stream())
                 .filter(item -> item.type().equals("Container"))

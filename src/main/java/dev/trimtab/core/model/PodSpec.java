@@ -37,9 +37,12 @@ public record PodSpec(
 
     /** One of those that are {@link #running}. */
     public Optional<Container> container(String name) {
-        return running().stream()
-                .filter(container -> container.name().equals(name))
-                .findFirst();
+        for (Container container : running()) {
+            if (container.name().equals(name)) {
+                return Optional.of(container);
+            }
+        }
+        return Optional.empty();
     }
 
     /** The containers that run for the pod's whole life: the regular ones, then the sidecars. */
@@ -52,6 +55,9 @@ public record PodSpec(
 
     /** The list takes the place of {@link #running}. */
     public PodSpec withRunning(List<Container> running) {
+        if (initContainers.isEmpty()) {
+            return withContainers(List.copyOf(running), initContainers);
+        }
         Map<Boolean, List<Container>> bySidecar =
                 running.stream().collect(Collectors.partitioningBy(Container::sidecar));
         Iterator<Container> sidecars = requireNonNull(bySidecar.get(true)).iterator();

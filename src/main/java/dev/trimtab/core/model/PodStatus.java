@@ -32,10 +32,22 @@ public record PodStatus(
         UNKNOWN
     }
 
+    boolean resizingOrOutOfMemory() {
+        for (ContainerStatus container : containers) {
+            if (container.ended() != null && container.ended().outOfMemory()) {
+                return true;
+            }
+        }
+        return resizePending != null || resizeInProgress != null;
+    }
+
     public Optional<ContainerStatus> container(String name) {
-        return containers.stream()
-                .filter(container -> container.name().equals(name))
-                .findFirst();
+        for (ContainerStatus container : containers) {
+            if (container.name().equals(name)) {
+                return Optional.of(container);
+            }
+        }
+        return Optional.empty();
     }
 
     /**

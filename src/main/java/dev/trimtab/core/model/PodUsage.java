@@ -11,10 +11,20 @@ public record PodUsage(Key pod, Instant timestamp, Duration window, List<Contain
         public static final long ABSENT = -1;
     }
 
-    /** Whether no container is said to use more than this. A resource that is not given sets no bound. */
-    boolean within(Resources most) {
-        return containers.stream()
-                .allMatch(container -> (!most.has(Resources.CPU) || container.cpuMillis() <= most.cpuMillis())
-                        && (!most.has(Resources.MEMORY) || container.memoryBytes() <= most.memoryBytes()));
+    /** Whether no container is said to use more than the node has. A resource that it does not give sets no bound. */
+    boolean within(Node node) {
+        long cpu = Math.max(node.allocatable().cpuMillis(), node.capacity().cpuMillis());
+        long memory = Math.max(node.allocatable().memoryBytes(), node.capacity().memoryBytes());
+        for (ContainerUsage container : containers) {
+            if ((container.cpuMillis() > cpu && gives(node, Resources.CPU))
+                    || (container.memoryBytes() > memory && gives(node, Resources.MEMORY))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean gives(Node node, String resource) {
+        return node.allocatable().has(resource) || node.capacity().has(resource);
     }
 }

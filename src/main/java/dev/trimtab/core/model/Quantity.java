@@ -1,6 +1,7 @@
 package dev.trimtab.core.model;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -29,25 +30,25 @@ public final class Quantity implements Comparable<Quantity> {
     private static final List<String> BINARY_SUFFIXES = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
     private static final int NANO_DIGITS = 9;
 
+    /** No sum of two amounts within so many thousandths overflows. It is above 4Pi. */
+    private static final long MOST_MILLI = Long.MAX_VALUE / 2;
+
     /** Larger amounts count as this one, so that each can be written out and read again. */
     private static final BigDecimal CEILING = BigDecimal.ONE.scaleByPowerOfTen(60);
 
     private static final int LONGEST_READABLE = 4;
     private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
 
-    private final BigDecimal value;
+    /** Null for whole thousandths up to {@link #MOST_MILLI}, which nearly all amounts are. Those are worked with as longs. */
+    private final @Nullable BigDecimal unusual;
+
     private final Notation notation;
     private final long milli;
-    private final long units;
 
-    private Quantity(BigDecimal exact, Notation notation) {
-        BigDecimal value =
-                exact.precision() - exact.scale() > 60 ? CEILING.multiply(BigDecimal.valueOf(exact.signum())) : exact;
-        this.value = (value.scale() > NANO_DIGITS ? value.setScale(NANO_DIGITS, RoundingMode.UP) : value)
-                .stripTrailingZeros();
+    private Quantity(@Nullable BigDecimal unusual, long milli, Notation notation) {
+        this.unusual = unusual;
         this.notation = notation;
-        this.milli = roundedUp(this.value.movePointRight(3));
-        this.units = roundedUp(this.value);
+        this.milli = milli;
     }
 
     /** Throws {@link IllegalArgumentException} for anything else, also for an exponent of over two digits. */
@@ -77,16 +78,22 @@ public final class Quantity implements Comparable<Quantity> {
         throw malformed(text);
     }
 
-    public static Quantity of(BigDecimal value, Notation notation) {
-        return new Quantity(value, notation);
+    public static Quantity of(BigDecimal exact, Notation notation) {
+        BigDecimal value =
+                exact.precision() - exact.scale() > 60 ? CEILING.multiply(BigDecimal.valueOf(exact.signum())) : exact;
+        value = value.scale() > NANO_DIGITS ? value.setScale(NANO_DIGITS, RoundingMode.UP) : value;
+        long milli = roundedUp(value.movePointRight(3));
+        boolean usual = isUsual(milli) && BigDecimal.valueOf(milli, 3).compareTo(value) == 0;
+        return new Quantity(usual ? null : value, milli, notation);
     }
 
     public static Quantity of(long units, Notation notation) {
-        return of(BigDecimal.valueOf(units), notation);
+        long milli = LongMath.saturatedMultiply(units, 1000);
+        return new Quantity(isUsual(milli) ? null : BigDecimal.valueOf(units), milli, notation);
     }
 
     public static Quantity ofMilli(long milli, Notation notation) {
-        return of(BigDecimal.valueOf(milli, 3), notation);
+        return new Quantity(isUsual(milli) ? null : BigDecimal.valueOf(milli, 3), milli, notation);
     }
 
     public static Quantity millicores(long millicores) {
@@ -98,7 +105,7 @@ public final class Quantity implements Comparable<Quantity> {
     }
 
     public BigDecimal value() {
-        return value;
+        return exact().stripTrailingZeros();
     }
 
     public Notation notation() {
@@ -112,36 +119,41 @@ public final class Quantity implements Comparable<Quantity> {
 
     /** Whole units, rounded up; saturates at the ends of {@code long}. */
     public long units() {
-        return units;
+        return unusual != null ? roundedUp(unusual) : signum() * Math.ceilDiv(Math.abs(milli), 1000);
     }
 
     public Quantity roundedUpToMebibytes() {
-        return of(value.divide(MEBIBYTE, 0, RoundingMode.UP).multiply(MEBIBYTE), Notation.BINARY);
+        return of(exact().divide(MEBIBYTE, 0, RoundingMode.UP).multiply(MEBIBYTE), Notation.BINARY);
     }
 
     /** An amount of bytes for a message: as it is spelled if that is short, and else in whole mebibytes. */
     public String readableBytes() {
         String spelled = toString();
-        return CharMatcher.inRange('0', '9').countIn(spelled) <= LONGEST_READABLE || value.compareTo(MEBIBYTE) < 0
+        return CharMatcher.inRange('0', '9').countIn(spelled) <= LONGEST_READABLE || exact().compareTo(MEBIBYTE) < 0
                 ? spelled
                 : roundedUpToMebibytes().toString();
     }
 
     public int signum() {
-        return value.signum();
+        return Long.signum(milli);
     }
 
     /** The sum keeps this notation, unless this is zero. */
     public Quantity plus(Quantity other) {
-        return signum() == 0 ? other : of(value.add(other.value), notation);
+        if (signum() == 0) {
+            return other;
+        }
+        return bothUsual(other) ? ofMilli(milli + other.milli, notation) : of(exact().add(other.exact()), notation);
     }
 
     public Quantity minus(Quantity other) {
-        return of(value.subtract(other.value), notation);
+        return bothUsual(other)
+                ? ofMilli(milli - other.milli, notation)
+                : of(exact().subtract(other.exact()), notation);
     }
 
     public Quantity times(long factor) {
-        return of(value.multiply(BigDecimal.valueOf(factor)), notation);
+        return of(exact().multiply(BigDecimal.valueOf(factor)), notation);
     }
 
     public Quantity max(Quantity other) {
@@ -154,7 +166,7 @@ public final class Quantity implements Comparable<Quantity> {
 
     @Override
     public int compareTo(Quantity other) {
-        return value.compareTo(other.value);
+        return bothUsual(other) ? Long.compare(milli, other.milli) : exact().compareTo(other.exact());
     }
 
     @Override
@@ -173,6 +185,10 @@ public final class Quantity implements Comparable<Quantity> {
         if (signum() == 0) {
             return "0";
         }
+        if (unusual == null && notation != Notation.EXPONENT) {
+            return spelledAsLong();
+        }
+        BigDecimal value = value();
         if (notation == Notation.BINARY && value.scale() <= 0 && value.abs().compareTo(BigDecimal.valueOf(1024)) >= 0) {
             BigInteger whole = value.toBigIntegerExact();
             int power = Math.min(whole.getLowestSetBit() / 10, BINARY_SUFFIXES.size() - 1);
@@ -186,11 +202,37 @@ public final class Quantity implements Comparable<Quantity> {
         return digits + DECIMAL_SUFFIXES.get((exponent + NANO_DIGITS) / 3);
     }
 
+    private String spelledAsLong() {
+        if (notation == Notation.BINARY && milli % 1000 == 0 && Math.abs(milli / 1000) >= 1024) {
+            int power = Long.numberOfTrailingZeros(milli / 1000) / 10;
+            return ((milli / 1000) >> (10 * power)) + BINARY_SUFFIXES.get(power);
+        }
+        long digits = milli;
+        int suffix = DECIMAL_SUFFIXES.indexOf("m");
+        for (; digits % 1000 == 0; suffix++) {
+            digits /= 1000;
+        }
+        return digits + DECIMAL_SUFFIXES.get(suffix);
+    }
+
+    private BigDecimal exact() {
+        return unusual == null ? BigDecimal.valueOf(milli, 3) : unusual;
+    }
+
+    private boolean bothUsual(Quantity other) {
+        return unusual == null && other.unusual == null;
+    }
+
+    private static boolean isUsual(long milli) {
+        return milli >= -MOST_MILLI && milli <= MOST_MILLI;
+    }
+
     private static IllegalArgumentException malformed(String text) {
         return new IllegalArgumentException("'" + text + "' is not a quantity such as 250m, 2 or 512Mi");
     }
 
     private static long roundedUp(BigDecimal number) {
-        return number.setScale(0, RoundingMode.UP).min(LARGEST).max(SMALLEST).longValue();
+        BigDecimal whole = number.setScale(0, RoundingMode.UP);
+        return (whole.precision() <= 18 ? whole : whole.min(LARGEST).max(SMALLEST)).longValue();
     }
 }

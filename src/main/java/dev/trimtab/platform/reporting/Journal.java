@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the latest answer to each question, and a feed of recent Decisions. Both are bounded. A decision to do nothing
@@ -58,17 +58,13 @@ public final class Journal {
         boolean changed;
         boolean announce;
         synchronized (this) {
-            List<Latest> answers = Objects.requireNonNullElseGet(
-                    latest.remove(decision.subject().id()), () -> new ArrayList<>(1));
-            Latest last = answers.stream()
-                    .filter(answer -> sameQuestion(answer.decision(), decision))
-                    .findFirst()
-                    .orElse(null);
+            List<Latest> answers = latest.computeIfAbsent(decision.subject().id(), _ -> new ArrayList<>(1));
+            Latest last = takeAnswer(answers, decision);
             changed = last == null || !repeats(decision, last.decision());
             announce = last == null || changed || needsReminder(decision, last.announced());
-            answers.remove(last);
+
             answers.add(new Latest(decision, last == null || announce ? decision : last.announced()));
-            latest.put(decision.subject().id(), answers);
+            latest.putLast(decision.subject().id(), answers);
             if (latest.size() > SUBJECTS) {
                 latest.pollFirstEntry();
             }
@@ -140,8 +136,15 @@ public final class Journal {
         notices.listen(listener);
     }
 
-    private static boolean sameQuestion(Decision one, Decision other) {
-        return one.scaler() == other.scaler() && one.topic().equals(other.topic());
+    /** Removes and returns the answer to the same question. */
+    private static @Nullable Latest takeAnswer(List<Latest> answers, Decision next) {
+        for (int at = 0; at < answers.size(); at++) {
+            Decision answer = answers.get(at).decision();
+            if (answer.scaler() == next.scaler() && answer.topic().equals(next.topic())) {
+                return answers.remove(at);
+            }
+        }
+        return null;
     }
 
     private boolean repeats(Decision decision, Decision last) {

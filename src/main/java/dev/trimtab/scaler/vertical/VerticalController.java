@@ -1,6 +1,5 @@
 package dev.trimtab.scaler.vertical;
 
-import com.google.common.collect.Comparators;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.CommonReason;
 import dev.trimtab.core.decision.Reason;
@@ -196,8 +195,7 @@ public final class VerticalController implements ScalerController {
                         unblocked(passes, cluster.limitRanges(), VerticalReason.REPLACEMENT_REFUSED),
                         unblocked(passes, cluster.nodes(), VerticalReason.NO_ROOM))
                 .plug(pipelines.debounce(Pace.debounced(Duration.ofMillis(50), Duration.ofMillis(500))
-                        .atLeastEvery(Comparators.min(
-                                config.recommenderInterval(), config.updater().interval()))))
+                        .atLeastEvery(longestWithoutPass())))
                 .plug(pipelines
                         .passes(Scaler.VERTICAL, "sizing of pods")
                         // Every cache counts: before the HPAs are known, a workload under one would be sized as if it
@@ -211,6 +209,15 @@ public final class VerticalController implements ScalerController {
                 .withSubscriber(pipelines.untilClosed());
 
         kills.start(cluster.watch(MemoryEviction.QUERY.in(live.onlyNamespace()), MemoryEviction::read));
+    }
+
+    /** Each interval's sample brings a pass. A timer of the same length would race it, and so double the passes. */
+    private Duration longestWithoutPass() {
+        Duration sampling = config.recommenderInterval();
+        Duration updating = config.updater().interval();
+        return updating.compareTo(sampling) < 0
+                ? updating
+                : sampling.multipliedBy(5).dividedBy(4);
     }
 
     private void keepRegistered(WebhookRegistration registration) {

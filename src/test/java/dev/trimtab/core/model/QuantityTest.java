@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QuantityTest {
+    @Property(seed = "1", tries = 2_000)
+    void longsAndDecimalsGiveOneResultOnEitherSideOfTheirBoundary(
+            @ForAll long one, @ForAll long other, @ForAll Quantity.Notation notation) {
+        Quantity inMilli = Quantity.ofMilli(one, notation);
+        Quantity inUnits = Quantity.of(other, notation);
+        BigDecimal first = BigDecimal.valueOf(one, 3);
+        BigDecimal second = BigDecimal.valueOf(other);
+
+        assertThat(inMilli.plus(inUnits).value()).isEqualByComparingTo(first.add(second));
+        assertThat(inMilli.minus(inUnits).value()).isEqualByComparingTo(first.subtract(second));
+        assertThat(inMilli.plus(inMilli).value()).isEqualByComparingTo(first.add(first));
+        assertThat(Integer.signum(inMilli.compareTo(inUnits))).isEqualTo(first.compareTo(second));
+        assertThat(inMilli.units()).isEqualTo(first.setScale(0, RoundingMode.UP).longValueExact());
+        assertThat(inUnits.units()).isEqualTo(other);
+        assertThat(Quantity.parse(inMilli.toString())).isEqualTo(inMilli).hasSameHashCodeAs(inMilli);
+        assertThat(Quantity.parse(inUnits.toString())).isEqualTo(inUnits).hasSameHashCodeAs(inUnits);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "129e6,129000000",

@@ -35,7 +35,8 @@ final class Loads {
     synchronized void sample(Instant now) {
         Map<Key, PodUsage> usage = view.usage().pods();
         IdentityHashMap<PodSpec, Resources> requests = new IdentityHashMap<>();
-        Map<Ref, Load> byController = new HashMap<>();
+        // The view has one instance of each owner.
+        IdentityHashMap<Ref, Load> byController = new IdentityHashMap<>();
         Map<Ref.Id, Load> byWorkload = new HashMap<>();
         Load all = new Load();
         for (Pod pod : view.pods().scan()) {
@@ -43,8 +44,9 @@ final class Loads {
                 continue;
             }
             Resources requested = requests.computeIfAbsent(pod.spec(), PodSpec::requests);
+            PodUsage used = usage.get(pod.key());
             if (pod.bound()) {
-                all.add(pod, requested, usage.get(pod.key()));
+                all.add(pod, requested, used);
             }
             Ref owner = pod.owner();
             if (owner != null && !pod.terminating() && !pod.mirror()) {
@@ -53,7 +55,7 @@ final class Loads {
                                 owner,
                                 _ -> byWorkload.computeIfAbsent(
                                         view.ownersOf(pod).getLast().id(), _ -> new Load()))
-                        .add(pod, requested, usage.get(pod.key()));
+                        .add(pod, requested, used);
             }
         }
         List<Node> nodes = view.nodes().all();

@@ -9,6 +9,7 @@ import dev.trimtab.scaler.horizontal.spec.Autoscaler;
 import dev.trimtab.scaler.horizontal.spec.HorizontalReason;
 import dev.trimtab.scaler.horizontal.spec.Status;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,11 +25,13 @@ public record PodFinder(
 
     /** Why it must stop, if another of its kind has the same target. Their bounds alone could make the two fight. */
     public Optional<String> rivalry(List<Autoscaler> sameTarget, Scale scale) {
-        Set<Ref.Id> rivals = sameTarget.stream()
-                .filter(other -> other.isHpa() == autoscaler.isHpa())
-                .map(other -> other.ref().id())
-                .filter(other -> !other.equals(autoscaler.ref().id()))
-                .collect(Collectors.toSet());
+        Set<Ref.Id> rivals = new HashSet<>();
+        for (Autoscaler other : sameTarget) {
+            if (other.isHpa() == autoscaler.isHpa()
+                    && !other.ref().id().equals(autoscaler.ref().id())) {
+                rivals.add(other.ref().id());
+            }
+        }
         return rivals.isEmpty() ? Optional.empty() : Optional.of(ambiguous(scale, rivals));
     }
 
@@ -41,7 +44,7 @@ public record PodFinder(
         }
         Selector selector;
         try {
-            selector = Selector.parse(scale.selector());
+            selector = claims.parse(autoscaler.ref().id(), scale.selector());
         } catch (IllegalArgumentException e) {
             return new ReplicaDemand.Unknown(refuse(
                     HorizontalReason.INVALID_SELECTOR,
@@ -49,7 +52,7 @@ public record PodFinder(
                     "the selector of the target's scale cannot be read: " + e.getMessage()));
         }
         SelectedPods selection = SelectedPods.of(view, autoscaler, selector);
-        Set<Ref.Id> rivals = claims.claim(autoscaler.ref().id(), selector, selection.matched());
+        Set<Ref.Id> rivals = claims.claim(autoscaler.ref().id(), scale.selector(), selector, selection.matched());
         if (!rivals.isEmpty()) {
             return new ReplicaDemand.Unknown(ambiguous(scale, rivals));
         }

@@ -12,7 +12,6 @@ import dev.trimtab.scaler.nodes.health.GroupState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +63,10 @@ final class DownReport {
                 Action.HOLD,
                 first.verdict().reason(),
                 message.toString(),
-                Collections.unmodifiableMap(facts),
+                facts,
                 until,
                 "",
-                related,
+                List.copyOf(related),
                 Decision.Notice.NONE);
     }
 

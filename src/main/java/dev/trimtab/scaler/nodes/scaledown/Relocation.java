@@ -5,7 +5,9 @@ import dev.trimtab.core.coordination.ReplacementSizes;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
+import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.PodStatus;
+import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.scheduling.NodeInfo;
 import dev.trimtab.core.scheduling.Snapshot;
 import dev.trimtab.scaler.nodes.drain.DrainContext;
@@ -13,17 +15,30 @@ import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.drain.Drains;
 import dev.trimtab.scaler.nodes.health.ClusterState;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Moves pods off nodes in a simulation. It is cumulative: moved pods stay moved, and removed nodes receive nothing. */
 public final class Relocation {
     /** A pod that no other node takes, and why. */
     record Stranded(Pod pod, String why) {}
+
+    /** Pods that have this in common are replaced at one size. */
+    private record Sibling(@Nullable Ref owner, Map<String, String> labels, PodSpec spec) {
+        /** A spec takes long to hash. */
+        @Override
+        public int hashCode() {
+            return Objects.hashCode(owner);
+        }
+    }
 
     private final Supplier<Snapshot> snapshot;
     private final ClusterView view;
@@ -45,7 +60,9 @@ public final class Relocation {
             ReplacementSizes sizes) {
         this.view = shared.view();
         this.rules = shared.rules();
-        this.sizes = sizes;
+        Map<Sibling, PodSpec> known = new HashMap<>();
+        this.sizes =
+                pod -> known.computeIfAbsent(new Sibling(pod.owner(), pod.labels(), pod.spec()), _ -> sizes.of(pod));
         Set<String> destinations = cluster.nodes().stream()
                 .filter(cluster::lasts)
                 .map(Node::name)

@@ -3,7 +3,6 @@ package dev.trimtab.scaler.nodes.scaledown;
 import dev.trimtab.scaler.nodes.drain.DrainRules;
 import dev.trimtab.scaler.nodes.group.GroupOptions;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;
@@ -15,7 +14,6 @@ import java.util.Set;
  */
 record Underused(DownConfig config, Utilization utilization, DrainRules rules, Set<String> reserved, Instant now)
         implements Gate {
-    private static final MathContext SIX_DIGITS = new MathContext(6);
 
     @Override
     public String name() {
@@ -46,6 +44,8 @@ record Underused(DownConfig config, Utilization utilization, DrainRules rules, S
     }
 
     private static String percent(double share) {
-        return new BigDecimal(share * 100, SIX_DIGITS).stripTrailingZeros().toPlainString() + "%";
+        return BigDecimal.valueOf(Math.round(share * 1e6), 4)
+                        .stripTrailingZeros()
+                        .toPlainString() + "%";
     }
 }

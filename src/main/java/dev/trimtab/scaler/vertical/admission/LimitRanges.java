@@ -22,12 +22,19 @@ public record LimitRanges(List<LimitRange> ranges) {
     record Bounds(@Nullable Quantity min, @Nullable Quantity max) {}
 
     public static LimitRanges in(ClusterView view, String namespace) {
-        return new LimitRanges(view.limitRangesIn(namespace).stream()
-                .sorted(Comparator.comparing(LimitRange::key))
-                .toList());
+        List<LimitRange> ranges = view.limitRangesIn(namespace);
+        return new LimitRanges(
+                ranges.size() < 2
+                        ? ranges
+                        : ranges.stream()
+                                .sorted(Comparator.comparing(LimitRange::key))
+                                .toList());
     }
 
     Bounds bounds(String type, String resource) {
+        if (ranges.isEmpty()) {
+            return new Bounds(null, null);
+        }
         return new Bounds(
                 items(type)
                         .flatMap(item -> Stream.ofNullable(item.min().get(resource)))

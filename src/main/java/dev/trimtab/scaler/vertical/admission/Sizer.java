@@ -121,15 +121,19 @@ public record Sizer(Config config, ClusterView view, Targets targets, NodeSizes 
         if (config.historyToShrink().isZero() || !vpa.recommender().equals(recommender)) {
             return;
         }
-        for (Container container : pod.spec().running()) {
-            if (!vpa.shrinkable().contains(container.name())) {
-                draft.atLeast(
-                        container,
-                        floors.get().stream()
-                                .flatMap(other -> other.spec().container(container.name()).stream())
-                                .map(Container::requests)
-                                .reduce(Resources.NONE, Resources::max));
+        List<Container> young = pod.spec().running().stream()
+                .filter(container -> !vpa.shrinkable().contains(container.name()))
+                .toList();
+        List<Pod> others = young.isEmpty() ? List.of() : floors.get();
+        for (Container container : young) {
+            Resources floor = Resources.NONE;
+            for (Pod other : others) {
+                floor = floor.max(other.spec()
+                        .container(container.name())
+                        .map(Container::requests)
+                        .orElse(Resources.NONE));
             }
+            draft.atLeast(container, floor);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.trimtab.scaler.vertical.live;
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.trimtab.core.model.Container;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Usage;
@@ -132,12 +133,15 @@ public final class VerticalMetrics {
                     .mapToDouble(
                             advice -> advice.target().orZero(resource).value().doubleValue())
                     .sum();
-            double current = pods.stream()
-                    .flatMap(pod -> pod.spec().running().stream())
-                    .filter(container -> status.recommendation().target(container.name(), resource) != null)
-                    .mapToDouble(container ->
-                            (double) container.requests().orZero(resource).milli() / 1000)
-                    .sum();
+            double current = 0;
+            for (Pod pod : pods) {
+                for (Container container : pod.spec().running()) {
+                    if (status.recommendation().target(container.name(), resource) != null) {
+                        current +=
+                                (double) container.requests().orZero(resource).milli() / 1000;
+                    }
+                }
+            }
             target.set(wanted, labels);
             requested.set(current / Math.max(1, pods.size()), labels);
         }

@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.vertical.spec;
 
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Maps;
 import dev.trimtab.core.model.Quantity;
 import java.util.Map;
 import java.util.Optional;
@@ -32,8 +31,13 @@ public record Recommendation(Map<String, ContainerRecommendation> containers) {
 
     /** Whether the two differ in their bounds at most. */
     public boolean hasTargetsOf(Recommendation other) {
-        return Maps.transformValues(containers, ContainerRecommendation::target)
-                .equals(Maps.transformValues(other.containers, ContainerRecommendation::target));
+        for (Map.Entry<String, ContainerRecommendation> ours : containers.entrySet()) {
+            ContainerRecommendation theirs = other.containers.get(ours.getKey());
+            if (theirs == null || !theirs.target().equals(ours.getValue().target())) {
+                return false;
+            }
+        }
+        return containers.size() == other.containers.size();
     }
 
     /** For messages: {@code app: cpu 587m, memory 250Mi; logs: cpu 12m}. */

@@ -15,7 +15,8 @@ public record StartupBoost(int factor, Quantity extra, Duration duration) {
     public static final String ANNOTATION_PREFIX = "vpaCpuStartupBoost/";
 
     public static boolean isOn(Pod pod) {
-        return pod.annotations().keySet().stream().anyMatch(name -> name.startsWith(ANNOTATION_PREFIX));
+        return !pod.annotations().isEmpty()
+                && pod.annotations().keySet().stream().anyMatch(name -> name.startsWith(ANNOTATION_PREFIX));
     }
 
     public Quantity applyTo(Quantity base) {

@@ -1,5 +1,6 @@
 package dev.trimtab.scaler.vertical.spec;
 
+import com.google.common.collect.ImmutableList;
 import dev.trimtab.core.model.Condition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -9,6 +10,8 @@ import java.util.Optional;
 
 /** A VPA's status. Conditions are in the order of their types; a generation is 0 where none is recorded. */
 public record VpaStatus(Recommendation recommendation, List<Entry> conditions, long observedGeneration) {
+    private static final Comparator<Entry> BY_TYPE = Comparator.comparing(Entry::type);
+
     public static final VpaStatus NONE = new VpaStatus(Recommendation.NONE, List.of(), 0);
 
     public static final String RECOMMENDATION_PROVIDED = "RecommendationProvided";
@@ -22,15 +25,16 @@ public record VpaStatus(Recommendation recommendation, List<Entry> conditions, l
     public record Entry(String type, Condition condition, long observedGeneration) {}
 
     public VpaStatus {
-        conditions =
-                conditions.stream().sorted(Comparator.comparing(Entry::type)).toList();
+        conditions = ImmutableList.sortedCopyOf(BY_TYPE, conditions);
     }
 
     public Optional<Condition> condition(String type) {
-        return conditions.stream()
-                .filter(entry -> entry.type().equals(type))
-                .map(Entry::condition)
-                .findFirst();
+        for (Entry entry : conditions) {
+            if (entry.type().equals(type)) {
+                return Optional.of(entry.condition());
+            }
+        }
+        return Optional.empty();
     }
 
     public VpaStatus with(Recommendation newRecommendation) {
@@ -49,6 +53,9 @@ public record VpaStatus(Recommendation recommendation, List<Entry> conditions, l
     }
 
     public VpaStatus without(String type) {
+        if (condition(type).isEmpty()) {
+            return this;
+        }
         return new VpaStatus(
                 recommendation,
                 conditions.stream().filter(entry -> !entry.type().equals(type)).toList(),

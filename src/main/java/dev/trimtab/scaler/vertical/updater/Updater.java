@@ -33,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 public final class Updater {
     private static final String ACTION_TOPIC = "disruption";
 
-    private record Shape(@Nullable Ref owner, PodSpec spec, Use use) {}
+    private record Shape(@Nullable Ref owner, PodSpec spec, Use use) {
+        /** Pods of one VPA differ in their requests, if at all, and the rest of a spec takes long to hash. */
+        @Override
+        public int hashCode() {
+            return 31 * spec.requests().hashCode() + use.ordinal();
+        }
+    }
 
     /** What a size is worked out for. */
     private enum Use {
@@ -73,7 +79,7 @@ public final class Updater {
         recovery = recovering;
 
         UpdateMode mode = vpa.update().mode();
-        Map<Shape, Sized> sizes = new HashMap<>();
+        Map<Shape, Sized> sizes = new HashMap<>(4);
         BiFunction<Pod, Use, Sized> size =
                 (pod, use) -> sizes.computeIfAbsent(new Shape(pod.owner(), pod.spec(), use), _ -> switch (use) {
                     case MEASURE -> around.sizer.due(vpa, mode.resizes() ? pod : around.sizer.replacementOf(pod), pod);
