@@ -37,7 +37,7 @@ public final class Updater {
         /** Pods of one VPA differ in their requests, if at all, and the rest of a spec takes long to hash. */
         @Override
         public int hashCode() {
-            return 31 * spec.requests().hashCode() + use.ordinal();
+            return Objects.hash(spec.requests(), use);
         }
     }
 
