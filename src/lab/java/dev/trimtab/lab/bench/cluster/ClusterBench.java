@@ -153,6 +153,7 @@ public final class ClusterBench {
 
     /** An earlier release may know no prices. */
     private ControllerProcess start(String name, List<String> program) {
+        PageCache.evict(testbed.workspace(), program.getFirst());
         List<String> flags = name.equals(BASELINE)
                 ? List.of("--cloud-provider=clusterapi")
                 : List.of("--cloud-provider=clusterapi", "--expander=price", "--consolidate");

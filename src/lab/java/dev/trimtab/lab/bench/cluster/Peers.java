@@ -79,6 +79,7 @@ public final class Peers {
                 "--kubeconfig=" + testbed.kubeconfig(),
                 "--address=127.0.0.1:" + testbed.workspace().freePort()));
         command.addAll(List.of(flags));
+        PageCache.evict(testbed.workspace(), command.getFirst());
         return testbed.workspace().start(program, command, Map.of("NAMESPACE", "kube-system"));
     }
 }

@@ -20,8 +20,7 @@ final class Relist {
             trial.await(
                     "the pods to be listed again", () -> window(trial, start).isPresent());
         });
-        Range<Instant> window = window(trial, start).orElseThrow();
-        trial.put(Figure.RELIST_WEBHOOK, probe.percentile99(window.lowerEndpoint(), window.upperEndpoint()));
+        window(trial, start).flatMap(probe::percentile99).ifPresent(millis -> trial.put(Figure.RELIST_WEBHOOK, millis));
         trial.put(Figure.RELIST_MEMORY, trial.processes().peakMemory());
     }
 

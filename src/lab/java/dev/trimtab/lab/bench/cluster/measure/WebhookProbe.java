@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Range;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.lab.bench.cluster.load.Parallel;
 import dev.trimtab.platform.cluster.ApiServer;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -81,17 +83,17 @@ final class WebhookProbe {
     }
 
     double percentile99() {
-        return percentile99(Instant.MIN, Instant.MAX);
+        return percentile99(Range.all()).orElseThrow();
     }
 
-    double percentile99(Instant from, Instant to) {
-        return Contender.percentile(
-                99,
-                answers.stream()
-                        .filter(answer ->
-                                answer.sent().isAfter(from) && answer.sent().isBefore(to))
+    /** Empty if no review was sent in that time. */
+    Optional<Double> percentile99(Range<Instant> during) {
+        return Optional.of(answers.stream()
+                        .filter(answer -> during.contains(answer.sent()))
                         .map(Answer::millis)
-                        .toList());
+                        .toList())
+                .filter(millis -> !millis.isEmpty())
+                .map(millis -> Contender.percentile(99, millis));
     }
 
     private Answer ask(int number) {
