@@ -194,11 +194,14 @@ class NoHarmIT {
         assertThat(controller.metric("trimtab_decisions_total", "reason=\"ExpectationFailed\""))
                 .isGreaterThanOrEqualTo(2);
         cluster.await(
-                "they are stored",
-                () -> assertThat(cluster.get("ConfigMap", "kube-system/trimtab-outcomes")
-                                .at("/data/outcomes")
-                                .asText())
-                        .contains("refused it: Insufficient cpu", "roamer"));
+                "they are stored as failures, and no longer as open",
+                () -> assertThat(Json.MAPPER
+                                .readTree(cluster.get("ConfigMap", "kube-system/trimtab-outcomes")
+                                        .at("/data/outcomes")
+                                        .asText())
+                                .path("failed")
+                                .toString())
+                        .contains("refused it: Insufficient cpu", node("roamer", 0) + " to be emptied"));
         controller.kill();
         controller = cluster.startController(FLAGS);
 
