@@ -889,14 +889,14 @@ metadata:
   namespace: "kube-system"
 spec:
   ports:
-  - name: "http"
-    port: 8085
-    protocol: "TCP"
-    targetPort: 8085
   - name: "https"
     port: 443
     protocol: "TCP"
     targetPort: 8000
+  - name: "http"
+    port: 8085
+    protocol: "TCP"
+    targetPort: 8085
   selector:
     app.kubernetes.io/name: "trimtab"
   type: "ClusterIP"
@@ -944,11 +944,11 @@ spec:
           timeoutSeconds: 10
         name: "trimtab"
         ports:
-        - containerPort: 8085
-          name: "http"
-          protocol: "TCP"
         - containerPort: 8000
           name: "https"
+          protocol: "TCP"
+        - containerPort: 8085
+          name: "http"
           protocol: "TCP"
         readinessProbe:
           failureThreshold: 3
@@ -965,7 +965,7 @@ spec:
             memory: "1Gi"
           requests:
             cpu: "100m"
-            memory: "300Mi"
+            memory: "256Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:

@@ -60,7 +60,7 @@ spec:
             httpGet: {path: /q/health/ready, port: http}
             timeoutSeconds: 10
           resources:
-            requests: {cpu: 100m, memory: 300Mi}
+            requests: {cpu: 100m, memory: 256Mi}
             limits: {cpu: 500m, memory: 600Mi}
           securityContext:
             allowPrivilegeEscalation: false

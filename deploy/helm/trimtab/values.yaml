@@ -43,7 +43,7 @@ affinity: {}
 volumes: []
 volumeMounts: []
 
-# Empty requests 100m and 300Mi, and limits memory to 1Gi.
+# Empty requests 100m and 256Mi, and limits memory to 1Gi.
 resources: {}
 
 podSecurityContext:

@@ -40,7 +40,7 @@ spec:
         - name: trimtab
           args: [run]
           resources:
-            requests: {cpu: 100m, memory: 300Mi}
+            requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false

@@ -82,7 +82,7 @@ spec:
             {{- if .Values.resources }}
             {{- toYaml .Values.resources | nindent 12 }}
             {{- else }}
-            requests: {cpu: 100m, memory: 300Mi}
+            requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 1Gi}
             {{- end }}
           volumeMounts:
