@@ -45,8 +45,12 @@ prefer_native() {
 
 # Usage: exec_jar JAR LAB-JAR OPTIONS-FILE ARGUMENTS. The file is for commands that run long; the others want the full compiler.
 exec_jar() {
-  local app=${1%/*} program=(-jar "$1") options=-XX:+UseSerialGC
-  case ${4:-} in run | nanny | demo) options=@$3 ;; esac
+  local app=${1%/*} program=(-jar "$1") options=(-XX:+UseSerialGC)
+  case "${4:-} ${5:-}" in
+    'run '* | 'nanny '* | 'demo '*) options=("@$3") ;;
+    # A simulation runs all of the scalers' code. With the usual inlining, compiling that takes as much CPU as running it.
+    'simulate '* | 'bench simulate') options+=(-XX:MaxInlineLevel=5 -XX:FreqInlineSize=80 -XX:InlineSmallCode=1000) ;;
+  esac
   case ${4:-} in demo | bench)
     [ -f "$2" ] || die 2 "$4 is no part of the image; run it from a checkout or from the release archive"
     program=("-Dtrimtab.jar=$1" -Djava.util.logging.manager=org.jboss.logmanager.LogManager
@@ -55,6 +59,6 @@ exec_jar() {
   esac
   shift 3
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
-  exec "$JAVA_HOME/bin/java" "$options" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+  exec "$JAVA_HOME/bin/java" "${options[@]}" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
     ${JAVA_OPTS:-} "${program[@]}" "$@"
 }

@@ -64,14 +64,8 @@ public final class Simulation {
                 * scenario.variants().size();
         AtomicLong taken = new AtomicLong();
         return scenario.variants().parallelStream()
-                .map(variant -> {
-                    Simulation simulation = new Simulation(scenario, variant, _ -> {});
-                    while (!simulation.finished()) {
-                        simulation.step();
-                        progress.accept((double) taken.incrementAndGet() / all);
-                    }
-                    return simulation.finish();
-                })
+                .map(variant -> new Simulation(scenario, variant, _ -> {})
+                        .finish(() -> progress.accept((double) taken.incrementAndGet() / all)))
                 .toList();
     }
 
@@ -110,8 +104,13 @@ public final class Simulation {
 
     /** Takes the steps that are left. */
     public SimulationResult finish() {
+        return finish(() -> {});
+    }
+
+    private SimulationResult finish(Runnable afterStep) {
         while (!finished()) {
             step();
+            afterStep.run();
         }
         return meter.outcome();
     }
