@@ -27,6 +27,9 @@ record FreshReads(ApiServer api, Watches watches, ClusterApiConfig config) {
         }
     }
 
+    /** A group alone, with the resource version that a write is made conditional on. */
+    record Versioned(Scalable group, String version) {}
+
     /** With the resource versions that writes are made conditional on. */
     record Reading(GroupMachines census, String groupVersion, Map<Key, String> machineVersions) {
         Scalable group() {
@@ -36,11 +39,21 @@ record FreshReads(ApiServer api, Watches watches, ClusterApiConfig config) {
 
     /** Throws {@link Failure} if a read fails, or the group is no longer the one that was known. */
     Reading read(Scalable known) {
+        return withMachines(groupAlone(known));
+    }
+
+    /** Throws as {@link #read} does. */
+    Versioned groupAlone(Scalable known) {
         Reply reply = require(api.get(known.kind(), known.key()));
         Scalable group = Scalable.read(known.kind(), reply.body(), config);
         if (!group.uid().equals(known.uid()) || group.deleting() || group.replicas() == null) {
             throw new Failure("it has been deleted or replaced, or has no spec.replicas");
         }
+        return new Versioned(group, Fields.resourceVersion(reply.body()));
+    }
+
+    Reading withMachines(Versioned fresh) {
+        Scalable group = fresh.group();
         List<Scalable> sets = group.kind().kind().equals(Scalable.DEPLOYMENT) ? setsOf(group) : List.of();
         Set<String> owners =
                 Stream.concat(Stream.of(group), sets.stream()).map(Scalable::id).collect(Collectors.toSet());
@@ -56,7 +69,7 @@ record FreshReads(ApiServer api, Watches watches, ClusterApiConfig config) {
                 versions.put(machine.key(), Fields.resourceVersion(object));
             }
         }));
-        return new Reading(new GroupMachines(group, sets, machines), Fields.resourceVersion(reply.body()), versions);
+        return new Reading(new GroupMachines(group, sets, machines), fresh.version(), versions);
     }
 
     private List<Scalable> setsOf(Scalable deployment) {

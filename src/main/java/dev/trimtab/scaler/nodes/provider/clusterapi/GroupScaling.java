@@ -46,7 +46,7 @@ final class GroupScaling {
 
     /** Moves replicas from the size that the caller saw. Lowering stops at the Machines that exist. */
     ChangeResult resize(Scalable group, int from, int by) {
-        return change(group, now -> {
+        return change(group, reads::groupAlone, now -> {
             int to = from + by;
             if (now.group().target() != from) {
                 return ChangeResult.conflict("it has " + now.group().target() + " replicas now, not " + from);
@@ -54,10 +54,11 @@ final class GroupScaling {
             if (now.group().paused()) {
                 return ChangeResult.conflict("it is paused");
             }
-            if (by < 0 && to < now.census().staying()) {
-                return ChangeResult.conflict("it has " + now.census().staying() + " machines, more than " + to);
+            int staying = by < 0 ? reads.withMachines(now).census().staying() : 0;
+            if (by < 0 && to < staying) {
+                return ChangeResult.conflict("it has " + staying + " machines, more than " + to);
             }
-            return outOfBounds(now.group(), to).orElseGet(() -> scale(now, to));
+            return outOfBounds(now.group(), to).orElseGet(() -> scale(now.group(), now.version(), to));
         });
     }
 
@@ -68,6 +69,7 @@ final class GroupScaling {
         boolean forced = !hasNode && seen.min() == 0;
         return change(
                 group,
+                reads::read,
                 now -> now.census().machines().stream()
                         .filter(machine -> machine.instanceId().equals(instance.id()))
                         .findFirst()
@@ -86,7 +88,7 @@ final class GroupScaling {
      */
     private ChangeResult lowerForPassedOver(FreshReads.Reading now) {
         int to = now.group().target() - 1;
-        return outOfBounds(now.group(), to).orElseGet(() -> scale(now, to));
+        return outOfBounds(now.group(), to).orElseGet(() -> scale(now.group(), now.groupVersion(), to));
     }
 
     /**
@@ -113,7 +115,7 @@ final class GroupScaling {
         }
     }
 
-    private ChangeResult change(Scalable group, Function<FreshReads.Reading, ChangeResult> attempt) {
+    private <R> ChangeResult change(Scalable group, Function<Scalable, R> read, Function<R, ChangeResult> attempt) {
         Optional<String> refusal = writes.refusal();
         if (refusal.isPresent()) {
             return new ChangeResult.Withheld(refusal.get());
@@ -121,9 +123,9 @@ final class GroupScaling {
         Lock lock = locks.get(group.id());
         lock.lock();
         try {
-            ChangeResult result = attempt.apply(reads.read(group));
+            ChangeResult result = attempt.apply(read.apply(group));
             for (int tried = 1; tried < ATTEMPTS && lostRace(result); tried++) {
-                result = attempt.apply(reads.read(group));
+                result = attempt.apply(read.apply(group));
             }
             return result;
         } catch (FreshReads.Unavailable e) {
@@ -164,7 +166,7 @@ final class GroupScaling {
         if (!(marked instanceof WriteResult.Done(JsonNode withMark))) {
             return notDone(marked);
         }
-        ChangeResult result = scale(now, to);
+        ChangeResult result = scale(now.group(), now.groupVersion(), to);
         switch (result) {
             case ChangeResult.Done _, ChangeResult.Unknown _ -> own.deleted(machine);
             default -> unmark(machine, Fields.resourceVersion(withMark));
@@ -172,9 +174,8 @@ final class GroupScaling {
         return result;
     }
 
-    private ChangeResult scale(FreshReads.Reading now, int to) {
-        Scalable group = now.group();
-        WriteResult outcome = writes.scale(group.kind(), group.key(), to, now.groupVersion());
+    private ChangeResult scale(Scalable group, String version, int to) {
+        WriteResult outcome = writes.scale(group.kind(), group.key(), to, version);
         if (!outcome.done() && !mayHaveArrived(outcome)) {
             return notDone(outcome);
         }
