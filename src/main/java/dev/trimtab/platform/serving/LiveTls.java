@@ -3,6 +3,7 @@ package dev.trimtab.platform.serving;
 import dev.trimtab.core.model.Failure;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
@@ -42,6 +43,8 @@ final class LiveTls {
     HttpServerOptions options() {
         return new HttpServerOptions()
                 .setSsl(true)
+                // Otherwise each request and each answer allocates a buffer for a whole TLS record.
+                .setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true))
                 .setClientAuth(ClientAuth.REQUEST)
                 .setKeyCertOptions(KeyCertOptions.wrap(new Keys()))
                 .setTrustOptions(TrustOptions.wrap(new Callers()));

@@ -127,11 +127,11 @@ public final class VerticalController implements ScalerController {
                 watches.scaler(),
                 live.gates(),
                 () -> notServing().isEmpty() && watches.standingDown().isEmpty(),
-                context.journal()::record,
                 context.clock(),
                 (kind, failure) ->
                         LOG.warnf("A %s was admitted as it came, because its review failed: %s", kind, failure));
-        new WebhookRoute(reviews, metrics).addTo(context.https().get().router());
+        new WebhookRoute(reviews, context.journal()::record, metrics)
+                .addTo(context.https().get().router());
     }
 
     private void readCustomOwners() {

@@ -32,7 +32,7 @@ public final class Reviews {
     private final VerticalScaler scaler;
     private final VpaValidation validation;
     private final BooleanSupplier active;
-    private final Consumer<Decision> journal;
+
     private final InstantSource clock;
     private final BiConsumer<String, RuntimeException> onFailure;
 
@@ -41,19 +41,18 @@ public final class Reviews {
             VerticalScaler scaler,
             FeatureGates gates,
             BooleanSupplier active,
-            Consumer<Decision> journal,
             InstantSource clock,
             BiConsumer<String, RuntimeException> onFailure) {
         this.scaler = scaler;
         this.onFailure = onFailure;
         this.validation = new VpaValidation(gates);
         this.active = active;
-        this.journal = journal;
+
         this.clock = clock;
     }
 
     /** Takes a review's {@code request}, and gives its {@code response}. */
-    ObjectNode answer(JsonNode request) {
+    ObjectNode answer(JsonNode request, Consumer<Decision> journal) {
         ObjectNode response =
                 Json.object().put("uid", request.path("uid").asText()).put("allowed", true);
         if (!active.getAsBoolean()
@@ -65,7 +64,7 @@ public final class Reviews {
         try {
             if (kind.equals(Kind.POD.kind())
                     && request.path("operation").asText().equals("CREATE")) {
-                patch(response, pod(request, object));
+                patch(response, pod(request, object, journal));
             } else if (kind.equals(Kind.VPA.kind())) {
                 vpa(request, object, response);
             }
@@ -75,7 +74,7 @@ public final class Reviews {
         return response;
     }
 
-    private ArrayNode pod(JsonNode request, ObjectNode object) {
+    private ArrayNode pod(JsonNode request, ObjectNode object, Consumer<Decision> journal) {
         if (request.hasNonNull("namespace") && object.path("metadata") instanceof ObjectNode metadata) {
             metadata.put("namespace", request.path("namespace").asText());
         }

@@ -30,9 +30,8 @@ public final class AdmissionTarget {
         } catch (IOException _) {
             return;
         }
-        JsonNode response = new Reviews(
-                        SCALER, FeatureGates.ALL, () -> true, _ -> {}, () -> NOW, AdmissionTarget::failed)
-                .answer(request);
+        JsonNode response = new Reviews(SCALER, FeatureGates.ALL, () -> true, () -> NOW, AdmissionTarget::failed)
+                .answer(request, _ -> {});
         assertThat(response.path("uid").asText()).isEqualTo(request.path("uid").asText());
         if (!response.path("allowed").asBoolean()) {
             assertThat(request.at("/kind/kind").asText()).isEqualTo(Kind.VPA.kind());
