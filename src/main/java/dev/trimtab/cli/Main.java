@@ -38,7 +38,7 @@ public final class Main {
         static void restartSmall(List<String> commandLine) {
             if (ImageMode.current() == ImageMode.NATIVE_RUN && !Boolean.getBoolean(SMALL) && !commandLine.isEmpty()) {
                 List<String> words = new ArrayList<>(commandLine);
-                words.addAll(1, List.of("-Xmn1m", "-D" + SMALL + "=true"));
+                words.addAll(1, List.of("-Xmn1m", "-XX:PercentTimeInIncrementalCollection=40", "-D" + SMALL + "=true"));
                 ProcessProperties.exec(Path.of("/proc/self/exe"), words.toArray(String[]::new));
             }
         }

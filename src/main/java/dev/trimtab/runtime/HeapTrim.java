@@ -6,31 +6,37 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps a JVM's heap near what is in use. Its serial collector leaves the old generation alone for as long as that can
- * grow, and so would fill the container's limit, or the node, with garbage.
+ * Keeps the heap near what is in use. A JVM's serial collector leaves the old generation alone for as long as that can
+ * grow, and the native executable's goes by the time that it has spent, and not by the garbage that there is.
  */
 final class HeapTrim implements Runnable {
+
     private final LongSupplier heapBytes;
+    private final long youngBytes;
     private final Runnable collect;
     private long trimmed;
 
-    HeapTrim(LongSupplier heapBytes, Runnable collect) {
+    HeapTrim(LongSupplier heapBytes, long youngBytes, Runnable collect) {
+        this.youngBytes = youngBytes;
         this.heapBytes = heapBytes;
         this.collect = collect;
         this.trimmed = heapBytes.getAsLong();
     }
 
     static void start(Timers timers) {
-        if (ImageMode.current() == ImageMode.JVM) {
-            timers.every(
-                    "heap trim", Duration.ofSeconds(1), new HeapTrim(Runtime.getRuntime()::totalMemory, System::gc));
-        }
+        // As jvm.options and application.properties set it.
+        long youngBytes = (ImageMode.current() == ImageMode.JVM ? 16L : 12L) << 20;
+        Runtime runtime = Runtime.getRuntime();
+        timers.every(
+                "heap trim",
+                Duration.ofSeconds(1),
+                new HeapTrim(() -> runtime.totalMemory() - runtime.freeMemory(), youngBytes, System::gc));
     }
 
-    /** Collects once the heap has grown by a quarter. */
+    /** Collects once the old generation has grown by an eighth. */
     @Override
     public synchronized void run() {
-        if (heapBytes.getAsLong() > trimmed + trimmed / 4) {
+        if (heapBytes.getAsLong() > trimmed + trimmed / 8 + youngBytes) {
             collect.run();
             trimmed = heapBytes.getAsLong();
         }

@@ -10,13 +10,13 @@ class HeapTrimTest {
     private final List<Long> collectedAt = new ArrayList<>();
     private long heap = 100;
     private long live = 100;
-    private final HeapTrim trim = new HeapTrim(() -> heap, () -> {
+    private final HeapTrim trim = new HeapTrim(() -> heap, 16, () -> {
         collectedAt.add(heap);
         heap = live;
     });
 
     @Test
-    void garbageIsCollectedEachTimeThatTheHeapHasGrownByAQuarter() {
+    void garbageIsCollectedEachTimeThatItIsAnEighthOfTheHeapBesideTheYoungGeneration() {
         for (int step = 0; step < 7; step++) {
             heap += 10;
             trim.run();
