@@ -63,6 +63,11 @@ public record Decision(
         return new Decision(time, scaler, subject, action, reason, message, more, nextChange, topic, related, notice);
     }
 
+    public Decision at(Instant newTime) {
+        return new Decision(
+                newTime, scaler, subject, action, reason, message, facts, nextChange, topic, related, notice);
+    }
+
     public Decision until(@Nullable Instant next) {
         return new Decision(time, scaler, subject, action, reason, message, facts, next, topic, related, notice);
     }

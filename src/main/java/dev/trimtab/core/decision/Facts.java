@@ -48,6 +48,21 @@ final class Facts extends AbstractMap<String, String> {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return (other instanceof Facts facts && Arrays.equals(pairs, facts.pairs)) || super.equals(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return super.hashCode();
+    }
+
+    @Override
+    public int size() {
+        return pairs.length / 2;
+    }
+
+    @Override
     public Set<Entry<String, String>> entrySet() {
         ImmutableSet.Builder<Entry<String, String>> entries = ImmutableSet.builder();
         for (int at = 0; at < pairs.length; at += 2) {

@@ -33,7 +33,7 @@ public final class Platform implements Timers {
     private final BeanContainer beans;
     private final Vertx vertx;
     private final Router http;
-    private final MeterRegistry metrics;
+
     private final PrometheusMeterRegistry prometheus;
     private final Scheduler scheduler;
     private final ServingCheck readiness;
@@ -44,7 +44,6 @@ public final class Platform implements Timers {
             BeanContainer beans,
             Vertx vertx,
             Router http,
-            MeterRegistry metrics,
             PrometheusMeterRegistry prometheus,
             Scheduler scheduler,
             @Readiness ServingCheck readiness) {
@@ -53,7 +52,7 @@ public final class Platform implements Timers {
         this.beans = beans;
         this.vertx = vertx;
         this.http = http;
-        this.metrics = metrics;
+
         this.prometheus = prometheus;
         this.scheduler = scheduler;
         this.readiness = readiness;
@@ -78,8 +77,9 @@ public final class Platform implements Timers {
         return http;
     }
 
+    /** Not Quarkus's composite registry, which would hold each of thousands of series a second time. */
     public MeterRegistry metrics() {
-        return metrics;
+        return prometheus;
     }
 
     /** Every series, as Prometheus reads them. */

@@ -27,7 +27,8 @@ public final class Gauges {
         series.computeIfAbsent(Tags.of(labels), tags -> {
                     AtomicDouble holder = new AtomicDouble(value);
                     return new Series(
-                            Gauge.builder(name, holder::get)
+                            Gauge.builder(name, holder, AtomicDouble::get)
+                                    .strongReference(true)
                                     .description(help)
                                     .tags(tags)
                                     .register(registry),

@@ -8,6 +8,7 @@ import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.cluster.Broadcast;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,11 +32,48 @@ public final class Journal {
     /** An item of the feed. Sequence numbers start at 1 and rise. */
     public record Entry(long sequence, Decision decision) {}
 
-    private record Latest(Decision decision, Decision announced) {}
+    /** Most passes repeat an answer. Then only its time changes, and the pass's own Decision dies young. */
+    private static final class Answer {
+        private Decision decision;
+        private Instant time;
+        private Instant announced;
+        private String announcedMessage;
+
+        Answer(Decision first) {
+            decision = first;
+            time = first.time();
+            announced = first.time();
+            announcedMessage = first.message();
+        }
+
+        Decision latest() {
+            return time.equals(decision.time()) ? decision : decision.at(time);
+        }
+
+        /** Returns whether it is to be announced. */
+        boolean follow(Decision next, boolean changed) {
+            boolean newCause =
+                    next.notice() == Decision.Notice.WARNING && !next.message().equals(announcedMessage);
+            boolean announce = changed || newCause || next.time().isAfter(announced.plus(REMINDER));
+            if (changed || !next.at(decision.time()).equals(decision)) {
+                decision = next;
+            }
+            time = next.time();
+            if (announce) {
+                announced = time;
+                announcedMessage = decision.message();
+            }
+            return announce;
+        }
+
+        boolean isTo(Scaler scaler, String topic) {
+            return decision.scaler() == scaler && decision.topic().equals(topic);
+        }
+    }
 
     private final Set<Scaler> observed;
     private final EvictingQueue<Entry> feed = EvictingQueue.create(FEED_SIZE);
-    private final SequencedMap<Ref.Id, List<Latest>> latest = new LinkedHashMap<>();
+    private final SequencedMap<Ref.Id, List<Answer>> latest = new LinkedHashMap<>();
     private final Broadcast<Decision> changes = new Broadcast<>();
     private final Broadcast<Decision> notices = new Broadcast<>();
     private long sequence;
@@ -58,12 +96,11 @@ public final class Journal {
         boolean changed;
         boolean announce;
         synchronized (this) {
-            List<Latest> answers = latest.computeIfAbsent(decision.subject().id(), _ -> new ArrayList<>(1));
-            Latest last = takeAnswer(answers, decision);
-            changed = last == null || !repeats(decision, last.decision());
-            announce = last == null || changed || needsReminder(decision, last.announced());
-
-            answers.add(new Latest(decision, last == null || announce ? decision : last.announced()));
+            List<Answer> answers = latest.computeIfAbsent(decision.subject().id(), _ -> new ArrayList<>(1));
+            Answer last = takeAnswer(answers, decision);
+            changed = last == null || !repeats(decision, last.decision);
+            announce = last == null || last.follow(decision, changed);
+            answers.add(last == null ? new Answer(decision) : last);
             latest.putLast(decision.subject().id(), answers);
             if (latest.size() > SUBJECTS) {
                 latest.pollFirstEntry();
@@ -95,10 +132,9 @@ public final class Journal {
 
     /** Drops one current answer, when its question no longer arises. */
     public synchronized void forget(Scaler scaler, Ref.Id subject, String topic) {
-        List<Latest> answers = latest.get(subject);
+        List<Answer> answers = latest.get(subject);
         if (answers != null) {
-            answers.removeIf(answer -> answer.decision().scaler() == scaler
-                    && answer.decision().topic().equals(topic));
+            answers.removeIf(answer -> answer.isTo(scaler, topic));
         }
     }
 
@@ -111,20 +147,20 @@ public final class Journal {
     public synchronized List<Decision> latest() {
         return latest.values().stream()
                 .flatMap(List::stream)
-                .map(Latest::decision)
+                .map(Answer::latest)
                 .toList();
     }
 
     public synchronized List<Decision> latest(Ref.Id subject) {
         return latest.getOrDefault(subject, List.of()).stream()
-                .map(Latest::decision)
+                .map(Answer::latest)
                 .toList();
     }
 
     /** Whether one of the latest answers about a subject has this reason. */
     public synchronized boolean stands(Ref.Id subject, Reason reason) {
         return latest.getOrDefault(subject, List.of()).stream()
-                .anyMatch(answer -> answer.decision().reason().equals(reason));
+                .anyMatch(answer -> answer.decision.reason().equals(reason));
     }
 
     public void onChange(Consumer<Decision> listener) {
@@ -137,10 +173,9 @@ public final class Journal {
     }
 
     /** Removes and returns the answer to the same question. */
-    private static @Nullable Latest takeAnswer(List<Latest> answers, Decision next) {
+    private static @Nullable Answer takeAnswer(List<Answer> answers, Decision next) {
         for (int at = 0; at < answers.size(); at++) {
-            Decision answer = answers.get(at).decision();
-            if (answer.scaler() == next.scaler() && answer.topic().equals(next.topic())) {
+            if (answers.get(at).isTo(next.scaler(), next.topic())) {
                 return answers.remove(at);
             }
         }
@@ -152,11 +187,5 @@ public final class Journal {
                 && decision.action() == last.action()
                 && decision.reason().equals(last.reason())
                 && decision.subject().uid().equals(last.subject().uid());
-    }
-
-    private static boolean needsReminder(Decision decision, Decision announced) {
-        boolean newCause = decision.notice() == Decision.Notice.WARNING
-                && !decision.message().equals(announced.message());
-        return newCause || decision.time().isAfter(announced.time().plus(REMINDER));
     }
 }

@@ -37,6 +37,18 @@ class JournalTest {
     }
 
     @Test
+    void aRepeatedAnswerHasTheTimeAndTheFactsOfTheLatestPass() {
+        journal.record(hold(0, CommonReason.WAITING, "same").with("pods", 1));
+        Decision again = hold(1, CommonReason.WAITING, "same").with("pods", 1);
+        journal.record(again);
+        assertThat(journal.latest()).containsExactly(again);
+
+        Decision otherFacts = hold(2, CommonReason.WAITING, "same").with("pods", 2);
+        journal.record(otherFacts);
+        assertThat(journal.latest()).containsExactly(otherFacts);
+    }
+
+    @Test
     void eachActionIsRecordedUnlessWeOnlyObserve() {
         Journal observer = new Journal(Set.of(Scaler.values()));
         Decision drain = Decision.of(Instant.EPOCH, Scaler.NODES, NODE, Action.DRAIN, CommonReason.RUNNING, "drain");

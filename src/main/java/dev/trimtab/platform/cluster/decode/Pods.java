@@ -10,12 +10,15 @@ import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.PodStatus;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pod. */
 public final class Pods {
     private static final Interner<List<PodStatus.ContainerStatus>> CONTAINERS = Interners.newWeakInterner();
+
+    private static final AtomicReference<PodStatus> LAST_STATUS = new AtomicReference<>(PodStatus.NEW);
 
     private Pods() {}
 
@@ -31,7 +34,7 @@ public final class Pods {
                 Fields.controller(pod),
                 text(pod.path("spec").path("nodeName")),
                 PodSpecs.read(pod.path("spec"), metadata.path("name").asText()),
-                status(pod.path("status")));
+                shared(status(pod.path("status"))));
     }
 
     /** Network plug-ins and meshes give each pod large annotations of its own, so only autoscalers' are kept. */
@@ -44,6 +47,11 @@ public final class Pods {
                         || name.equals(Pod.DO_NOT_DISRUPT)
                         || name.equals("kubernetes.io/config.mirror")
                         || name.equals("kubernetes.io/config.source"));
+    }
+
+    /** Replicas follow each other in a list, and those that came up in the same second have the same status. */
+    private static PodStatus shared(PodStatus status) {
+        return LAST_STATUS.updateAndGet(last -> last.equals(status) ? last : status);
     }
 
     private static PodStatus status(JsonNode status) {

@@ -1,6 +1,7 @@
 package dev.trimtab.platform.reporting.dashboard;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.EvictingQueue;
 import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
@@ -14,18 +15,19 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Queue;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Samples the view: requested against used, for the cluster and for each topmost workload. */
 final class Loads {
-    /** About 4 KiB each. Further workloads are listed without a history. */
+    /** Up to 3 KiB each. Further workloads are listed without a history. */
     static final int WORKLOADS_WITH_HISTORY = 2_000;
 
     private final ClusterView view;
     private final ChartHistory cluster = new ChartHistory(6);
-    private final Map<Ref.Id, ChartHistory> histories = new ConcurrentHashMap<>();
+    private final Queue<Instant> times = EvictingQueue.create(ChartHistory.POINTS);
+    private final Map<Ref.Id, ChartHistory> histories = new HashMap<>();
     private volatile Map<Ref.Id, Load> latest = Map.of();
 
     Loads(ClusterView view) {
@@ -39,7 +41,7 @@ final class Loads {
         IdentityHashMap<Ref, Load> byController = new IdentityHashMap<>();
         Map<Ref.Id, Load> byWorkload = new HashMap<>();
         Load all = new Load();
-        for (Pod pod : view.pods().scan()) {
+        for (Pod pod : view.pods().all()) {
             if (pod.finished()) {
                 continue;
             }
@@ -59,8 +61,8 @@ final class Loads {
             }
         }
         List<Node> nodes = view.nodes().all();
+        times.add(now);
         cluster.add(
-                now,
                 all.cpuUsed,
                 all.cpuRequested,
                 allocatable(nodes, amounts -> amounts.cpuMillis() / 1000.0),
@@ -77,26 +79,20 @@ final class Loads {
                     : histories.get(id);
             if (history != null) {
                 history.add(
-                        now,
-                        load.cpuUsed,
-                        load.cpuRequested,
-                        load.memoryUsed,
-                        load.memoryRequested,
-                        load.pods,
-                        load.ready);
+                        load.cpuUsed, load.cpuRequested, load.memoryUsed, load.memoryRequested, load.pods, load.ready);
             }
         });
         latest = byWorkload;
     }
 
     /** Used, requested and allocatable: CPU, then memory. */
-    ArrayNode cluster() {
-        return cluster.columns();
+    synchronized ArrayNode cluster() {
+        return cluster.columns(List.copyOf(times));
     }
 
     /** CPU used and requested, memory used and requested, pods and ready pods. */
-    ArrayNode historyOf(Ref.Id workload) {
-        return histories.getOrDefault(workload, new ChartHistory(6)).columns();
+    synchronized ArrayNode historyOf(Ref.Id workload) {
+        return histories.getOrDefault(workload, new ChartHistory(6)).columns(List.copyOf(times));
     }
 
     Map<Ref.Id, Load> latest() {

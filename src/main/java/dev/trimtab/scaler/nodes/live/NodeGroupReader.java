@@ -46,8 +46,13 @@ public final class NodeGroupReader implements Source {
             }
             after = before.unreadable(problem);
         }
+        if (before != null && before.groups().equals(after.groups())) {
+            // The equal groups that are old already stay, so that the new ones die young.
+            latest = new ProviderReading(before.groups(), after.asked());
+            return false;
+        }
         latest = after;
-        return before == null || !before.groups().equals(after.groups());
+        return true;
     }
 
     public ProviderReading current() {

@@ -54,7 +54,7 @@ public final class Updater {
     /** By pod: a write that failed is not tried again within the interval. */
     private final Map<String, PodStep.Wait> resting = new HashMap<>(0);
 
-    /** That of the latest plan, whose commands are yet to be reported. */
+    /** That of the latest plan, if it has commands, which are yet to be reported. */
     private @Nullable Recovery recovery;
 
     public Updater(UpdaterContext around) {
@@ -76,7 +76,6 @@ public final class Updater {
 
         Recovery recovering = new Recovery(around.coordination.outcomes(), vpa, pods, now);
         recovering.judge(replacements.anyAwaited() || inPlace.anyRestarting());
-        recovery = recovering;
 
         UpdateMode mode = vpa.update().mode();
         Map<Shape, Sized> sizes = new HashMap<>(4);
@@ -123,6 +122,7 @@ public final class Updater {
                 .min(Comparator.comparing(Pod::key))
                 .flatMap(pod -> size.apply(pod, Use.REPLACE).caps().stream().findFirst())
                 .orElse(null);
+        recovery = commands.isEmpty() ? null : recovering;
         return new UpdatePlan(commands, waits, cap, live.size());
     }
 

@@ -37,8 +37,8 @@ public final class IhpaOperator {
     public void start() {
         Platform platform = leader.context().platform();
         SlimSerialization.warmUp(platform.client());
-        platform.operator().start();
         SdkTimer.letSleep(platform.operator());
+        platform.operator().start();
         // Only now: a start that fails drops the work under way, and the SDK never takes those objects up again.
         byOwners.forEach((owners, reconciler) -> {
             reconciler.attach(leader);
