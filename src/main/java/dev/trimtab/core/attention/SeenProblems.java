@@ -58,10 +58,10 @@ record SeenProblems(ClusterView view, Instant now) {
         return Streams.concat(
                 ofPods.stream(),
                 Arrays.stream(WorkloadKind.values())
-                        .flatMap(kind -> view.workloads(kind).scan().stream())
+                        .flatMap(kind -> view.workloads(kind).all().stream())
                         .flatMap(workload ->
                                 Stream.concat(paused(workload).stream(), shortfall(workload, explained).stream())),
-                view.nodes().scan().stream().flatMap(node -> drain(node).stream()));
+                view.nodes().all().stream().flatMap(node -> drain(node).stream()));
     }
 
     private Stream<Problem> unschedulable(Map<Key, Decision> answers) {

@@ -2,6 +2,7 @@ package dev.trimtab.core.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -47,6 +48,9 @@ public final class ClusterView {
     private final Table<Quota>.Index<String> quotasByNamespace =
             quotas.index(quota -> quota.key().namespace());
     private final List<Table<Workload>.Index<Ref.Id>> workloadsByOwner = new ArrayList<>();
+
+    /** By identity: a node has the same list until one of its pods changes. */
+    private final Map<List<Pod>, NodeLoad> loads = new MapMaker().weakKeys().makeMap();
 
     private volatile Usage usage = Usage.NOT_YET;
 
@@ -114,6 +118,11 @@ public final class ClusterView {
 
     public List<Pod> podsOn(String nodeName) {
         return podsByNode.get(nodeName);
+    }
+
+    /** The load of what {@link #podsOn} has returned. It is worked out once for each change. */
+    public NodeLoad loadOf(List<Pod> podsOfNode) {
+        return loads.computeIfAbsent(podsOfNode, NodeLoad::of);
     }
 
     /** A pod of the node that could not be read, so that nobody knows how full the node is. */

@@ -15,7 +15,7 @@ public final class Gpus {
     private Gpus() {}
 
     public static long of(Resources resources) {
-        if (!resources.hasOthers()) {
+        if (resources.others().isEmpty()) {
             return 0;
         }
         long count = 0;

@@ -107,6 +107,16 @@ public record PodSpec(
                 upstream);
     }
 
+    /** Whether it mounts a PersistentVolumeClaim, or has one made for it. */
+    public boolean claimsVolumes() {
+        for (Volume volume : volumes) {
+            if (volume instanceof Volume.Claim || volume instanceof Volume.Ephemeral) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** What the scheduler and quotas charge for this pod. */
     public Resources requests() {
         return total(Container::requests, podRequests).plus(overhead);

@@ -67,9 +67,9 @@ public final class Resources {
         return cpu == null && memory == null && others.isEmpty();
     }
 
-    /** Whether it has anything besides CPU and memory. */
-    boolean hasOthers() {
-        return !others.isEmpty();
+    /** What it has besides CPU and memory. */
+    Map<String, Quantity> others() {
+        return others;
     }
 
     /** Sorted. */

@@ -7,11 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** The pods that one query matches, with the counts that are kept about them. */
 final class MatchedPods {
     private final PodQuery query;
+    private final Runnable listAllPods;
     private final List<LabelGroup> groups = new ArrayList<>(1);
     private final List<MatchingPodCounts> members = new ArrayList<>(1);
     private final List<MatchingPodCounts> shunners = new ArrayList<>(1);
 
-    MatchedPods(PodQuery query) {
+    MatchedPods(PodQuery query, Runnable listAllPods) {
+        this.listAllPods = listAllPods;
         this.query = query;
     }
 
@@ -32,6 +34,7 @@ final class MatchedPods {
     MatchingPodCounts members(Topology topology) {
         MatchingPodCounts podCounts = find(members, topology);
         if (podCounts == null) {
+            listAllPods.run();
             podCounts = new MatchingPodCounts(topology);
             members.add(podCounts);
             for (LabelGroup group : groups) {

@@ -8,6 +8,7 @@ import dev.trimtab.core.scheduling.storage.Csi;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A node of a snapshot, with the pods that are on it at the moment. */
@@ -20,6 +21,9 @@ public final class NodeInfo {
     private final long[] allocatable;
     private final List<PlacedPod> placedPods = new ArrayList<>();
     private final List<Container.HostPort> ports = new ArrayList<>(0);
+    /** Gives the pods that have been charged as one sum. Null once they are among {@link #placedPods}. */
+    private @Nullable Supplier<List<PlacedPod>> summed;
+
     private long[] free;
     private boolean present;
 
@@ -54,6 +58,7 @@ public final class NodeInfo {
 
     /** The pods as they were given. One that the simulation put here has another {@code nodeName}, or none. */
     public List<Pod> pods() {
+        listSummed();
         List<Pod> pods = new ArrayList<>(placedPods.size());
         for (PlacedPod placed : placedPods) {
             pods.add(placed.pod());
@@ -91,6 +96,7 @@ public final class NodeInfo {
         return node.labels().get(key);
     }
 
+    /** Without those that are still a sum. */
     List<PlacedPod> placedPods() {
         return placedPods;
     }
@@ -114,6 +120,19 @@ public final class NodeInfo {
 
     void present(boolean inSnapshot) {
         present = inSnapshot;
+    }
+
+    /** Charges pods together. They are asked for only if it comes to matter which they are. */
+    void addSum(long[] amounts, Supplier<List<PlacedPod>> pods) {
+        charge(amounts, 1);
+        summed = pods;
+    }
+
+    void listSummed() {
+        if (summed != null) {
+            placedPods.addAll(0, summed.get());
+            summed = null;
+        }
     }
 
     void add(int index, PlacedPod placed) {

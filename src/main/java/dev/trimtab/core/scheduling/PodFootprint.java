@@ -23,7 +23,7 @@ final class PodFootprint {
         pod.spec().running().forEach(container -> hostPorts.addAll(container.hostPorts()));
         ports = List.copyOf(hostPorts);
         shuns = AntiAffinity.termsOf(pod, index);
-        claims = VolumeClaims.usedBy(pod.spec());
+        claims = pod.spec().claimsVolumes();
         devices = !pod.spec().resourceClaims().isEmpty();
         ephemeralClaims = claims && pod.spec().volumes().stream().anyMatch(Volume.Ephemeral.class::isInstance);
     }

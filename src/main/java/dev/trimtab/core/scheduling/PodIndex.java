@@ -30,6 +30,7 @@ final class PodIndex {
     private final Map<String, ByValue> byLabel = new HashMap<>();
     private final List<MatchedPods> unanchored = new ArrayList<>();
     private final Map<Scoped, Topology> topologies = new HashMap<>();
+    private boolean allListed;
 
     PodIndex(List<NodeInfo> nodes, Function<String, Map<String, String>> namespaceLabels) {
         this.nodes = nodes;
@@ -76,6 +77,13 @@ final class PodIndex {
         }
     }
 
+    private void listAllPods() {
+        if (!allListed) {
+            nodes.forEach(NodeInfo::listSummed);
+            allListed = true;
+        }
+    }
+
     private LabelGroup newCohort(Labelled labelled) {
         LabelGroup group = new LabelGroup(labelled.namespace(), labelled.labels());
         unanchored.forEach(selection -> join(selection, group));
@@ -90,7 +98,7 @@ final class PodIndex {
     }
 
     private MatchedPods newSelection(PodQuery query) {
-        MatchedPods selection = new MatchedPods(query);
+        MatchedPods selection = new MatchedPods(query, this::listAllPods);
         Optional<Selector.Requirement> anchor = query.anchors().stream().min(Comparator.comparingInt(this::breadth));
         if (anchor.isEmpty()) {
             unanchored.add(selection);

@@ -31,21 +31,31 @@ final class ResourceIndex {
         return amounts;
     }
 
-    private long[] amounts(Resources resources) {
+    /** These are in the arrays' units already. */
+    long[] amounts(Map<String, Long> byName) {
         long[] amounts = new long[PODS + 1];
-        for (Map.Entry<String, Quantity> entry : resources.amounts().entrySet()) {
-            int resource = names.indexOf(entry.getKey());
-            if (resource < 0) {
-                resource = names.size();
-                names.add(entry.getKey());
-            }
-            if (resource >= amounts.length) {
-                amounts = Arrays.copyOf(amounts, resource + 1);
-            }
-            amounts[resource] = resource == CPU
-                    ? entry.getValue().milli()
-                    : entry.getValue().units();
+        for (Map.Entry<String, Long> entry : byName.entrySet()) {
+            amounts = with(amounts, entry.getKey(), entry.getValue());
         }
         return amounts;
+    }
+
+    private long[] amounts(Resources resources) {
+        long[] amounts = new long[PODS + 1];
+        for (String name : resources.names()) {
+            Quantity amount = resources.orZero(name);
+            amounts = with(amounts, name, name.equals(Resources.CPU) ? amount.milli() : amount.units());
+        }
+        return amounts;
+    }
+
+    private long[] with(long[] amounts, String name, long amount) {
+        if (!names.contains(name)) {
+            names.add(name);
+        }
+        int resource = names.indexOf(name);
+        long[] wide = resource < amounts.length ? amounts : Arrays.copyOf(amounts, resource + 1);
+        wide[resource] = amount;
+        return wide;
     }
 }

@@ -5,6 +5,7 @@ import dev.trimtab.core.model.Device;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Namespace;
 import dev.trimtab.core.model.Node;
+import dev.trimtab.core.model.NodeLoad;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.storage.Csi;
 import dev.trimtab.core.scheduling.storage.Storage;
@@ -23,6 +24,9 @@ import java.util.stream.Collectors;
 /**
  * The nodes and their pods at one moment, on which placements can be tried. Changes made after {@link #fork} are kept
  * by {@link #commit} or undone by {@link #revert}; forks nest. For one thread.
+ *
+ * <p>A node's ordinary pods begin as the sum that the view keeps of them. They are listed only once one is removed or a
+ * rule counts pods by their labels, so most snapshots cost as much as the nodes, and not as much as the pods.
  */
 public final class Snapshot {
     private final Storage storage;
@@ -59,20 +63,37 @@ public final class Snapshot {
 
     /** Every node, in the order of their names, with its pods that have not finished. */
     public static Snapshot of(ClusterView view, Storage storage) {
-        return of(view, storage, view.nodes().all(), _ -> true);
+        return downToPriority(view, storage, view.nodes().all(), Integer.MIN_VALUE);
+    }
+
+    /** These nodes, with those of their unfinished pods that have at least this priority. */
+    public static Snapshot downToPriority(ClusterView view, Storage storage, Collection<Node> nodes, int lowest) {
+        Snapshot snapshot = ofEmptyNodes(view, storage, nodes);
+        for (NodeInfo node : snapshot.nodes) {
+            List<Pod> pods = view.podsOn(node.name());
+            NodeLoad load = view.loadOf(pods);
+            if (load.lowestPriority() < lowest) {
+                snapshot.placeAll(pods, pod -> pod.spec().priority() >= lowest, node);
+            } else {
+                node.addSum(snapshot.resources.amounts(load.summed()), () -> snapshot.listSummed(pods, node));
+                snapshot.placeAll(load.particular(), _ -> true, node);
+            }
+        }
+        return snapshot;
+    }
+
+    public static Snapshot ofEmptyNodes(ClusterView view, Storage storage, Collection<Node> nodes) {
+        Snapshot snapshot = new Snapshot(view, storage);
+        nodes.stream()
+                .sorted(Comparator.comparing(Node::name))
+                .forEach(node -> snapshot.add(node, false, storage.limitsOf(node.name()), List.of()));
+        return snapshot;
     }
 
     /** These nodes, which the caller may have altered, with those of their unfinished pods that take room. */
     public static Snapshot of(ClusterView view, Storage storage, Collection<Node> nodes, Predicate<Pod> takesRoom) {
-        Snapshot snapshot = new Snapshot(view, storage);
-        for (Node node : nodes.stream().sorted(Comparator.comparing(Node::name)).toList()) {
-            NodeInfo info = snapshot.add(node, false, storage.limitsOf(node.name()), List.of());
-            for (Pod pod : view.podsOn(node.name())) {
-                if (takesRoom.test(pod) && !pod.finished()) {
-                    snapshot.place(pod, info);
-                }
-            }
-        }
+        Snapshot snapshot = ofEmptyNodes(view, storage, nodes);
+        snapshot.nodes.forEach(node -> snapshot.placeAll(view.podsOn(node.name()), takesRoom, node));
         return snapshot;
     }
 
@@ -144,19 +165,19 @@ public final class Snapshot {
     public void place(Pod pod, NodeInfo node) {
         PlacedPod placed = new PlacedPod(pod, profiles.of(pod), node);
         List<PlacedPod> stays = placed.profile().group().stays();
-        int position = node.placedPods().size();
         stays.add(placed);
-        arrive(placed, position);
+        arrive(placed, node.placedPods().size());
         if (undo.forked()) {
             undo.add(() -> {
-                leave(placed, position);
-                stays.removeLast();
+                leave(placed, node.placedPods().lastIndexOf(placed));
+                stays.remove(stays.lastIndexOf(placed));
             });
         }
     }
 
     /** Takes the pod of this name off the node. Returns false if it is not there. */
     public boolean remove(Pod pod, NodeInfo node) {
+        node.listSummed();
         for (int position = node.placedPods().size() - 1; position >= 0; position--) {
             if (node.placedPods().get(position).pod().key().equals(pod.key())) {
                 removeAt(position, node);
@@ -184,6 +205,7 @@ public final class Snapshot {
     /** Removes a node with the pods on it. Read {@link NodeInfo#pods} first. */
     public void removeNode(NodeInfo node) {
         if (node.present()) {
+            node.listSummed();
             while (!node.placedPods().isEmpty()) {
                 removeAt(node.placedPods().size() - 1, node);
             }
@@ -202,6 +224,28 @@ public final class Snapshot {
 
     public void revert() {
         undo.revert();
+    }
+
+    private void placeAll(List<Pod> pods, Predicate<Pod> takesRoom, NodeInfo node) {
+        for (Pod pod : pods) {
+            if (takesRoom.test(pod) && !pod.finished()) {
+                place(pod, node);
+            }
+        }
+    }
+
+    /** Nothing has counted pods by their labels yet, so these need only be known to their groups. */
+    private List<PlacedPod> listSummed(List<Pod> pods, NodeInfo node) {
+        List<PlacedPod> listed = new ArrayList<>(pods.size());
+        for (Pod pod : pods) {
+            if (NodeLoad.isSummed(pod)) {
+                PlacedPod placed = new PlacedPod(pod, profiles.of(pod), node);
+                placed.present(true);
+                placed.profile().group().stays().add(placed);
+                listed.add(placed);
+            }
+        }
+        return listed;
     }
 
     private NodeInfo add(Node node, boolean template, Csi.NodeLimits attachLimits, List<Device> own) {

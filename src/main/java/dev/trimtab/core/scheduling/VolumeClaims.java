@@ -2,7 +2,6 @@ package dev.trimtab.core.scheduling;
 
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.PodSpec;
 import dev.trimtab.core.model.Volume;
 import dev.trimtab.core.scheduling.storage.Claim;
 import dev.trimtab.core.scheduling.storage.Storage;
@@ -24,15 +23,6 @@ final class VolumeClaims {
 
     VolumeClaims(Storage storage) {
         this.storage = storage;
-    }
-
-    static boolean usedBy(PodSpec spec) {
-        for (Volume volume : spec.volumes()) {
-            if (volume instanceof Volume.Claim || volume instanceof Volume.Ephemeral) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The claims that a pod names and that exist. */

@@ -1,17 +1,13 @@
 package dev.trimtab.platform.cluster;
 
-import dev.trimtab.core.model.Key;
+import dev.trimtab.core.model.PackedUsage;
 import dev.trimtab.core.model.Pod;
-import dev.trimtab.core.model.PodUsage;
 import dev.trimtab.core.model.Table;
 import dev.trimtab.core.model.Usage;
 import dev.trimtab.platform.cluster.decode.PodUsages;
 import io.smallrye.mutiny.Multi;
 import java.time.InstantSource;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -100,13 +96,13 @@ public final class UsagePoller {
 
     /** One poll of a namespace, or of all for an empty one. */
     public static Usage read(ApiServer api, String namespace, Table<Pod> pods, InstantSource clock) {
-        Map<Key, PodUsage> samples = HashMap.newHashMap(pods.size());
+        PackedUsage.Builder samples = new PackedUsage.Builder(pods.size());
         PodUsages decoder = new PodUsages(pods);
         Reply reply = api.parseList(
                 Query.all(Kind.POD_METRICS).in(namespace),
-                item -> decoder.read(item).ifPresent(sample -> samples.put(sample.pod(), sample)));
+                item -> decoder.read(item).ifPresent(samples::add));
         return reply.ok()
-                ? new Usage(clock.instant(), Collections.unmodifiableMap(samples), null)
+                ? new Usage(clock.instant(), samples.build(), null)
                 : Usage.failed(
                         clock.instant(), "the metrics API (metrics.k8s.io) is not available: " + reply.problem());
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.cluster.decode.Views;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +49,18 @@ class ClusterViewTest {
     @Test
     void aPodIsChargedItsPeakOverStartUpAndSteadyState() {
         assertThat(pod.requests()).hasToString("cpu 1110m, memory 110Mi");
+    }
+
+    @Test
+    void aPodIsTroubledForAsLongAsItsResizeIsPending() {
+        Condition deferred = new Condition("True", "Deferred", "", Instant.EPOCH);
+        Pod resizing =
+                pod.withStatus(new PodStatus(PodStatus.Phase.RUNNING, null, null, null, deferred, null, "", List.of()));
+        view.pods().put(pod.key(), resizing);
+        assertThat(view.troubledPods()).containsExactly(resizing);
+
+        view.pods().put(pod.key(), pod);
+        assertThat(view.troubledPods()).isEmpty();
     }
 
     @Test

@@ -8,11 +8,13 @@ import static dev.trimtab.testing.Builders.spread;
 import static dev.trimtab.testing.Builders.term;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Node;
 import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.model.Resources;
 import dev.trimtab.core.scheduling.storage.Csi;
+import dev.trimtab.core.scheduling.storage.Storage;
 import dev.trimtab.testing.Builders;
 import dev.trimtab.testing.MiniCluster;
 import java.util.ArrayDeque;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -111,20 +114,7 @@ class SnapshotTest {
             } else if (move < 6 && !info.pods().isEmpty()) {
                 snapshot.remove(info.pods().getFirst(), info);
             } else {
-                Pod shape = SHAPES.get(random.nextInt(SHAPES.size()));
-                snapshot.place(
-                        new Pod(
-                                new Key("default", "p" + step),
-                                "",
-                                shape.created(),
-                                null,
-                                shape.labels(),
-                                Map.of(),
-                                null,
-                                "",
-                                shape.spec(),
-                                shape.status()),
-                        info);
+                snapshot.place(named("p" + step, SHAPES.get(random.nextInt(SHAPES.size()))), info);
             }
             if (random.nextInt(4) == 0) {
                 Snapshot fresh = new MiniCluster().snapshot();
@@ -133,6 +123,75 @@ class SnapshotTest {
                 assertThat(verdicts(snapshot)).isEqualTo(verdicts(fresh));
             }
         }
+    }
+
+    /** Nothing is asked of the snapshot until the end, since asking lists the pods. */
+    @Property(tries = 200, seed = "1")
+    void podsThatBeginAsASumCountAsThoseThatArePlacedOneByOne(@ForAll long seed) {
+        Random random = new Random(seed);
+        ClusterView view = new ClusterView();
+        NODES.forEach(node -> view.nodes().put(Key.clusterWide(node.name()), node));
+        List<Pod> shapes = Stream.concat(
+                        SHAPES.stream(),
+                        Stream.of(
+                                newPod("p", labels("app: db"), requests("memory: 1500m, example.com/dongle: 1")),
+                                newPod("p", labels("app: web"), requests("cpu: 2"), "spec: {priority: -20}"),
+                                newPod("p", labels("app: web"), requests("cpu: 3"), "status: {phase: Succeeded}")))
+                .toList();
+        List<Pod> pods = IntStream.range(0, 20)
+                .mapToObj(number -> named("p" + number, shapes.get(random.nextInt(shapes.size())))
+                        .onNode(NODES.get(random.nextInt(NODES.size())).name()))
+                .toList();
+        pods.forEach(pod -> view.pods().put(pod.key(), pod));
+        int lowest = random.nextBoolean() ? -10 : Integer.MIN_VALUE;
+        Snapshot summed = Snapshot.downToPriority(view, new Storage(), NODES, lowest);
+        Snapshot listed =
+                Snapshot.of(view, new Storage(), NODES, pod -> pod.spec().priority() >= lowest);
+
+        long changes = random.nextLong();
+        for (Snapshot snapshot : List.of(summed, listed)) {
+            Random same = new Random(changes);
+            for (int step = 0; step < 3; step++) {
+                Pod pod = pods.get(same.nextInt(pods.size()));
+                NodeInfo node = snapshot.node(pod.nodeName()).orElseThrow();
+                snapshot.fork();
+                snapshot.place(named("new" + step, SHAPES.get(same.nextInt(2))), node);
+                if (same.nextBoolean()) {
+                    snapshot.remove(pod, node);
+                }
+                if (same.nextInt(5) == 0) {
+                    snapshot.fit(SHAPES.get(1));
+                }
+                (same.nextBoolean() ? (Runnable) snapshot::commit : (Runnable) snapshot::revert).run();
+            }
+        }
+
+        assertThat(room(summed)).isEqualTo(room(listed));
+        assertThat(verdicts(summed)).isEqualTo(verdicts(listed));
+        for (NodeInfo node : listed.nodes()) {
+            assertThat(summed.node(node.name()).orElseThrow().pods()).containsExactlyInAnyOrderElementsOf(node.pods());
+        }
+    }
+
+    private static Pod named(String name, Pod shape) {
+        return new Pod(
+                new Key("default", name),
+                "",
+                shape.created(),
+                null,
+                shape.labels(),
+                Map.of(),
+                null,
+                "",
+                shape.spec(),
+                shape.status());
+    }
+
+    private static List<Long> room(Snapshot snapshot) {
+        return snapshot.nodes().stream()
+                .flatMap(
+                        node -> IntStream.rangeClosed(0, ResourceIndex.PODS + 1).mapToObj(node::free))
+                .toList();
     }
 
     private static List<String> contents(Snapshot snapshot) {

@@ -104,7 +104,7 @@ final class Observation {
 
     private void notePods() {
         readyBefore.clear();
-        for (Pod pod : world.view().pods().scan()) {
+        for (Pod pod : world.view().pods().all()) {
             if (pod.ready()) {
                 readyBefore.put(pod.key(), pod);
             }
@@ -172,7 +172,7 @@ final class Observation {
                 needed = Math.max(needed, budget.minimum() ? portion : wanted - portion);
             }
         }
-        long ready = world.view().pods().scan().stream()
+        long ready = world.view().pods().all().stream()
                 .filter(other -> other.ready()
                         && pod.labels().get("app").equals(other.labels().get("app")))
                 .count();
@@ -180,7 +180,7 @@ final class Observation {
     }
 
     private void countUseless() {
-        world.view().nodes().scan().stream()
+        world.view().nodes().all().stream()
                 .filter(node -> !used.contains(node.name()))
                 .collect(Collectors.groupingBy(node -> node.labels().getOrDefault("pool", ""), Collectors.counting()))
                 .forEach((group, count) -> {

@@ -157,7 +157,7 @@ public final class Dashboard {
             case "Node" ->
                 id.key().name().isEmpty() ? List.of() : view.podsOn(id.key().name());
             case "Namespace" ->
-                view.pods().scan().stream()
+                view.pods().all().stream()
                         .filter(pod -> pod.owner() == null
                                 && pod.key().namespace().equals(id.key().name()))
                         .toList();

@@ -61,7 +61,7 @@ record WorkloadRow(
         Map<Ref.Id, Loads.Load> latest = loads.latest();
         return Stream.concat(
                         Arrays.stream(WorkloadKind.values())
-                                .flatMap(kind -> view.workloads(kind).scan().stream())
+                                .flatMap(kind -> view.workloads(kind).all().stream())
                                 .filter(workload -> workload.owner() == null)
                                 .map(workload -> workload.ref().id()),
                         latest.keySet().stream())

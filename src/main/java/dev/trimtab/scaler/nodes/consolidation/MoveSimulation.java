@@ -53,7 +53,7 @@ final class MoveSimulation {
 
     /** Of the pods that are yet to come, only those count for which there is room now. */
     MoveSimulation(ClusterView view, Storage storage, Survey survey, List<Pod> coming) {
-        snapshot = Snapshot.of(view, storage, survey.cluster().nodes(), _ -> true);
+        snapshot = Snapshot.downToPriority(view, storage, survey.cluster().nodes(), Integer.MIN_VALUE);
         receivers = survey.cluster().nodes().stream()
                 .filter(node -> survey.cluster().lasts(node)
                         && !survey.leaving(node)

@@ -51,7 +51,7 @@ final class RecentPeak {
     }
 
     void sample(ClusterView view, Instant now) {
-        Map<Ref, List<Pod>> pods = view.pods().scan().stream()
+        Map<Ref, List<Pod>> pods = view.pods().all().stream()
                 .filter(pod -> pod.owner() != null
                         && pod.live()
                         && pod.bound()

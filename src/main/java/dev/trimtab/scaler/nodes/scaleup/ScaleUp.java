@@ -1,7 +1,6 @@
 package dev.trimtab.scaler.nodes.scaleup;
 
 import dev.trimtab.core.model.Node;
-import dev.trimtab.core.model.Pod;
 import dev.trimtab.core.scheduling.Snapshot;
 import java.time.Instant;
 import java.util.Comparator;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -33,7 +32,9 @@ public final class ScaleUp {
         // Expendable pods make way only for pods that preempt, and the scheduler nominates those.
         boolean roomIsTaken = input.view().unboundPods().stream()
                 .anyMatch(pod -> pod.unschedulable() && !pod.spec().preempts() && !config.expendable(pod));
-        ScaleUpSimulation simulation = simulation(input, pod -> roomIsTaken || !config.expendable(pod), now);
+        int lowest = roomIsTaken ? Integer.MIN_VALUE : config.expendablePriorityCutoff();
+        ScaleUpSimulation simulation =
+                simulation(input, nodes -> Snapshot.downToPriority(input.view(), input.storage(), nodes, lowest), now);
 
         simulation.growToMinimumSizes();
         ScaleUpSimulation.WaitingPods waiting = simulation.scheduleWaitingPods();
@@ -43,15 +44,19 @@ public final class ScaleUp {
 
     /** What {@link #plan} gives where no pod waits or is expected, without placing any. Its snapshot is of empty nodes. */
     public ScaleUpPlan planForNoPods(ScaleUpInput input, Instant now) {
-        return simulation(input, _ -> false, now).finish(ScaleUpSimulation.WaitingPods.NONE, List.of());
+        return withoutPods(input, now).finish(ScaleUpSimulation.WaitingPods.NONE, List.of());
     }
 
     /** Why these nodes, by group, cannot all be added. Empty if they can. */
     public Optional<String> refusal(ScaleUpInput input, Map<String, Integer> nodes, Instant now) {
-        return simulation(input, _ -> false, now).refusal(nodes);
+        return withoutPods(input, now).refusal(nodes);
     }
 
-    private ScaleUpSimulation simulation(ScaleUpInput input, Predicate<Pod> takesRoom, Instant now) {
+    private ScaleUpSimulation withoutPods(ScaleUpInput input, Instant now) {
+        return simulation(input, nodes -> Snapshot.ofEmptyNodes(input.view(), input.storage(), nodes), now);
+    }
+
+    private ScaleUpSimulation simulation(ScaleUpInput input, Function<List<Node>, Snapshot> snapshotOf, Instant now) {
         Map<String, NodeTemplate> found = templates.of(input, now);
         List<GroupCandidate> candidates = input.groups().stream()
                 .sorted(Comparator.comparing(state -> state.group().id()))
@@ -59,23 +64,24 @@ public final class ScaleUp {
                         .map(template -> new GroupCandidate(state, template, config.prices())))
                 .toList();
         return new ScaleUpSimulation(
-                config, input, candidates, assignments(input, candidates, takesRoom), upcoming, random, now);
+                config, input, candidates, assignments(input, candidates, snapshotOf), upcoming, random, now);
     }
 
     /** A node that has not started is stood in for by its group's template. */
-    private PodAssignments assignments(ScaleUpInput input, List<GroupCandidate> candidates, Predicate<Pod> takesRoom) {
+    private PodAssignments assignments(
+            ScaleUpInput input, List<GroupCandidate> candidates, Function<List<Node>, Snapshot> snapshotOf) {
         Map<String, String> groups = new HashMap<>();
         candidates.forEach(
                 candidate -> candidate.group().members().keySet().forEach(name -> groups.put(name, candidate.id())));
         List<Node> nodes = input.view().nodes().all().stream()
                 .filter(node -> !(input.notStarted().contains(node.name()) && groups.containsKey(node.name())))
                 .toList();
-        Snapshot snapshot = Snapshot.of(input.view(), input.storage(), nodes, takesRoom);
+        Snapshot snapshot = snapshotOf.apply(nodes);
         snapshot.refuseAlso(
                 input.failedPlacements()::refusals,
                 node -> node.template() ? NodeTemplate.groupOf(node) : groups.getOrDefault(node.name(), ""));
         Set<String> closed = new HashSet<>(input.draining());
-        input.view().unreadablePods().scan().forEach(pod -> closed.add(pod.node()));
+        input.view().unreadablePods().all().forEach(pod -> closed.add(pod.node()));
         return new PodAssignments(snapshot, new Headroom(config, nodes, candidates), candidates, closed);
     }
 }

@@ -55,7 +55,7 @@ public record NodeSizes(ClusterView view, NodeShapes shapes) {
         Map<Resources, Integer> asked = new HashMap<>();
         Collection<Node> nodes = pod.ownedByDaemonSet() && pod.bound()
                 ? view.node(pod.nodeName()).stream().toList()
-                : view.nodes().scan();
+                : view.nodes().all();
         for (Node node : nodes) {
             if (admits(node, pod) && asked.merge(node.allocatable(), 1, Integer::sum) <= NODES_ASKED_OF_EACH_SIZE) {
                 rooms.add(room("node " + node.name(), node, daemonsOn(node, pod)));

@@ -70,8 +70,8 @@ public final class Repacking {
             DrainRules.Config config) {
         KeptNodes keptNodes = KeptNodes.in(cluster, config);
         rules = keptNodes.rules();
-        snapshot = Snapshot.of(
-                cluster.view(), cluster.storage(), cluster.view().nodes().all(), _ -> false);
+        snapshot = Snapshot.ofEmptyNodes(
+                cluster.view(), cluster.storage(), cluster.view().nodes().all());
         for (NodeKind kind : kinds) {
             for (String name : kind.nodes()) {
                 PricedNode node = requireNonNull(nodes.get(name));

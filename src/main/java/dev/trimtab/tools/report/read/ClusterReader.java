@@ -105,7 +105,7 @@ public final class ClusterReader {
                 .forEach(kind -> list(kind, object -> Views.put(view, object)));
         list(Kind.BUDGET, object -> Views.put(view, keep(object)));
         StorageWatch.KINDS.forEach(kind -> list(kind, object -> StorageObjects.put(storage, object)));
-        if (view.pods().scan().stream()
+        if (view.pods().all().stream()
                 .anyMatch(pod -> !pod.spec().resourceClaims().isEmpty())) {
             DeviceWatch.KINDS.forEach(kind -> list(kind, object -> Views.put(view, object)));
         }
