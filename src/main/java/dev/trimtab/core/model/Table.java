@@ -124,7 +124,7 @@ public final class Table<T> {
             return bucket;
         }
 
-        /** By identity, which reads no row. */
+        @SuppressWarnings("ReferenceEquality") // Comparing by value would read every row on the way.
         private int positionOf(@Nullable T row, List<T> bucket) {
             int position = 0;
             while (bucket.get(position) != row) {
