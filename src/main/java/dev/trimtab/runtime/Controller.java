@@ -8,11 +8,9 @@ import dev.trimtab.core.coordination.Disruptions;
 import dev.trimtab.core.coordination.Outcomes;
 import dev.trimtab.core.cost.PriceList;
 import dev.trimtab.core.decision.CommonReason;
-import dev.trimtab.core.decision.Decision;
 import dev.trimtab.core.decision.Scaler;
 import dev.trimtab.core.model.Failure;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.core.model.Ref;
 import dev.trimtab.platform.actuation.Authority;
 import dev.trimtab.platform.actuation.Election;
 import dev.trimtab.platform.actuation.InstallationOwner;
@@ -20,7 +18,6 @@ import dev.trimtab.platform.actuation.RateLimit;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.ApiServer;
 import dev.trimtab.platform.cluster.Cluster;
-import dev.trimtab.platform.cluster.EventLoops;
 import dev.trimtab.platform.cluster.UsagePoller;
 import dev.trimtab.platform.context.CoreConfig;
 import dev.trimtab.platform.context.Pauses;
@@ -30,7 +27,6 @@ import dev.trimtab.platform.context.ScalerController;
 import dev.trimtab.platform.crds.CrdInstaller;
 import dev.trimtab.platform.incumbent.Incumbents;
 import dev.trimtab.platform.pipeline.Pipelines;
-import dev.trimtab.platform.reporting.EventWriter;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.platform.reporting.StatusBoard;
 import dev.trimtab.platform.reporting.dashboard.Dashboard;
@@ -41,7 +37,6 @@ import dev.trimtab.platform.serving.Endpoint;
 import dev.trimtab.platform.serving.HttpsServer;
 import dev.trimtab.platform.threads.Fatal;
 import dev.trimtab.platform.threads.Pulse;
-import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -194,36 +189,9 @@ public final class Controller {
     }
 
     private HttpsServer serveHttps() {
-        Writes anyReplica = new Writes(cluster.api(), config.observe() ? Authority.OBSERVER : Authority.ALWAYS, limit);
-        // On a loop of its own, an admission never waits for a list to be decrypted.
-        Vertx loop = EventLoops.of(1);
-        Pulse pulse = Pulse.expect("the event loop of the HTTPS server", Pulse.SHORT);
-        loop.setPeriodic(5_000, _ -> pulse.beat());
-        HttpsServer server = new HttpsServer(
-                loop,
-                config.https(),
-                context.reachable(),
-                cluster,
-                anyReplica,
-                (secret, what) -> warnAsAnyReplica(anyReplica, secret, what),
-                clock);
+        HttpsServer server = new HttpsStartup(context, reports, limit).start();
         https = server;
-        server.maintain();
-        platform.every("certificate", Duration.ofSeconds(1), server::maintain);
         return server;
-    }
-
-    /** The journal makes Events only on the leader, and a CA is checked before there is one. */
-    private void warnAsAnyReplica(Writes anyReplica, Ref secret, String what) {
-        Decision warning = Decision.hold(
-                        clock.instant(),
-                        config.acts(Scaler.VERTICAL) ? Scaler.VERTICAL : Scaler.PREDICTIVE,
-                        secret,
-                        CommonReason.CA_REPLACED,
-                        what)
-                .asWarning();
-        reports.log(warning, false);
-        new EventWriter(anyReplica).offer(warning);
     }
 
     private Optional<String> notServing() {

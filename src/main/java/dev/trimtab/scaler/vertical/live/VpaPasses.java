@@ -1,8 +1,5 @@
 package dev.trimtab.scaler.vertical.live;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.trimtab.core.coordination.Brakes;
 import dev.trimtab.core.decision.Action;
@@ -14,13 +11,9 @@ import dev.trimtab.core.model.ClusterView;
 import dev.trimtab.core.model.Key;
 import dev.trimtab.core.model.Ref;
 import dev.trimtab.core.model.Resources;
-import dev.trimtab.platform.actuation.Patch;
-import dev.trimtab.platform.actuation.WriteResult;
 import dev.trimtab.platform.actuation.Writes;
 import dev.trimtab.platform.cluster.Informer;
 import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
-import dev.trimtab.platform.cluster.decode.Json;
 import dev.trimtab.platform.pipeline.Pass;
 import dev.trimtab.platform.reporting.Journal;
 import dev.trimtab.scaler.vertical.Findings;
@@ -31,7 +24,6 @@ import dev.trimtab.scaler.vertical.spec.Recommendation;
 import dev.trimtab.scaler.vertical.spec.VerticalReason;
 import dev.trimtab.scaler.vertical.spec.Vpa;
 import dev.trimtab.scaler.vertical.spec.VpaStatus;
-import dev.trimtab.scaler.vertical.spec.VpaStatusJson;
 import dev.trimtab.scaler.vertical.updater.Command;
 import dev.trimtab.scaler.vertical.updater.UpdatePlan;
 import java.time.Duration;
@@ -42,7 +34,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,13 +43,9 @@ public final class VpaPasses implements Pass<Key> {
     static final String HISTORY = "history";
     private static final String STORAGE = "storage";
 
-    /** What we have written for one VPA. Its monitor keeps the last save apart from a pass. */
+    /** When one VPA's history is next saved. Its monitor keeps the last save apart from a pass. */
     private static final class Written {
         final Ref vpa;
-        /** The version that our latest status replaced. While the watch still shows it, that write is pending. */
-        String replaced = "";
-
-        Instant boundsDue = Instant.EPOCH;
         Instant saveDue;
 
         Written(Ref vpa, Instant saveDue) {
@@ -76,6 +63,7 @@ public final class VpaPasses implements Pass<Key> {
     private final Duration interval;
     private final Doors doors;
     private final Commands commands;
+    private final VpaStatusWriter status;
     private final Supplier<Optional<String>> standingDown;
     private final Map<Key, Written> written = new ConcurrentHashMap<>();
     private final Map<Key, Map.Entry<Ref.Id, Recommendation>> recommended = new ConcurrentHashMap<>();
@@ -94,6 +82,7 @@ public final class VpaPasses implements Pass<Key> {
         this.interval = interval;
         this.doors = doors;
         this.commands = new Commands(doors.writes(), doors.brakes(), doors.view());
+        this.status = new VpaStatusWriter(scaler, vpas, doors.writes(), doors.metrics());
         this.standingDown = standingDown;
     }
 
@@ -136,7 +125,7 @@ public final class VpaPasses implements Pass<Key> {
         }
         Written state = written.computeIfAbsent(key, _ -> new Written(vpa.ref(), nextTurn(key, now)));
         synchronized (state) {
-            return state.replaced.equals(vpa.version()) ? Result.NOTHING : pass(vpa, state, now);
+            return status.isPending(vpa) ? Result.NOTHING : pass(vpa, state, now);
         }
     }
 
@@ -190,8 +179,9 @@ public final class VpaPasses implements Pass<Key> {
                 vpa.key(), Map.entry(vpa.target().id(), findings.status().recommendation()));
         doors.metrics().passed(vpa, findings, doors.view().podsOf(vpa.target().id()));
 
-        Optional<Decision> failure = store(vpa, findings, state, now);
-        answer(vpa, "status", failure, decisions);
+        Optional<Decision> failure = status.store(vpa, findings, nextTurn(vpa.key(), now), now)
+                .map(problem -> warning(vpa, VpaStatusWriter.TOPIC, VerticalReason.STATUS_NOT_WRITTEN, problem, now));
+        answer(vpa, VpaStatusWriter.TOPIC, failure, decisions);
         if (advisor != null
                 && doors.writes().refusal().isEmpty()
                 && (findings.newHistory() || !state.saveDue.isAfter(now))) {
@@ -222,71 +212,6 @@ public final class VpaPasses implements Pass<Key> {
         }
         doors.metrics().step("updater", "total", start);
         return failed;
-    }
-
-    /** The annotation goes first, so that no webhook shrinks by a recommendation that it no longer covers. */
-    private Optional<Decision> store(Vpa vpa, Findings findings, Written state, Instant now) {
-        if (findings.shrinkable().equals(vpa.shrinkable())) {
-            return writeStatus(vpa, findings.status(), state, now);
-        }
-        ObjectNode patch = Json.object();
-        patch.putObject("metadata")
-                .put("resourceVersion", vpa.version())
-                .putObject("annotations")
-                .put(Vpa.SHRINKABLE, Strings.emptyToNull(String.join(",", new TreeSet<>(findings.shrinkable()))));
-        WriteResult outcome = doors.writes().background().patch(Kind.VPA, vpa.key(), Patch.merge(patch));
-        if (outcome.done()) {
-            // Its watch event brings the pass that writes the status.
-            state.replaced = vpa.version();
-        }
-        if (!(outcome instanceof WriteResult.Failed) || outcome.failedWith(409) || outcome.failedWith(404)) {
-            return Optional.empty();
-        }
-        return writeStatus(vpa, findings.status(), state, now)
-                .or(() -> Optional.of(warning(
-                        vpa,
-                        "status",
-                        VerticalReason.STATUS_NOT_WRITTEN,
-                        "Cannot write annotation " + Vpa.SHRINKABLE + ", without which no pod shrinks: "
-                                + outcome.problem(),
-                        now)));
-    }
-
-    private Optional<Decision> writeStatus(Vpa vpa, VpaStatus status, Written state, Instant now) {
-        VpaStatus stored = vpa.status();
-        boolean ours = scaler.recommendsFor(vpa);
-        // An older CRD drops observedGeneration, so only one that is there can be out of date.
-        boolean urgent = !status.conditions().equals(stored.conditions())
-                || !status.recommendation().hasTargetsOf(stored.recommendation())
-                || (ours && stored.observedGeneration() != 0 && stored.observedGeneration() != vpa.generation());
-        if (!urgent && (status.recommendation().equals(stored.recommendation()) || state.boundsDue.isAfter(now))) {
-            return Optional.empty();
-        }
-        WriteResult outcome = doors.writes()
-                .background()
-                .patch(
-                        Kind.VPA,
-                        vpa.key(),
-                        "status",
-                        Patch.merge(VpaStatusJson.patch(vpa, ours ? status.observing(vpa.generation()) : status)));
-        if (outcome instanceof WriteResult.Done(JsonNode object)) {
-            state.replaced = Fields.resourceVersion(object).equals(vpa.version()) ? "" : vpa.version();
-            state.boundsDue = nextTurn(vpa.key(), now);
-            if (stored.recommendation().isEmpty() && !status.recommendation().isEmpty()) {
-                doors.metrics().firstRecommendation(Duration.between(vpa.created(), now));
-            }
-        }
-        // After a conflict or a deletion, the watch brings the next pass.
-        return outcome instanceof WriteResult.Failed
-                        && !outcome.failedWith(409)
-                        && vpas.get(vpa.key()).isPresent()
-                ? Optional.of(warning(
-                        vpa,
-                        "status",
-                        VerticalReason.STATUS_NOT_WRITTEN,
-                        "Cannot write the status: " + outcome.problem(),
-                        now))
-                : Optional.empty();
     }
 
     private void save(Vpa vpa, Advisor advisor, Written state, List<Decision> decisions, Instant now) {
@@ -329,6 +254,7 @@ public final class VpaPasses implements Pass<Key> {
         written.remove(vpa.key());
         recommended.remove(vpa.key());
         waiting.remove(vpa.key());
+        status.forget(vpa.key());
         scaler.forget(vpa);
         store.forget(vpa.key());
         doors.metrics().forget(vpa.key());
