@@ -72,11 +72,10 @@ public final class Snapshot {
         for (NodeInfo node : snapshot.nodes) {
             List<Pod> pods = view.podsOn(node.name());
             NodeLoad load = view.loadOf(pods);
-            if (load.lowestPriority() < lowest) {
-                snapshot.placeAll(pods, pod -> pod.spec().priority() >= lowest, node);
+            if (load.lowestPriority() >= lowest) {
+                snapshot.placeAsSum(pods, load, node);
             } else {
-                node.addSum(snapshot.resources.amounts(load.summed()), () -> snapshot.listSummed(pods, node));
-                snapshot.placeAll(load.particular(), _ -> true, node);
+                snapshot.placeEach(pods, pod -> pod.spec().priority() >= lowest, node);
             }
         }
         return snapshot;
@@ -93,7 +92,14 @@ public final class Snapshot {
     /** These nodes, which the caller may have altered, with those of their unfinished pods that take room. */
     public static Snapshot of(ClusterView view, Storage storage, Collection<Node> nodes, Predicate<Pod> takesRoom) {
         Snapshot snapshot = ofEmptyNodes(view, storage, nodes);
-        snapshot.nodes.forEach(node -> snapshot.placeAll(view.podsOn(node.name()), takesRoom, node));
+        for (NodeInfo node : snapshot.nodes) {
+            List<Pod> pods = view.podsOn(node.name());
+            if (pods.stream().allMatch(takesRoom)) {
+                snapshot.placeAsSum(pods, view.loadOf(pods), node);
+            } else {
+                snapshot.placeEach(pods, takesRoom, node);
+            }
+        }
         return snapshot;
     }
 
@@ -226,7 +232,12 @@ public final class Snapshot {
         undo.revert();
     }
 
-    private void placeAll(List<Pod> pods, Predicate<Pod> takesRoom, NodeInfo node) {
+    private void placeAsSum(List<Pod> pods, NodeLoad load, NodeInfo node) {
+        node.addSum(resources.amounts(load.summed()), () -> listSummed(pods, node));
+        load.particular().forEach(pod -> place(pod, node));
+    }
+
+    private void placeEach(List<Pod> pods, Predicate<Pod> takesRoom, NodeInfo node) {
         for (Pod pod : pods) {
             if (takesRoom.test(pod) && !pod.finished()) {
                 place(pod, node);
