@@ -4,14 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import dev.trimtab.core.model.Node;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.cloud.ClusterApiCloud;
 import dev.trimtab.lab.sandbox.plane.Account;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
 import dev.trimtab.platform.cluster.decode.Json;
+import dev.trimtab.platform.cluster.decode.Nodes;
+import dev.trimtab.scaler.nodes.drain.DrainMarks;
+import dev.trimtab.scaler.nodes.drain.DrainRecord;
+import dev.trimtab.scaler.predictive.Backend;
+import dev.trimtab.scaler.predictive.EmbeddedHistories;
+import dev.trimtab.scaler.predictive.IhpaManifests;
 import dev.trimtab.testing.TestCluster;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -37,6 +47,7 @@ class UpgradeIT {
             "IntelligentHorizontalPodAutoscaler",
             "FittingJob",
             "Estimator");
+    private static final String HISTORY = "default/ihpa-shop-cpu-history";
     private static final String[] FLAGS = {
         "--cloud-provider=clusterapi",
         "--metrics-interval=1s",
@@ -44,6 +55,7 @@ class UpgradeIT {
         "--forecast-interval=1s",
         "--horizontal-pod-autoscaler-sync-period=1s"
     };
+    private static final int STEPS_RECORDED = 2 * 288;
     private static final String OBJECTS = """
             ---
             apiVersion: trimtab.dev/v1alpha1
@@ -75,6 +87,9 @@ class UpgradeIT {
     @AutoClose
     final TestCluster cluster = TestCluster.start(new SandboxOptions().withoutCrds());
 
+    @AutoClose
+    final Backend prometheus = new Backend();
+
     @Test
     void whatTheLastReleaseStoredIsWholeAfterwards() {
         runTheLastRelease();
@@ -82,7 +97,8 @@ class UpgradeIT {
         JsonNode checkpoint = cluster.get(CHECKPOINT, "default/web-main");
         JsonNode authority = data("Secret", "kube-system/trimtab-ca");
         JsonNode pause = data("ConfigMap", "kube-system/trimtab-pause");
-        JsonNode history = data("ConfigMap", "default/ihpa-shop-cpu-history");
+        JsonNode history = data("ConfigMap", HISTORY);
+        byte[] recorded = recordedValues();
         assertThat(List.of(checkpoint, authority, pause, history)).noneMatch(JsonNode::isEmpty);
 
         ControllerProcess controller = cluster.startController(FLAGS);
@@ -106,14 +122,78 @@ class UpgradeIT {
         assertThat(objects()).isEqualTo(objects);
         assertThat(data("Secret", "kube-system/trimtab-ca")).isEqualTo(authority);
         assertThat(data("ConfigMap", "kube-system/trimtab-pause")).isEqualTo(pause);
-        assertThat(data("ConfigMap", "default/ihpa-shop-cpu-history"))
-                .as("its format, start and step")
-                .isEqualTo(history);
+        assertThat(data("ConfigMap", HISTORY)).as("its format, start and step").isEqualTo(history);
+        assertThat(recorded.length).isGreaterThan(STEPS_RECORDED * Float.BYTES);
+        assertThat(recordedValues())
+                .as("all but the step that was under way")
+                .startsWith(Arrays.copyOf(recorded, recorded.length - Float.BYTES));
         assertThat(data("ConfigMap", "kube-system/trimtab-orders")
                         .path("orders")
                         .asText())
                 .contains("MachineDeployment/default/pool");
         assertThat(controller.log()).doesNotContain("garbled", "corrupt");
+    }
+
+    @Test
+    void theLastReleasesForecastServesWhileTheProviderIsDown() {
+        long rush = Instant.now().plus(Duration.ofHours(3)).getEpochSecond();
+        prometheus.serve("default", second -> Math.floorMod(second - rush, 86_400) < 3600 ? 0.75 : 0.15);
+        cluster.apply(previous("manifests", "--crds"));
+        cluster.addNodes(1);
+        cluster.apply(TestCluster.deployment("web", 2, "{requests: {cpu: 200m}}", "total-cpu=150m"));
+        cluster.await(
+                "the CRDs",
+                () -> cluster.apply(IhpaManifests.ihpa("default", IhpaManifests.PROMETHEUS, 2, 10, IhpaManifests.CPU)));
+        ControllerProcess old = startTheLastRelease(
+                "--scalers=predictive", "--forecast-interval=1s", "--prometheus-url=" + prometheus.address());
+        cluster.await(
+                "a stored forecast",
+                () -> assertThat(data("ConfigMap", "default/ihpa-web-cpu").toString())
+                        .contains("yhat"));
+        old.stop();
+
+        // Nothing that was published reaches as far as the rush.
+        prometheus.answer("default", _ -> new Backend.Response(503, Map.of(), "{}"));
+        cluster.patch(IhpaManifests.IHPA, "default/web", "{spec: {estimator: {gapMinutes: 240}}}");
+        assertThat(cluster.replicas("default/web")).isEqualTo(2);
+        cluster.startController(
+                "--scalers=predictive", "--forecast-interval=1s", "--prometheus-url=" + prometheus.address());
+
+        cluster.await(
+                "the replicas for the rush",
+                () -> assertThat(cluster.replicas("default/web")).isEqualTo(8));
+    }
+
+    @Test
+    void aDrainThatTheLastReleaseLeftIsUndone() {
+        cluster.apply(previous("manifests", "--crds"));
+        ClusterApiCloud.start(cluster.sandbox(), Duration.ofSeconds(1))
+                .addGroup("MachineDeployment", "pool", 1, 2, 2, "4", "16Gi");
+        cluster.await("two nodes", () -> assertThat(nodes()).hasSize(2));
+        nodes().forEach(node -> cluster.patch(
+                "Node",
+                node.name(),
+                "{metadata: {annotations: {delay-deletion.cluster-autoscaler.kubernetes.io/backup: running}}}"));
+        ControllerProcess old = startTheLastRelease(
+                "--cloud-provider=clusterapi",
+                "--scan-interval=1s",
+                "--scale-down-unneeded-time=2s",
+                "--scale-down-delay-after-add=2s",
+                "--node-deletion-delay-timeout=1h");
+        cluster.await(
+                "a drain",
+                () -> assertThat(nodes())
+                        .anyMatch(
+                                node -> node.cordoned() && DrainRecord.of(node).isPresent()));
+        old.kill();
+
+        cluster.startController("--cloud-provider=clusterapi");
+
+        // For two minutes, the status ConfigMap that was left behind passes for Cluster Autoscaler's.
+        cluster.await(
+                "both nodes are in service",
+                Duration.ofMinutes(3),
+                () -> assertThat(nodes()).hasSize(2).noneMatch(node -> node.cordoned() || DrainMarks.ofDrain(node)));
     }
 
     private void runTheLastRelease() {
@@ -125,18 +205,35 @@ class UpgradeIT {
                 + TestCluster.deployment("add-on", 1, "{}")
                 + TestCluster.deployment("large", 2, "{requests: {cpu: 3}}"));
         cluster.await("the CRDs", () -> cluster.apply(OBJECTS));
-        ControllerProcess old = new ControllerProcess(
-                        cluster.sandbox().workspace(),
-                        List.of(System.getenv(PREVIOUS)),
-                        cluster.sandbox().plane().kubeconfig(Account.TRIMTAB),
-                        List.of(FLAGS),
-                        Map.of())
-                .awaitReady();
+        cluster.apply(EmbeddedHistories.endingNow(
+                cluster.get(IhpaManifests.IHPA, "default/shop"), STEPS_RECORDED, second -> second % 7_000 / 1e5));
+        ControllerProcess old = startTheLastRelease(FLAGS);
         cluster.awaitReadyPods("default", "app=large", 2);
         cluster.await("some history", () -> assertThat(samples()).isGreaterThan(10));
         previous(
                 "pause", "--reason=upgrade", "--kubeconfig=" + cluster.sandbox().kubeconfig());
         old.stop();
+    }
+
+    private ControllerProcess startTheLastRelease(String... flags) {
+        return new ControllerProcess(
+                        cluster.sandbox().workspace(),
+                        List.of(System.getenv(PREVIOUS)),
+                        cluster.sandbox().plane().kubeconfig(Account.TRIMTAB),
+                        List.of(flags),
+                        Map.of())
+                .awaitReady();
+    }
+
+    private List<Node> nodes() {
+        return cluster.list("Node", "").stream().map(Nodes::read).toList();
+    }
+
+    private byte[] recordedValues() {
+        return Base64.getDecoder()
+                .decode(cluster.get("ConfigMap", HISTORY)
+                        .at("/binaryData/values")
+                        .asText());
     }
 
     private String previous(String... arguments) {

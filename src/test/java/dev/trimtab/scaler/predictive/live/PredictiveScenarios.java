@@ -8,26 +8,17 @@ import static dev.trimtab.scaler.predictive.IhpaManifests.fitted;
 import static dev.trimtab.scaler.predictive.IhpaManifests.ihpa;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trimtab.core.model.Key;
 import dev.trimtab.lab.sandbox.ControllerProcess;
 import dev.trimtab.lab.sandbox.SandboxOptions;
 import dev.trimtab.lab.sandbox.kubelet.SandboxMachine;
-import dev.trimtab.platform.actuation.Ownership;
-import dev.trimtab.platform.cluster.Kind;
-import dev.trimtab.platform.cluster.decode.Fields;
 import dev.trimtab.platform.serving.Credential;
 import dev.trimtab.scaler.predictive.Backend;
-import dev.trimtab.scaler.predictive.spec.PredictiveKinds;
+import dev.trimtab.scaler.predictive.EmbeddedHistories;
 import dev.trimtab.testing.TestCluster;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -110,7 +101,8 @@ abstract class PredictiveScenarios {
                                         + ihpa("embedded", "{name: embedded}", 2, 10, CPU)
                                         + ihpa("default", "{name: nonesuch}", 1, 10, CPU))
                         .toString());
-        storeEmbeddedHistory();
+        cluster.apply(
+                EmbeddedHistories.endingNow(cluster.get(IHPA, "embedded/web"), 7 * 288, PredictiveScenarios::cores));
         controller = cluster.startController(flags());
         cluster.await(
                 "a leader",
@@ -140,24 +132,6 @@ abstract class PredictiveScenarios {
 
     static String metricPath(String namespace, String metric) {
         return "/apis/external.metrics.k8s.io/v1beta1/namespaces/" + namespace + "/" + metric;
-    }
-
-    /** What a week of recording would have left. */
-    static void storeEmbeddedHistory() {
-        int steps = 7 * 288;
-        long start = (Instant.now().getEpochSecond() / 300 - steps) * 300;
-        ByteBuffer values = ByteBuffer.allocate(steps * Float.BYTES);
-        IntStream.range(0, steps).forEach(i -> values.putFloat((float) cores(start + 300L * i)));
-        ObjectNode configMap = Kind.CONFIG_MAP.blank(new Key("embedded", "ihpa-web-cpu-history"));
-        JsonNode owner = cluster.get(IHPA, "embedded/web");
-        Ownership.claim(configMap, PredictiveKinds.IHPA.ref(Fields.key(owner), Fields.uid(owner)));
-        configMap
-                .putObject("data")
-                .put("format", "1")
-                .put("start", Instant.ofEpochSecond(start).toString())
-                .put("step", "5m");
-        configMap.putObject("binaryData").put("values", Base64.getEncoder().encodeToString(values.array()));
-        cluster.apply(configMap);
     }
 
     static int direct(ControllerProcess replica, Credential certificate, String user, String path) {
