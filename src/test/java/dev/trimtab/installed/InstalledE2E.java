@@ -1,6 +1,7 @@
 package dev.trimtab.installed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -35,6 +37,8 @@ class InstalledE2E {
     private final Outside cluster = new Outside();
     private final Sidecar sidecar = new Sidecar(cluster);
 
+    private boolean installed;
+
     @TempDir
     Path previous;
 
@@ -47,16 +51,14 @@ class InstalledE2E {
                     Stream.of(
                             DynamicTest.dynamicTest(
                                     "installs, and keeps the last release's checkpoints", () -> install(installer)),
-                            DynamicTest.dynamicTest(
-                                    "real load adds replicas, and its end removes them", this::scalesOutAndIn),
-                            DynamicTest.dynamicTest("a real OOM kill resizes the pod in place", this::resizesInPlace),
-                            DynamicTest.dynamicTest(
-                                    "the webhook sizes a new pod through the Service", this::sizesNewPods),
-                            DynamicTest.dynamicTest(
+                            onceInstalled("real load adds replicas, and its end removes them", this::scalesOutAndIn),
+                            onceInstalled("a real OOM kill resizes the pod in place", this::resizesInPlace),
+                            onceInstalled("the webhook sizes a new pod through the Service", this::sizesNewPods),
+                            onceInstalled(
                                     "the external metrics API answers through the aggregator",
                                     this::servesExternalMetrics),
-                            DynamicTest.dynamicTest("the standby takes over from a deleted leader", this::failsOver),
-                            DynamicTest.dynamicTest(
+                            onceInstalled("the standby takes over from a deleted leader", this::failsOver),
+                            onceInstalled(
                                     "the nanny runs in 25Mi",
                                     () -> sidecar.assertSizesAndLasts(Duration.ofMinutes(Outside.SHORT ? 1 : 10))),
                             DynamicTest.dynamicTest(
@@ -64,7 +66,16 @@ class InstalledE2E {
         });
     }
 
+    /** After a failed installation, each step would only wait for minutes in vain. */
+    private DynamicTest onceInstalled(String name, Executable step) {
+        return DynamicTest.dynamicTest(name, () -> {
+            assumeTrue(installed, "the installation has failed");
+            step.execute();
+        });
+    }
+
     private void install(Installer installer) throws IOException {
+        installed = false;
         cluster.apply(Kind.NAMESPACE.blank(Key.clusterWide(Outside.NAMESPACE)));
         cluster.apply(Outside.workload("steady", 1, "{requests: {cpu: 10m, memory: 16Mi}}", IDLE));
         sidecar.install();
@@ -72,6 +83,7 @@ class InstalledE2E {
 
         installer.install(cluster);
         cluster.awaitRollout();
+        installed = true;
 
         cluster.await("the CRDs", () -> cluster.apply(vpa("steady", "Initial", "cpu, memory")));
         cluster.await(

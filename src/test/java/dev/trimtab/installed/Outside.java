@@ -116,7 +116,10 @@ final class Outside extends Kube {
                     .untilAsserted(assertion);
         } catch (RuntimeException e) {
             throw new AssertionError(
-                    e.getMessage() + "\n" + kubectl.run("get", "pods", "-A").out()
+                    e.getMessage() + "\n"
+                            + kubectl.run("get", "nodes,pods", "-A").out()
+                            + kubectl.run("get", "events", "-A", "--field-selector=type=Warning")
+                                    .out()
                             + kubectl.run("logs", "-n", "kube-system", "-l", PODS, "--tail=40")
                                     .out(),
                     e);
