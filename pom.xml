@@ -20,6 +20,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <surefire.version>3.5.6</surefire.version>
     <argLine/>
+    <!-- Several control planes share the cores, and one can starve. A test that then passes is listed as a flake. -->
+    <failsafe.rerunFailingTestsCount>1</failsafe.rerunFailingTestsCount>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gains. -->
     <test.jvm.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow</test.jvm.options>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
@@ -389,14 +391,12 @@
         <version>${surefire.version}</version>
         <configuration>
           <!-- These tests mostly wait for a control plane, and each class has its own. -->
-          <forkCount>3</forkCount>
+          <forkCount>4</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
-          <!-- The longest, the soak, then starts first. -->
+          <!-- The long ones, in cli, lab and runtime, then start early. -->
           <runOrder>alphabetical</runOrder>
-          <!-- Three control planes share the cores, and one can starve. A test that then passes is listed as a flake. -->
-          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <argLine>@{argLine} ${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
