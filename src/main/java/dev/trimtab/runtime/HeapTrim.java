@@ -10,7 +10,6 @@ import java.util.function.LongSupplier;
  * grow, and the native executable's goes by the time that it has spent, and not by the garbage that there is.
  */
 final class HeapTrim implements Runnable {
-
     private final LongSupplier heapBytes;
     private final long youngBytes;
     private final Runnable collect;

@@ -33,7 +33,6 @@ public final class Platform implements Timers {
     private final BeanContainer beans;
     private final Vertx vertx;
     private final Router http;
-
     private final PrometheusMeterRegistry prometheus;
     private final Scheduler scheduler;
     private final ServingCheck readiness;

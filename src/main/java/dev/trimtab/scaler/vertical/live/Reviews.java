@@ -28,11 +28,9 @@ import java.util.stream.Collectors;
 
 /** Answers AdmissionReviews from memory. A pod is never refused: whatever goes wrong, it is admitted as it came. */
 public final class Reviews {
-
     private final VerticalScaler scaler;
     private final VpaValidation validation;
     private final BooleanSupplier active;
-
     private final InstantSource clock;
     private final BiConsumer<String, RuntimeException> onFailure;
 
