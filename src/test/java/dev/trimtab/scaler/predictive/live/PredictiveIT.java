@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trimtab.core.model.Key;
-import dev.trimtab.lab.sandbox.plane.AuditEntry;
 import dev.trimtab.lab.sandbox.plane.PlaneAuthorities;
 import dev.trimtab.lab.sandbox.process.Bundle;
 import dev.trimtab.lab.sandbox.process.ChildProcess;
@@ -249,9 +248,13 @@ class PredictiveIT extends PredictiveScenarios {
                     .isEqualTo("200M");
         });
         assertThat(cluster.controllerWrites().stream()
-                        .filter(write -> write.key().equals(new Key("p2", "ihpa-web"))))
-                .extracting(AuditEntry::verb)
-                .containsOnly("create");
+                        .filter(write -> write.key().equals(new Key("p2", "ihpa-web"))
+                                && !write.verb().equals("create")))
+                .as("no change but the adding of a twin, where the HPA was made before the API had answered")
+                .hasSizeLessThanOrEqualTo(1)
+                .allSatisfy(
+                        write -> assertThat(write.body().at("/spec/metrics/1").toString())
+                                .contains(TWIN));
     }
 
     @Test

@@ -110,6 +110,13 @@ abstract class PredictiveScenarios {
         cluster.await(
                 "a CronJob for each metric",
                 () -> assertThat(cluster.list("CronJob", "")).hasSize(7));
+        // On a busy machine the API server reaches Trimtab late, and until then forecasts go through minReplicas.
+        cluster.await(
+                "the HPAs have their twins",
+                () -> assertThat(List.of("rush", "p1", "p2", "custom", "embedded"))
+                        .allSatisfy(namespace -> assertThat(cluster.get(HPA, namespace + "/ihpa-web")
+                                        .at("/spec/metrics"))
+                                .hasSize(2)));
         standby = cluster.launchController(Map.of(), flags());
     }
 
