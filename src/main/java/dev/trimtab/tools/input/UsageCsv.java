@@ -33,6 +33,7 @@ public final class UsageCsv {
     private final String name;
     private final UsageUnits units;
     private final List<Integer> owners;
+    private final boolean namesWorkloads;
     private final Sheet sheet;
     private final CsvOptions options;
     private final int pod;
@@ -53,6 +54,7 @@ public final class UsageCsv {
                         .distinct()
                         .boxed())
                 .toList();
+        namesWorkloads = sheet.header().first(OWNER_COLUMNS.getLast()).isPresent();
         pod = sheet.column(List.of("pod", "pod_name"));
         container = sheet.column(List.of("container", "container_name"));
         cpu = sheet.column(List.of("cpu_cores"));
@@ -65,7 +67,7 @@ public final class UsageCsv {
 
     /** Whether a column says to which workload each pod belongs. */
     public boolean namesWorkloads() {
-        return sheet.header().first(OWNER_COLUMNS.getLast()).isPresent();
+        return namesWorkloads;
     }
 
     /** Passes samples in the file's order until the visitor returns false, and tells whether it saw them all. */

@@ -24,6 +24,7 @@ import java.util.Random;
 public record RecommendBench(int rows, int pods, boolean descending, Class<?> main) {
     public static final int LIVE_PODS = 100;
 
+    private static final String SUFFIX_LETTERS = "2456789bcdfghjklmnpqrstvwxz";
     private static final String HEAP = "-Xmx128m";
     private static final Instant START = Instant.parse("2025-01-06T00:00:00Z");
 
@@ -62,10 +63,19 @@ public record RecommendBench(int rows, int pods, boolean descending, Class<?> ma
             for (int written = 0; written < rows; written++) {
                 long row = descending ? rows - 1 - written : written;
                 long generation = row * (pods / LIVE_PODS) / rows;
-                out.write(START.plusSeconds(row) + ",web-5d9c7b-" + (generation * LIVE_PODS + row % LIVE_PODS)
-                        + ",app,0." + random.nextInt(100, 1000) + "," + random.nextInt(400 << 20, 900 << 20) + "\n");
+                out.write(START.plusSeconds(row) + "," + podName(generation * LIVE_PODS + row % LIVE_PODS) + ",app,0."
+                        + random.nextInt(100, 1000) + "," + random.nextInt(400 << 20, 900 << 20) + "\n");
             }
         }
+    }
+
+    /** As a Deployment names its pods, so that all are seen to be of one workload. */
+    private static String podName(long number) {
+        StringBuilder name = new StringBuilder("web-5d9c7b-");
+        for (long rest = number, place = 0; place < 5; place++, rest /= SUFFIX_LETTERS.length()) {
+            name.append(SUFFIX_LETTERS.charAt((int) (rest % SUFFIX_LETTERS.length())));
+        }
+        return name.toString();
     }
 
     /** This program again, whether it is the native executable, the packaged jar or loose classes. */
